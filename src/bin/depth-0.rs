@@ -1,0 +1,1 @@
+standpat::engine_main!(VARIANT_DEPTH_0);

@@ -1,0 +1,71 @@
+//! A position with the moves that led to it.
+
+use super::{Move, MoveError, Position};
+
+/// A game so far, which is what a search needs in order to see repetitions.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    /// The keys of earlier positions, since the last capture or pawn move.
+    earlier_keys: Vec<u64>,
+}
+
+/// How the laws end a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The side to move has lost.
+    Checkmate,
+    /// The side to move has no move and is not in check.
+    Stalemate,
+    /// The position has occurred three times.
+    Repetition,
+    /// Fifty moves have passed with no capture or pawn move.
+    FiftyMoves,
+    /// No mate can be built.
+    InsufficientMaterial,
+}
+
+impl Game {
+    /// A game that starts at `position`.
+    pub fn new(position: Position) -> Self {
+        Self { position, earlier_keys: Vec::new() }
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Plays a move given in UCI notation.
+    pub fn play_uci(&mut self, text: &str) -> Result<(), MoveError> {
+        self.position.parse_uci(text).map(|mv| self.play(mv))
+    }
+
+    /// How the game has ended, if it has. Draws count as soon as they can be claimed.
+    pub fn ending(&self) -> Option<Ending> {
+        let position = &self.position;
+        if position.count_moves() == 0 {
+            Some(if position.in_check() { Ending::Checkmate } else { Ending::Stalemate })
+        } else if position.lacks_mating_material() {
+            Some(Ending::InsufficientMaterial)
+        } else if position.is_fifty_move_draw() {
+            Some(Ending::FiftyMoves)
+        } else {
+            (self.earlier_keys.iter().filter(|&&key| key == position.key()).count() >= 2).then_some(Ending::Repetition)
+        }
+    }
+
+    /// Plays a legal move.
+    pub(crate) fn play(&mut self, mv: Move) {
+        self.earlier_keys.push(self.position.key());
+        self.position = self.position.play(mv);
+        if self.position.halfmove_clock() == 0 {
+            self.earlier_keys.clear();
+        }
+    }
+
+    pub(crate) fn earlier_keys(&self) -> &[u64] {
+        &self.earlier_keys
+    }
+}

@@ -1,0 +1,34 @@
+//! The rules of chess and Chess960, and their notations.
+
+pub mod attacks;
+mod bitboard;
+mod epd;
+mod fen;
+mod game;
+mod legality;
+mod magics;
+pub mod movegen;
+mod moves;
+mod notation;
+pub mod perft;
+mod piece;
+mod play;
+mod position;
+mod rays;
+mod setup;
+mod square;
+pub mod zobrist;
+
+pub use bitboard::Bitboard;
+pub use epd::Epd;
+pub use fen::FenError;
+pub use game::{Ending, Game};
+pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
+pub use notation::MoveError;
+pub use piece::{Color, Piece, PieceKind};
+pub use position::Position;
+pub use setup::{Rules, Setup};
+pub use square::Square;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,155 @@
+//! Colours and pieces.
+
+use std::fmt;
+use std::ops::{Index, IndexMut, Not};
+
+/// A side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Color {
+    /// Moves first.
+    White,
+    /// Moves second.
+    Black,
+}
+
+impl Color {
+    pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
+
+    /// The side that a `const WHITE: bool` parameter stands for.
+    #[inline(always)]
+    pub(crate) const fn from_white(white: bool) -> Self {
+        if white { Self::White } else { Self::Black }
+    }
+
+    /// A rank counted from this side's back rank, counted from White's instead, or the reverse.
+    #[inline(always)]
+    pub(crate) const fn rank(self, rank: u8) -> u8 {
+        rank ^ (7 * self as u8)
+    }
+
+    /// What a pawn's step adds to its square's index.
+    #[inline(always)]
+    pub(crate) const fn forward(self) -> i8 {
+        8 - 16 * self as i8
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::from_white(self == Self::Black)
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PieceKind {
+    Pawn,
+    Knight,
+    Bishop,
+    Rook,
+    Queen,
+    King,
+}
+
+impl PieceKind {
+    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+    /// What a pawn can become, which are also the pieces that have mobility.
+    pub const OFFICERS: [Self; 4] = [Self::Knight, Self::Bishop, Self::Rook, Self::Queen];
+
+    /// Centipawns for exchanges and move ordering. A king is never taken.
+    #[inline(always)]
+    pub const fn value(self) -> i32 {
+        [100, 320, 330, 500, 900, 0][self as usize]
+    }
+
+    /// The upper-case letter.
+    pub const fn letter(self) -> char {
+        b"PNBRQK"[self as usize] as char
+    }
+
+    /// Reads a letter of either case.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())
+    }
+}
+
+/// An enum, so that `Option<Piece>` is one byte and indexing needs no bounds check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Piece {
+    WhitePawn, BlackPawn, WhiteKnight, BlackKnight, WhiteBishop, BlackBishop,
+    WhiteRook, BlackRook, WhiteQueen, BlackQueen, WhiteKing, BlackKing,
+}
+
+impl Piece {
+    #[rustfmt::skip]
+    pub const ALL: [Self; 12] = [
+        Self::WhitePawn, Self::BlackPawn, Self::WhiteKnight, Self::BlackKnight, Self::WhiteBishop, Self::BlackBishop,
+        Self::WhiteRook, Self::BlackRook, Self::WhiteQueen, Self::BlackQueen, Self::WhiteKing, Self::BlackKing,
+    ];
+
+    #[inline(always)]
+    pub const fn new(color: Color, kind: PieceKind) -> Self {
+        Self::ALL[kind as usize * 2 + color as usize]
+    }
+
+    #[inline(always)]
+    pub const fn color(self) -> Color {
+        Color::from_white(self as u8 & 1 == 0)
+    }
+
+    #[inline(always)]
+    pub const fn kind(self) -> PieceKind {
+        match self as u8 >> 1 {
+            0 => PieceKind::Pawn,
+            1 => PieceKind::Knight,
+            2 => PieceKind::Bishop,
+            3 => PieceKind::Rook,
+            4 => PieceKind::Queen,
+            _ => PieceKind::King,
+        }
+    }
+
+    /// The letter that FEN uses.
+    pub const fn letter(self) -> char {
+        b"PpNnBbRrQqKk"[self as usize] as char
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|piece| piece.letter() == letter)
+    }
+}
+
+/// Lets a type index the arrays that have one element for each of its values.
+macro_rules! indexes_arrays {
+    ($type:ty, $len:literal, |$value:ident| $index:expr) => {
+        impl<T> Index<$type> for [T; $len] {
+            type Output = T;
+
+            #[inline(always)]
+            fn index(&self, $value: $type) -> &T {
+                &self[$index]
+            }
+        }
+
+        impl<T> IndexMut<$type> for [T; $len] {
+            #[inline(always)]
+            fn index_mut(&mut self, $value: $type) -> &mut T {
+                &mut self[$index]
+            }
+        }
+    };
+}
+
+indexes_arrays!(Color, 2, |color| color as usize);
+indexes_arrays!(PieceKind, 6, |kind| kind as usize);
+indexes_arrays!(Piece, 12, |piece| piece as usize);
+indexes_arrays!(super::Square, 64, |square| square.index());

@@ -1,0 +1,76 @@
+//! Squares.
+
+use std::fmt;
+
+use super::{Bitboard, Color};
+
+/// a1 is 0, h1 is 7 and h8 is 63. Files and ranks count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Square(u8);
+
+impl Square {
+    #[inline(always)]
+    pub const fn new(index: u8) -> Self {
+        Self(index & 63)
+    }
+
+    #[inline(always)]
+    pub const fn at(file: u8, rank: u8) -> Self {
+        Self::new(rank * 8 + file)
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        match *text.as_bytes() {
+            [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some(Self::at(file - b'a', rank - b'1')),
+            _ => None,
+        }
+    }
+
+    /// The mask tells the compiler that no bounds check is needed.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        (self.0 & 63) as usize
+    }
+
+    #[inline(always)]
+    pub const fn file(self) -> u8 {
+        self.0 & 7
+    }
+
+    #[inline(always)]
+    pub const fn rank(self) -> u8 {
+        self.0 >> 3 & 7
+    }
+
+    pub const fn file_letter(self) -> char {
+        (b'a' + self.file()) as char
+    }
+
+    #[inline(always)]
+    pub const fn bitboard(self) -> Bitboard {
+        Bitboard(1 << self.index())
+    }
+
+    #[inline(always)]
+    pub const fn offset(self, by: i8) -> Self {
+        Self::new(self.0.wrapping_add_signed(by))
+    }
+
+    /// The square with the ranks flipped for Black, so that each side starts at the bottom.
+    #[inline(always)]
+    pub const fn seen_by(self, color: Color) -> Self {
+        Self(self.0 ^ (56 * color as u8))
+    }
+
+    /// King steps to `other`.
+    #[inline(always)]
+    pub fn distance(self, other: Self) -> u8 {
+        self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.file_letter(), self.rank() + 1)
+    }
+}

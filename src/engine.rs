@@ -1,0 +1,183 @@
+//! The one face of every search. Behind it, the only dynamic call is the one that starts a search.
+
+use std::sync::Arc;
+use std::thread;
+
+use static_assertions::assert_impl_all;
+use thiserror::Error;
+
+use crate::chess::Game;
+use crate::eval::{Handcrafted, Tapered};
+use crate::knobs::{EvaluatorKind, Knobs};
+use crate::memory;
+use crate::search::{
+    Config, Control, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Twin, Window,
+};
+
+pub const DEFAULT_HASH: usize = 16;
+pub const MAX_THREADS: usize = 1024;
+/// Ample for the deepest line, in an unoptimised build too.
+pub const STACK_BYTES: usize = 8 << 20;
+/// A thread's stack and tables, rounded up.
+const BYTES_PER_THREAD: usize = STACK_BYTES + (4 << 20);
+
+/// The machine cannot give what was asked. The engine keeps what it had.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ResourceError {
+    #[error("this machine cannot spare {0} MiB for the hash table")]
+    Memory(usize),
+    #[error("this machine cannot run {0} threads")]
+    Threads(usize),
+}
+
+/// A search with its memory of earlier searches. With one thread it is deterministic.
+pub struct Engine {
+    crew: Box<dyn Crew>,
+    table: Arc<Table>,
+}
+
+assert_impl_all!(Engine: Send);
+
+impl Engine {
+    pub(crate) fn new<C: Config<Evaluator: Clone> + Clone>(config: C, evaluator: C::Evaluator) -> Self {
+        let table = Arc::new(Table::new(DEFAULT_HASH).unwrap_or_else(Table::tiny));
+        Self { crew: Box::new(vec![Searcher::new(config, evaluator, table.clone())]), table }
+    }
+
+    /// An engine that reads its knobs at run time.
+    #[inline]
+    #[cfg_attr(not(any(test, feature = "lab")), allow(dead_code))]
+    pub(crate) fn twin(knobs: Knobs) -> Self {
+        match knobs.evaluation.evaluator {
+            EvaluatorKind::Tapered => Self::new(Twin::new(knobs), Tapered::default()),
+            EvaluatorKind::Handcrafted => Self::new(Twin::new(knobs), Handcrafted::default()),
+        }
+    }
+
+    /// Searches the game's current position until a limit is reached or `control` stops it.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Report {
+        self.table.grow_older();
+        self.crew.search(game, limits, control, progress)
+    }
+
+    /// Forgets earlier searches, as for a new game.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.crew.clear();
+    }
+
+    /// Replaces the hash table with an empty one of this size.
+    pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), ResourceError> {
+        self.table = Arc::new(Table::new(mebibytes).ok_or(ResourceError::Memory(mebibytes))?);
+        self.crew.share(&self.table);
+        Ok(())
+    }
+
+    /// Sets how many threads search.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
+        if !(1..=MAX_THREADS).contains(&threads) || !memory::can_spare((threads - 1) * BYTES_PER_THREAD) {
+            return Err(ResourceError::Threads(threads));
+        }
+        self.crew.resize(threads);
+        Ok(())
+    }
+
+    /// A search that nobody watches or stops.
+    pub(crate) fn think(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.search(game, limits, &Control::default(), &mut |_| {})
+    }
+
+    /// The evaluator's score for the side to move.
+    pub(crate) fn evaluate(&mut self, game: &Game) -> Score {
+        self.crew.judge(game, false)
+    }
+
+    pub(crate) fn quiesce(&mut self, game: &Game) -> Score {
+        self.crew.judge(game, true)
+    }
+
+    pub(crate) fn table(&self) -> Arc<Table> {
+        self.table.clone()
+    }
+}
+
+/// The searchers of one engine, with their config's type erased. The first is the main thread's.
+trait Crew: Send {
+    fn search(&mut self, game: &Game, limits: &Limits, control: &Control, progress: &mut dyn FnMut(Progress))
+    -> Report;
+    fn judge(&mut self, game: &Game, with_quiescence: bool) -> Score;
+    fn clear(&mut self);
+    fn share(&mut self, table: &Arc<Table>);
+    fn resize(&mut self, threads: usize);
+}
+
+impl<C: Config<Evaluator: Clone> + Clone> Crew for Vec<Searcher<C>> {
+    /// Lazy SMP: helpers search the same tree, and help only through the table.
+    fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Report {
+        let (main, helpers) = self.split_at_mut(1);
+        let team = Arc::new(Team::default());
+        let timer = Timer::new(limits, &main[0].config.knobs().time, control, &team);
+        let helpers = helpers.iter_mut().map(|helper| {
+            let timer = timer.for_helper();
+            Box::new(move || drop(helper.run(game, limits, timer, &mut |_| {}))) as Job
+        });
+        with_helpers(helpers.collect(), &mut || {
+            let report = main[0].run(game, limits, timer.clone(), progress);
+            team.finish();
+            report
+        })
+    }
+
+    fn judge(&mut self, game: &Game, with_quiescence: bool) -> Score {
+        let main = &mut self[0];
+        main.begin(game, Timer::unlimited());
+        if with_quiescence {
+            main.quiesce::<true>(game.position(), Window::FULL, Ply::ROOT)
+        } else {
+            main.evaluate(game.position())
+        }
+    }
+
+    fn clear(&mut self) {
+        self.iter_mut().for_each(Searcher::clear);
+    }
+
+    fn share(&mut self, table: &Arc<Table>) {
+        self.iter_mut().for_each(|searcher| searcher.table = table.clone());
+    }
+
+    fn resize(&mut self, threads: usize) {
+        self.truncate(threads);
+        while self.len() < threads {
+            let main = &self[0];
+            self.push(Searcher::new(main.config.clone(), main.evaluator.clone(), main.table.clone()));
+        }
+    }
+}
+
+type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Not generic, so that the threading is compiled once for all variants.
+fn with_helpers(helpers: Vec<Job>, main: &mut dyn FnMut() -> Report) -> Report {
+    thread::scope(|scope| {
+        for helper in helpers {
+            // A helper that cannot start only leaves the search weaker.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, helper);
+        }
+        main()
+    })
+}

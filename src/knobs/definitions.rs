@@ -1,0 +1,285 @@
+//! The knobs. Each line gives the key, type and base value, and after the arrow its role and range.
+//!
+//! A new technique is off at its base value, so that older variant files keep their meaning.
+//! Scores are in centipawns and depths in plies, unless the line says otherwise.
+
+use super::knob::{Domain, Knob, Value, margin, technique};
+use super::macros::{choice, knobs};
+
+const CHAL: &str = "Chal";
+const CHESSML: &str = "ChessML";
+const COMMON: &str = "common practice";
+const ROMSTAD: &str = "Romstad";
+const STOCKFISH: &str = "Stockfish pull request 5983";
+
+const TABLE: &[&str] = &["table.enabled"];
+const NULL_MOVE: &[&str] = &["null_move.enabled"];
+const SINGULAR: &[&str] = &["extensions.singular"];
+const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"];
+const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
+const SELECTIVE: &[&str] = &["reductions.late_moves=selective"];
+
+choice!(EvaluatorKind { Tapered = "tapered", Handcrafted = "handcrafted" });
+choice!(Driver { Pvs = "pvs", Mtdf = "mtdf" });
+choice!(See { None = "none", AttackTable = "attack-table", Swap = "swap", PinAware = "pin-aware", Adaptive = "adaptive" });
+choice!(Promotions { All = "all", Queen = "queen" });
+choice!(NullReduction { Stepped = "stepped", Scaled = "scaled", Dynamic = "dynamic" });
+choice!(LateMoves { None = "none", OnePly = "one-ply", Logarithmic = "logarithmic", Selective = "selective" });
+
+knobs! {
+    evaluation {
+        /// What scores a position.
+        evaluator: EvaluatorKind = EvaluatorKind::Tapered => technique(CHAL);
+        /// Score hanging pieces. Quiescence resolves them anyway, so this exists to measure that pitfall.
+        hanging_term: bool = false => technique(CHESSML);
+        /// Shift the evaluation by how far off it has been with the same pawns or pieces.
+        correction_history: bool = false => technique(COMMON);
+        /// Fade the evaluation as the fifty-move count rises.
+        fifty_move_fading: bool = false => technique(COMMON);
+    }
+
+    quiescence {
+        /// Quiescence plies at which quiet checks are searched.
+        check_plies: i32 = 0 => technique(CHESSML).up_to(4);
+        /// Search those checks only when the opponent's king is unsafe.
+        checks_by_king_safety: bool = false => technique(ROMSTAD).needs(&["quiescence.check_plies"]);
+        /// Skip a capture when stand pat, the victim and a margin together stay below alpha.
+        delta_pruning: bool = false => technique(CHESSML);
+        /// That margin.
+        delta_margin: i32 = 200 => margin(0, 2000).needs(&["quiescence.delta_pruning"]);
+        /// How losing captures are recognised, to be skipped. "adaptive" goes by complexity (Romstad).
+        see: See = See::None => technique(CHESSML).on(See::Swap as i32);
+        /// Skip quiet checks that lose the checking piece.
+        safe_checks_only: bool = false => technique(COMMON).needs(&["quiescence.check_plies"]);
+        /// Quiescence ply at which a side not in check stands pat. 0 leaves only check evasions.
+        depth_limit: Option<i32> = None => technique(CHESSML).up_to(64).on(8);
+        /// Probe and store the transposition table.
+        table: bool = false => technique(CHESSML).needs(TABLE);
+        /// Which promotions are searched.
+        promotions: Promotions = Promotions::All => technique(CHESSML);
+        /// In check, skip quiet evasions once one move has avoided mate.
+        evasion_pruning: bool = false => technique(COMMON);
+        /// Fail high at once when just below beta with an enemy piece hanging, unless it is complicated.
+        hanging_cutoff: bool = false => technique(ROMSTAD);
+        /// How far below beta the evaluation may be for that.
+        hanging_shortfall: i32 = 80 => margin(0, 1000).needs(&["quiescence.hanging_cutoff"]);
+        /// How far above beta the capture must land.
+        hanging_surplus: i32 = 150 => margin(0, 1000).needs(&["quiescence.hanging_cutoff"]);
+    }
+
+    search {
+        /// Search every depth on the way to a depth limit. Node and time limits always deepen.
+        iterative_deepening: bool = false => technique(COMMON);
+        /// The root driver: a full or aspirated window, or MTD(f)'s series of zero windows.
+        driver: Driver = Driver::Pvs => technique(ROMSTAD);
+        /// Principal variation search: try moves after the first with a zero window.
+        zero_window: bool = false => technique(CHAL).needs(&["search.driver=pvs"]);
+        /// Start each iteration with a window around the last score, doubling it on failure.
+        aspiration: bool = false => technique(CHAL).needs(&["search.driver=pvs"]);
+        /// Half the first window.
+        aspiration_window: i32 = 50 => margin(1, 1000).needs(&["search.aspiration"]);
+        /// First depth with such a window.
+        aspiration_depth: i32 = 4 => margin(2, 32).needs(&["search.aspiration"]);
+        /// Search one ply less after each fail high at the root, down to three less.
+        fail_high_reduction: bool = false => technique(COMMON).needs(&["search.aspiration"]);
+        /// Leave lines that cannot beat a mate already found.
+        mate_distance: bool = false => technique(COMMON);
+        /// Score at least a draw when one move would repeat a position in the tree.
+        upcoming_repetition: bool = false => technique(COMMON);
+    }
+
+    table {
+        /// Remember each position's best move, score and evaluation.
+        enabled: bool = false => technique(CHAL);
+        /// Return a stored score that is deep enough, off the principal variation.
+        cutoffs: bool = false => technique(CHAL).needs(TABLE);
+        /// Prune by the stored score where it improves on the evaluation.
+        refines_evaluation: bool = false => technique(COMMON).needs(TABLE);
+    }
+
+    ordering {
+        /// Try the two quiet moves that last cut off at this ply.
+        killers: bool = false => technique(CHAL);
+        /// Try the quiet move that last refuted the opponent's move.
+        countermoves: bool = false => technique(CHESSML);
+        /// Order quiet moves by how they have fared.
+        history: bool = false => technique(CHAL);
+        /// Keep that history apart by whether the move's squares are under attack.
+        threat_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
+        /// The same, given the moves one and two plies before.
+        continuation_history: bool = false => technique(COMMON);
+        /// Order captures of equal victims by how they have fared.
+        capture_history: bool = false => technique(COMMON);
+        /// Try losing captures and underpromotions after the quiet moves.
+        losing_captures_last: bool = false => technique(COMMON);
+        /// History gained per ply of depth by a move that cuts off, out of 16,384.
+        history_bonus: i32 = 200 => margin(1, 1000).needs(HISTORIES);
+    }
+
+    pruning {
+        /// Prune and reduce less when the evaluation has risen over the last two plies.
+        improving: bool = false => technique(COMMON);
+        /// Return the evaluation when it is far above beta.
+        reverse_futility: bool = false => technique(CHAL);
+        /// How far, per ply of depth.
+        reverse_futility_margin: i32 = 70 => margin(0, 500).needs(&["pruning.reverse_futility"]);
+        /// Greatest depth for that.
+        reverse_futility_depth: i32 = 7 => margin(1, 32).needs(&["pruning.reverse_futility"]);
+        /// Return an evaluation that reaches beta when there is no sign of danger.
+        static_null_move: bool = false => technique(ROMSTAD);
+        /// Greatest depth at which reaching beta is enough.
+        static_null_move_depth: i32 = 2 => margin(1, 8).needs(&["pruning.static_null_move"]);
+        /// How far above beta the evaluation must be for each further ply.
+        static_null_move_margin: i32 = 150 => margin(0, 2000).needs(&["pruning.static_null_move"]);
+        /// Trust quiescence when the evaluation is far below alpha.
+        razoring: bool = false => technique(COMMON);
+        /// How far, per ply of depth.
+        razoring_margin: i32 = 250 => margin(0, 1000).needs(&["pruning.razoring"]);
+        /// Cut off when a capture beats beta by a margin in a shallower search.
+        probcut: bool = false => technique(COMMON);
+        /// That margin.
+        probcut_margin: i32 = 200 => margin(1, 1000).needs(&["pruning.probcut"]);
+        /// Skip quiet moves that give no check when the evaluation is well below alpha.
+        futility: bool = false => technique(COMMON);
+        /// How far below, at least.
+        futility_base: i32 = 100 => margin(0, 1000).needs(&["pruning.futility"]);
+        /// How much further per ply of depth.
+        futility_margin: i32 = 100 => margin(0, 500).needs(&["pruning.futility"]);
+        /// Skip the remaining quiet moves after a count that grows with the square of the depth.
+        late_moves: bool = false => technique(COMMON);
+        /// That count at depth zero.
+        late_moves_base: i32 = 3 => margin(1, 32).needs(&["pruning.late_moves"]);
+        /// Skip quiet moves with a very bad history near the leaves.
+        history: bool = false => technique(COMMON).needs(HISTORIES);
+        /// How bad, per ply of depth.
+        history_margin: i32 = 2500 => margin(0, 16000).needs(&["pruning.history"]);
+        /// Skip captures and checks that lose material by SEE.
+        see_captures: bool = false => technique(STOCKFISH);
+        /// How much they may lose per ply of depth.
+        see_captures_margin: i32 = 90 => margin(0, 500).needs(&["pruning.see_captures"]);
+        /// Skip other quiet moves that lose material by SEE.
+        see_quiets: bool = false => technique(COMMON);
+        /// How much they may lose, times the square of the depth.
+        see_quiets_margin: i32 = 25 => margin(0, 500).needs(&["pruning.see_quiets"]);
+    }
+
+    null_move {
+        /// Cut off when passing still reaches beta in a shallower search. Never with pawns alone.
+        enabled: bool = false => technique(CHAL);
+        /// Least depth for that.
+        depth: i32 = 3 => margin(1, 16).needs(NULL_MOVE);
+        /// Pass only when the evaluation reaches beta.
+        by_evaluation: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
+        /// R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
+        reduction: NullReduction = NullReduction::Stepped => technique(ROMSTAD).needs(NULL_MOVE);
+        /// Confirm deep cutoffs by a search without null moves, against zugzwang.
+        verification: bool = false => technique(COMMON).needs(NULL_MOVE);
+        /// Just after a reduction, fail low at once when passing shows a threat, so that the move is searched again.
+        threat_return: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
+        /// How far below beta the pass must fall to show a threat.
+        threat_margin: i32 = 200 => margin(0, 2000).needs(&["null_move.threat_return"]);
+    }
+
+    reductions {
+        /// Search late moves less deeply: quiet ones by "one-ply" off the principal variation, by a "logarithmic" rule, or by how bad they look ("selective", Romstad).
+        late_moves: LateMoves = LateMoves::None => technique(CHAL);
+        /// Moves searched in full before any is reduced.
+        after_moves: i32 = 3 => margin(1, 32).needs(&["reductions.late_moves"]);
+        /// Least depth for a reduction.
+        depth: i32 = 3 => margin(2, 16).needs(&["reductions.late_moves"]);
+        /// The logarithmic rule's constant, in hundredths of a ply.
+        base: i32 = 80 => margin(0, 300).needs(LOGARITHMIC);
+        /// Its factor on ln(depth) times ln(moves), in hundredths.
+        slope: i32 = 42 => margin(0, 150).needs(LOGARITHMIC);
+        /// Reduce captures and checks too, by a ply less.
+        forcing_moves: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Reduce more at nodes that are expected to cut off.
+        cut_nodes: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Reduce moves with a good history less, and those with a bad one more.
+        by_history: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// History that is worth one ply.
+        history_per_ply: i32 = 8000 => margin(1000, 32000).needs(&["reductions.by_history"]);
+        /// Search again a ply deeper or shallower, by how well the reduced search went.
+        adaptive_research: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Exemption 1: do not reduce a move that is extended.
+        spare_extended: bool = false => technique(ROMSTAD).needs(SELECTIVE);
+        /// Exemption 2: do not reduce when one of the last two moves was extended.
+        spare_after_extension: bool = false => technique(ROMSTAD).needs(SELECTIVE);
+        /// Exemption 3: do not reduce a move that threatens mate or a piece, or saves a hanging piece.
+        spare_threats: bool = false => technique(ROMSTAD).needs(SELECTIVE);
+        /// Exemption 4: do not reduce a move that makes the evaluation, or a part of it, jump.
+        spare_jumps: bool = false => technique(ROMSTAD).needs(SELECTIVE);
+        /// The rise that counts as a jump.
+        jump: i32 = 50 => margin(1, 1000).needs(&["reductions.spare_jumps"]);
+        /// Exemption 5: do not reduce a move that has often cut off, for the nodes searched.
+        spare_history: bool = false => technique(ROMSTAD).needs(SELECTIVE);
+        /// Often is once in this many nodes.
+        nodes_per_cutoff: i32 = 1000 => margin(1, 100_000).needs(&["reductions.spare_history"]);
+        /// Internal iterative reduction: search a ply less when the table has no move.
+        internal_iterative: bool = false => technique(COMMON).needs(TABLE);
+    }
+
+    extensions {
+        /// Extend checks by a ply.
+        check: bool = false => technique(COMMON);
+        /// Extend the only reply to a check.
+        single_reply: bool = false => technique(ROMSTAD);
+        /// Extend a move that threatens mate in one.
+        mate_threat: bool = false => technique(ROMSTAD);
+        /// Extend a recapture that restores the material.
+        recapture: bool = false => technique(ROMSTAD);
+        /// Extend a pawn's move to the seventh rank.
+        pawn_to_seventh: bool = false => technique(ROMSTAD);
+        /// The size of those four, in quarters of a ply.
+        quarters: i32 = 2 => margin(1, 4).needs(&["extensions.single_reply", "extensions.mate_threat", "extensions.recapture", "extensions.pawn_to_seventh"]);
+        /// Extend a move by how sharply it raises the pressure on the enemy king.
+        king_pressure: bool = false => technique(ROMSTAD);
+        /// Extend a move by how sharply it raises the passed-pawn score.
+        passed_pawns: bool = false => technique(ROMSTAD);
+        /// The rise that earns a quarter of a ply.
+        rise_per_quarter: i32 = 60 => margin(1, 1000).needs(&["extensions.king_pressure", "extensions.passed_pawns"]);
+        /// Extend the table's move when a shallower search finds no other nearly as good.
+        singular: bool = false => technique(COMMON).needs(TABLE);
+        /// Least depth for that.
+        singular_depth: i32 = 7 => margin(4, 32).needs(SINGULAR);
+        /// How much worse the others must be, in sixteenths of a centipawn per ply of depth.
+        singular_margin: i32 = 20 => margin(1, 160).needs(SINGULAR);
+        /// Extend by two plies when the others are worse still.
+        double: bool = false => technique(COMMON).needs(SINGULAR);
+        /// By how much more.
+        double_margin: i32 = 20 => margin(0, 500).needs(&["extensions.double"]);
+        /// Cut off when that search shows that another move reaches beta too.
+        multi_cut: bool = false => technique(COMMON).needs(SINGULAR);
+        /// Search the table's move a ply less when it is not singular and a cutoff is likely.
+        negative: bool = false => technique(COMMON).needs(SINGULAR);
+    }
+
+    signals {
+        /// Pressure from which a king is unsafe.
+        unsafe_king: i32 = 80 => margin(0, 2000).needs(&["quiescence.checks_by_king_safety", "pruning.static_null_move", "null_move.reduction=dynamic"]);
+        /// Passed-pawn score from which the pawns are a danger.
+        strong_passers: i32 = 100 => margin(0, 2000).needs(&["null_move.reduction=dynamic"]);
+        /// Complexity from which a position is complicated: pin-aware SEE, and no hanging-piece cutoff.
+        complicated: i32 = 4 => margin(0, 64).needs(&["quiescence.see=adaptive", "quiescence.hanging_cutoff"]);
+        /// Complexity from which a position is wild: no SEE.
+        wild: i32 = 9 => margin(0, 64).needs(&["quiescence.see=adaptive"]);
+    }
+
+    stalemate {
+        /// Quiescence looks for stalemate when a side's last rook or queen has just been captured.
+        quiescence: bool = false => technique(STOCKFISH);
+        /// SEE pruning spares the sacrifice of the last mobile piece when a draw would do.
+        spare_sacrifice: bool = false => technique(STOCKFISH).needs(&["pruning.see_captures"]);
+        /// Store mates and stalemates six plies deeper than they were searched.
+        deep_entries: bool = false => technique(STOCKFISH).needs(TABLE);
+    }
+
+    time {
+        /// Finish iterations, and start none past a target. Off, each move takes an even share of the clock.
+        management: bool = false => technique(COMMON);
+        /// Spend less while the best move stays the same.
+        stability: bool = false => technique(COMMON).needs(&["time.management"]);
+        /// Spend less when the best move took most of the nodes.
+        node_share: bool = false => technique(COMMON).needs(&["time.management"]);
+    }
+}

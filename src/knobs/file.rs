@@ -1,0 +1,234 @@
+//! Reading variant files. Every error is one line: file, line, cause and valid choices.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Domain, KNOBS, Knob, Knobs, nearest};
+
+const MAX_BYTES: u64 = 1 << 20;
+const MAX_ANCESTORS: usize = 64;
+
+/// A variant, with its `extends` resolved.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub name: String,
+    pub description: String,
+    pub parent: Option<String>,
+    pub knobs: Knobs,
+    /// The network file, if the variant or an ancestor names one.
+    pub network: Option<PathBuf>,
+    /// Every file that was read for it.
+    pub sources: Vec<PathBuf>,
+}
+
+/// Where `extends` looks for a name that is not a file beside the one being read.
+pub trait Shelf {
+    fn names(&self) -> Vec<String>;
+    fn take(&self, name: &str) -> Option<Shelved>;
+}
+
+pub enum Shelved {
+    File(PathBuf),
+    Resolved(Box<Recipe>),
+}
+
+pub fn read(path: &Path, shelf: &dyn Shelf) -> Result<Recipe, String> {
+    read_descending(path, shelf, &[])
+}
+
+/// Reads a variant whose text is at hand.
+pub fn parse(path: &Path, text: &str, shelf: &dyn Shelf) -> Result<Recipe, String> {
+    Source { path, text, shelf, descendants: &[] }.recipe()
+}
+
+fn read_descending(path: &Path, shelf: &dyn Shelf, descendants: &[PathBuf]) -> Result<Recipe, String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| format!("{}: {error}", path.display()))? as u64 > MAX_BYTES {
+        return Err(format!("{}: a variant file may have at most {MAX_BYTES} bytes", path.display()));
+    }
+    Source { path, text: &decode(&bytes), shelf, descendants }.recipe()
+}
+
+/// UTF-8, UTF-16 with a byte order mark, or else Latin-1.
+fn decode(bytes: &[u8]) -> String {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            str::from_utf8(rest).map_or_else(|_| rest.iter().map(|&byte| char::from(byte)).collect(), String::from)
+        }
+    }
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    text: &'a str,
+    shelf: &'a dyn Shelf,
+    /// The files that extend this one, outermost first.
+    descendants: &'a [PathBuf],
+}
+
+type Item<'a> = Spanned<DeValue<'a>>;
+
+impl Source<'_> {
+    fn recipe(&self) -> Result<Recipe, String> {
+        let document = DeTable::parse(self.text)
+            .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))?
+            .into_inner();
+        let parent = document.get("extends").map(|item| self.parent(item)).transpose()?;
+        let mut recipe = Recipe {
+            name: name_of(self.path),
+            description: String::new(),
+            parent: parent.as_ref().map(|parent| parent.name.clone()),
+            knobs: parent.as_ref().map_or(Knobs::BASE, |parent| parent.knobs),
+            network: parent.as_ref().and_then(|parent| parent.network.clone()),
+            sources: parent.map_or(Vec::new(), |parent| parent.sources),
+        };
+        recipe.sources.push(self.path.into());
+
+        let mut settings = Vec::new();
+        for (key, item) in &document {
+            match (key.get_ref().as_ref(), item.get_ref()) {
+                ("extends", _) => {}
+                ("description", _) => recipe.description = self.string("description", item)?.into(),
+                (section, DeValue::Table(table)) if sections().contains(&section) => {
+                    for (key, item) in table {
+                        settings.extend(self.apply(&mut recipe, section, key.get_ref(), item)?);
+                    }
+                }
+                (other, _) => return Err(self.error(key.span().start, &unknown_at_top(other))),
+            }
+        }
+        if !document.contains_key("description") {
+            return Err(self.error(0, "the description is missing; add description = \"what this variant is\""));
+        }
+        match settings.iter().find_map(|&(knob, at)| Some((at, contradiction(knob, &recipe.knobs)?))) {
+            Some((at, cause)) => Err(self.error(at, &format!("contradictory knobs: {cause}"))),
+            None => Ok(recipe),
+        }
+    }
+
+    /// Sets one key, and returns its knob with its place in the text.
+    fn apply(
+        &self,
+        recipe: &mut Recipe,
+        section: &str,
+        key: &str,
+        item: &Item,
+    ) -> Result<Option<(&'static Knob, usize)>, String> {
+        let (name, at) = (format!("{section}.{key}"), item.span().start);
+        if name == "evaluation.network" {
+            let path = self.path.with_file_name(self.string(&name, item)?);
+            if !path.is_file() {
+                return Err(self.error(at, &format!("there is no network file {}", path.display())));
+            }
+            recipe.network = Some(path);
+            return Ok(None);
+        }
+        let knob = Knob::named(&name).map_err(|cause| {
+            let keys: Vec<_> = KNOBS.iter().filter(|knob| knob.section() == section).map(Knob::key).collect();
+            self.error(at, &format!("{cause}; [{section}] has {}", keys.join(", ")))
+        })?;
+        let text = match (item.get_ref(), knob.domain) {
+            (DeValue::Boolean(value), Domain::Switch) => value.to_string(),
+            (DeValue::Integer(value), Domain::Number | Domain::Limit) => {
+                i64::from_str_radix(value.as_str(), value.radix())
+                    .map_or(value.to_string(), |number| number.to_string())
+            }
+            (DeValue::String(value), Domain::Choice(_)) => value.to_string(),
+            (DeValue::String(value), Domain::Limit) if value == "none" => value.to_string(),
+            (value, _) => {
+                let cause = format!("{name} has the wrong type ({}); it takes {}", value.type_str(), knob.choices());
+                return Err(self.error(at, &cause));
+            }
+        };
+        (knob.set)(&mut recipe.knobs, knob.parse(&text).map_err(|cause| self.error(at, &cause))?);
+        Ok(Some((knob, at)))
+    }
+
+    fn parent(&self, item: &Item) -> Result<Recipe, String> {
+        let (name, at) = (self.string("extends", item)?, item.span().start);
+        let sibling =
+            self.path.with_file_name(if name.ends_with(".toml") { name.into() } else { format!("{name}.toml") });
+        // A file elsewhere may share its name with the shipped variant that it extends.
+        let found = match sibling.is_file() && !same_file(&sibling, self.path) {
+            true => Some(Shelved::File(sibling)),
+            false => self.shelf.take(name).or_else(|| sibling.is_file().then_some(Shelved::File(sibling))),
+        };
+        let lineage = [self.descendants, &[self.path.into()]].concat();
+        match found {
+            Some(Shelved::Resolved(recipe)) => Ok(*recipe),
+            Some(Shelved::File(path)) if lineage.iter().any(|seen| same_file(seen, &path)) => {
+                let circle: Vec<_> = lineage.iter().chain([&path]).map(|path| name_of(path)).collect();
+                Err(self.error(
+                    at,
+                    &format!("extends is circular ({}); extend a variant outside the circle", circle.join(" -> ")),
+                ))
+            }
+            Some(Shelved::File(_)) if lineage.len() > MAX_ANCESTORS => {
+                Err(self.error(at, &format!("extends may go at most {MAX_ANCESTORS} files deep")))
+            }
+            Some(Shelved::File(path)) => read_descending(&path, self.shelf, &lineage),
+            None => Err(self.error(
+                at,
+                &format!("extends {name:?}, which does not exist; the variants are {}", self.shelf.names().join(", ")),
+            )),
+        }
+    }
+
+    fn string<'i>(&self, key: &str, item: &'i Item) -> Result<&'i str, String> {
+        let cause = || format!("{key} has the wrong type ({}); it takes text in quotes", item.get_ref().type_str());
+        item.get_ref().as_str().ok_or_else(|| self.error(item.span().start, &cause()))
+    }
+
+    fn error(&self, offset: usize, cause: &str) -> String {
+        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        format!("{}:{line}: {cause}", self.path.display()).replace(['\n', '\r'], " ")
+    }
+}
+
+/// Why a knob that a file itself sets asks for what cannot happen. An inherited knob is merely idle.
+fn contradiction(knob: &Knob, knobs: &Knobs) -> Option<String> {
+    let checks = knobs.quiescence.check_plies;
+    match knobs.quiescence.depth_limit {
+        Some(limit) if knob.name == "quiescence.check_plies" && checks > limit => Some(format!(
+            "{} is {checks}, past quiescence.depth_limit; use 0 to {limit}, or raise the limit",
+            knob.name
+        )),
+        _ if knob.is_on(knobs) => {
+            knob.idle_reason(knobs).map(|reason| format!("{reason}; set that too, or drop this line"))
+        }
+        _ => None,
+    }
+}
+
+pub fn sections() -> Vec<&'static str> {
+    let mut sections: Vec<_> = KNOBS.iter().map(Knob::section).collect();
+    sections.dedup();
+    sections
+}
+
+fn unknown_at_top(key: &str) -> String {
+    let valid = [&["description", "extends"][..], &sections()].concat();
+    let hint = match KNOBS.iter().find(|knob| knob.key() == key) {
+        Some(knob) => format!("it belongs under [{}]", knob.section()),
+        None => format!("the nearest is {}", nearest(key, valid.iter().copied()).unwrap_or_default()),
+    };
+    format!("unknown key {key:?} ({hint}); a file has description, extends and the sections {}", sections().join(", "))
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

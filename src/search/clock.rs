@@ -1,0 +1,154 @@
+//! Time management, and noticing that a search must end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Clock, Control, Limits};
+use crate::knobs::TimeKnobs;
+
+/// A fraction of a millisecond at any speed that the search runs at.
+const NODES_PER_POLL: u64 = 512;
+/// Moves that the clock must last for, when the game does not say.
+const HORIZON: u32 = 22;
+/// The target's factor by how many iterations the best move has lasted.
+const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
+
+/// What the threads of one search share, beside the table.
+#[derive(Default)]
+pub struct Team {
+    nodes: AtomicU64,
+    finished: AtomicBool,
+}
+
+impl Team {
+    /// Sends the helpers home.
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+}
+
+/// One thread's view of the limits.
+#[derive(Clone)]
+pub struct Timer {
+    start: Instant,
+    /// No iteration starts after about this.
+    target: Option<Duration>,
+    deadline: Option<Duration>,
+    node_limit: u64,
+    soft_node_limit: u64,
+    control: Control,
+    team: Arc<Team>,
+    /// This thread's nodes that the team has been told of.
+    shared_nodes: u64,
+}
+
+/// How settled the choice of move looks.
+#[derive(Clone, Copy)]
+pub struct Confidence {
+    pub stable_iterations: usize,
+    /// The best move's share of the nodes.
+    pub node_share: f64,
+    pub is_only_move: bool,
+}
+
+impl Timer {
+    pub fn new(limits: &Limits, knobs: &TimeKnobs, control: &Control, team: &Arc<Team>) -> Self {
+        let (target, deadline) = limits.clock.map(|clock| allot(clock, limits.overhead, knobs)).unzip();
+        let move_time = limits.move_time.map(|time| time.saturating_sub(limits.overhead));
+        Self {
+            start: Instant::now(),
+            target,
+            deadline: deadline.into_iter().chain(move_time).min(),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            soft_node_limit: limits.soft_nodes.unwrap_or(u64::MAX),
+            control: control.clone(),
+            team: team.clone(),
+            shared_nodes: 0,
+        }
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(&Limits::default(), &crate::knobs::Knobs::BASE.time, &Control::default(), &Arc::default())
+    }
+
+    /// A helper's timer: it stops with the main thread, and never earlier by choice.
+    pub fn for_helper(&self) -> Self {
+        Self { target: None, soft_node_limit: u64::MAX, ..self.clone() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// Every thread's nodes, given this one's.
+    pub fn total_nodes(&self, own: u64) -> u64 {
+        self.team.nodes.load(Relaxed) + own - self.shared_nodes
+    }
+
+    /// How many more nodes to search before asking again; `None` to stop now.
+    #[cold]
+    pub fn poll(&mut self, own_nodes: u64) -> Option<u64> {
+        let fresh = own_nodes - std::mem::replace(&mut self.shared_nodes, own_nodes);
+        let total = self.team.nodes.fetch_add(fresh, Relaxed) + fresh;
+        // The first stretch is always searched, so that even an empty clock gets a sensible move.
+        let is_first = own_nodes == 0;
+        if !is_first && (self.control.is_stopped() || self.team.finished.load(Relaxed)) {
+            None
+        } else if self.control.is_pondering() {
+            Some(NODES_PER_POLL)
+        } else if total >= self.node_limit
+            || (!is_first && self.deadline.is_some_and(|deadline| self.elapsed() >= deadline))
+        {
+            None
+        } else {
+            Some(NODES_PER_POLL.min(self.node_limit - total))
+        }
+    }
+
+    /// Whether another iteration is worth starting.
+    pub fn allows_iteration(&self, own_nodes: u64, confidence: Confidence, knobs: &TimeKnobs) -> bool {
+        let mut factor = if confidence.is_only_move { 0.05 } else { 1.0 };
+        if knobs.stability {
+            factor *= STABILITY_FACTORS[confidence.stable_iterations.min(STABILITY_FACTORS.len() - 1)];
+        }
+        if knobs.node_share {
+            factor *= 1.5 * (1.5 - confidence.node_share);
+        }
+        let in_time = self.target.is_none_or(|target| self.elapsed().as_secs_f64() < target.as_secs_f64() * factor);
+        self.control.is_pondering() || (in_time && self.total_nodes(own_nodes) < self.soft_node_limit)
+    }
+}
+
+/// The target and the deadline for one move.
+fn allot(clock: Clock, overhead: Duration, knobs: &TimeKnobs) -> (Duration, Duration) {
+    let available = clock.remaining.saturating_sub(overhead);
+    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(HORIZON, |moves| moves.min(2 * HORIZON));
+    let share = (available / moves).saturating_add(clock.increment / 4 * 3);
+    let most = available / 4 * 3;
+    match knobs.management {
+        // An iteration that starts before the target runs well past it.
+        true => ((share / 3 * 2).min(most), share.saturating_mul(4).min(most)),
+        false => (share.min(most), share.min(most)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_overhead_is_never_allotted() {
+        let ms = Duration::from_millis;
+        for management in [false, true] {
+            let knobs = TimeKnobs { management, stability: true, node_share: true };
+            for (remaining, increment, moves_to_go) in
+                [(0, 0, None), (90, 60_000, None), (1000, 0, Some(1)), (150, 10, Some(0))]
+            {
+                let clock = Clock { remaining: ms(remaining), increment: ms(increment), moves_to_go };
+                let (target, deadline) = allot(clock, ms(100), &knobs);
+                assert!(target <= deadline && deadline <= ms(remaining).saturating_sub(ms(100)), "{clock:?}");
+            }
+        }
+    }
+}

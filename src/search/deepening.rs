@@ -1,0 +1,115 @@
+//! Iterative deepening: each depth orders the next, and there is always a move to play.
+
+use super::clock::Confidence;
+use super::root::Root;
+use super::{Bound, Config, Limits, Line, MAX_DEPTH, Ply, Progress, Report, Score, Searcher, Timer};
+use crate::chess::{Game, Move};
+use crate::knobs::Driver;
+
+impl<C: Config> Searcher<C> {
+    pub fn run(&mut self, game: &Game, limits: &Limits, timer: Timer, progress: &mut dyn FnMut(Progress)) -> Report {
+        self.begin(game, timer);
+        let moves = root_moves(game, limits).into_iter().map(|mv| (mv, 0)).collect();
+        let root = &mut Root { game, moves, finished: Vec::new(), favourite: None, candidate: None, progress };
+        let mut lines = Vec::new();
+        let mut stable_iterations = 0;
+
+        for depth in self.iterations(limits).take_while(|_| !game_is_over(game)) {
+            self.iteration = depth;
+            self.iterate(root, &lines, limits.lines.clamp(1, root.moves.len()));
+            if self.stopped {
+                salvage(root, &mut lines);
+                break;
+            }
+            let is_stable = lines.first().map(|line| line.moves[0]) == root.finished.first().map(|line| line.moves[0]);
+            stable_iterations = if is_stable { stable_iterations + 1 } else { 0 };
+            let report = self.report(std::mem::take(&mut root.finished));
+            (root.progress)(Progress::Lines(&report));
+            let is_mate_found =
+                report.score().mate_in().zip(limits.mate).is_some_and(|(found, asked)| found.unsigned_abs() <= asked);
+            if is_mate_found
+                || depth == *self.iterations(limits).end()
+                || !self.wants_iteration(root, &report, stable_iterations)
+            {
+                return report;
+            }
+            lines = report.lines;
+        }
+        if lines.is_empty() {
+            lines.push(self.unsearched_line(root));
+        }
+        let report = self.report(lines);
+        (root.progress)(Progress::Lines(&report));
+        report
+    }
+
+    fn iterations(&self, limits: &Limits) -> std::ops::RangeInclusive<i32> {
+        let last = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
+        let may_be_cut_short =
+            limits.depth.is_none() || limits.nodes.is_some() || limits.clock.is_some() || limits.move_time.is_some();
+        if self.knobs().search.iterative_deepening || may_be_cut_short { 1..=last } else { last..=last }
+    }
+
+    /// Finds `wanted` lines, each without the first moves of those before, and sorts them.
+    fn iterate(&mut self, root: &mut Root, previous: &[Line], wanted: usize) {
+        while root.finished.len() < wanted {
+            let forerunner = previous.iter().find(|line| !root.is_taken(line.moves[0]));
+            root.favourite = forerunner.map(|line| line.moves[0]);
+            let guess = forerunner.map(|line| line.score);
+            match self.knobs().search.driver {
+                Driver::Pvs => self.aspirate(root, guess),
+                Driver::Mtdf => self.mtdf(root, guess),
+            }
+            if self.stopped {
+                return;
+            }
+            let Some(line) = root.candidate.take() else { break };
+            root.finished.push(line);
+            root.finished.sort_by_key(|line| -line.score);
+        }
+    }
+
+    fn wants_iteration(&self, root: &Root, report: &Report, stable_iterations: usize) -> bool {
+        let best_nodes =
+            root.moves.iter().find(|&&(mv, _)| Some(mv) == report.best_move()).map_or(0, |&(_, nodes)| nodes);
+        let node_share = best_nodes as f64 / self.nodes.max(1) as f64;
+        let confidence = Confidence { stable_iterations, node_share, is_only_move: root.moves.len() == 1 };
+        self.timer.allows_iteration(self.nodes, confidence, &self.knobs().time)
+    }
+
+    /// The answer when there is no legal move, or not even one was searched.
+    fn unsearched_line(&mut self, root: &Root) -> Line {
+        let position = root.game.position();
+        let mv = root.moves.first().map(|&(mv, _)| mv);
+        let score = match mv {
+            Some(_) => self.evaluate(position),
+            None if position.in_check() => Score::mated_at(Ply::ROOT),
+            None => Score::DRAW,
+        };
+        Line { moves: mv.into_iter().collect(), score, bound: Bound::Exact, depth: 0 }
+    }
+}
+
+fn game_is_over(game: &Game) -> bool {
+    game.position().count_moves() == 0
+}
+
+fn root_moves(game: &Game, limits: &Limits) -> Vec<Move> {
+    let legal = game.position().legal_moves();
+    let chosen: Vec<Move> = legal.iter().copied().filter(|mv| limits.only_moves.contains(mv)).collect();
+    if chosen.is_empty() { legal.to_vec() } else { chosen }
+}
+
+/// Puts what an unfinished iteration has proved in front of the last one's lines.
+fn salvage(root: &mut Root, lines: &mut Vec<Line>) {
+    let wanted = lines.len().max(1);
+    // A bound on the move that was best anyway says less than its full line does.
+    let is_news =
+        |line: &Line| line.bound == Bound::Exact || lines.first().is_none_or(|best| best.moves[0] != line.moves[0]);
+    if root.finished.is_empty() {
+        root.finished.extend(root.candidate.take().filter(is_news));
+    }
+    lines.retain(|line| !root.is_taken(line.moves[0]));
+    lines.splice(..0, root.finished.drain(..));
+    lines.truncate(wanted);
+}

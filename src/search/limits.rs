@@ -1,0 +1,86 @@
+//! What ends a search.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::chess::Move;
+
+/// A search ends at the first limit that it reaches. The default has none.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Plies.
+    pub depth: Option<u32>,
+    /// Moves made, null moves among them.
+    pub nodes: Option<u64>,
+    /// No further iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// The time for this move.
+    pub move_time: Option<Duration>,
+    /// The clock of the side to move.
+    pub clock: Option<Clock>,
+    /// A reserve, taken from the clock or the move time, that the search never spends.
+    pub overhead: Duration,
+    /// End on finding a mate, for either side, in this many moves.
+    pub mate: Option<u32>,
+    /// Choose among these moves alone. Illegal ones are ignored; with none left, all are searched.
+    pub only_moves: Vec<Move>,
+    /// How many best lines to find. Zero means one.
+    pub lines: usize,
+}
+
+impl Limits {
+    /// A search to this depth.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// A search of this many nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+}
+
+/// One side's time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// What is on the clock.
+    pub remaining: Duration,
+    /// What each move adds.
+    pub increment: Duration,
+    /// Moves until more time comes.
+    pub moves_to_go: Option<u32>,
+}
+
+/// A handle by which another thread steers one search. Clones steer the same search.
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<Flags>);
+
+#[derive(Debug, Default)]
+struct Flags {
+    stopped: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Control {
+    /// Ends the search within a millisecond or so.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, Relaxed);
+    }
+
+    /// Whether `stop` has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Relaxed)
+    }
+
+    /// While pondering, neither time nor nodes end the search.
+    pub(crate) fn set_pondering(&self, pondering: bool) {
+        self.0.pondering.store(pondering, Relaxed);
+    }
+
+    pub(crate) fn is_pondering(&self) -> bool {
+        self.0.pondering.load(Relaxed)
+    }
+}

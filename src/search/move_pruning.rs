@@ -1,0 +1,88 @@
+//! Skipping moves that are unlikely to matter.
+
+use super::node::{Candidate, Node};
+use super::picker::Picker;
+use super::{Config, Searcher, see};
+
+const FUTILITY_DEPTH: i32 = 8;
+const HISTORY_DEPTH: i32 = 4;
+const SEE_DEPTH: i32 = 10;
+
+impl<C: Config> Searcher<C> {
+    /// Nothing is skipped until some move has avoided mate, so a mate is never claimed falsely.
+    #[inline(always)]
+    pub(super) fn prunes_move(&self, node: &mut Node, candidate: Candidate, picker: &mut Picker) -> bool {
+        if node.best.is_loss() {
+            return false;
+        }
+        if self.is_past_late_move_count(node) {
+            picker.skip_quiets();
+        }
+        let knobs = &self.knobs().pruning;
+        if !candidate.is_quiet {
+            return self.loses_forcing_move(node, candidate);
+        }
+        if !(knobs.futility || knobs.history || knobs.see_quiets || knobs.see_captures) {
+            return false;
+        }
+        if node.position.gives_check(candidate.mv) {
+            return self.loses_forcing_move(node, candidate);
+        }
+        let depth = self.expected_depth(node, candidate);
+        self.has_bad_history(node, candidate)
+            || self.is_futile(node, depth)
+            || self.loses_quiet_move(node, candidate, depth)
+    }
+
+    /// With good ordering, a quiet move this late almost never cuts off.
+    #[inline(always)]
+    fn is_past_late_move_count(&self, node: &Node) -> bool {
+        let knobs = &self.knobs().pruning;
+        if !knobs.late_moves || node.position.officers(node.position.side()).is_empty() {
+            return false;
+        }
+        let count = knobs.late_moves_base + node.depth.whole().pow(2);
+        node.move_count >= if knobs.improving && !node.improving { count / 2 } else { count }
+    }
+
+    /// A quiet move seldom gains much, and less the sooner the search ends. Its bound counts in the result.
+    #[inline(always)]
+    fn is_futile(&self, node: &mut Node, depth: i32) -> bool {
+        let knobs = &self.knobs().pruning;
+        if !knobs.futility || depth > FUTILITY_DEPTH || node.position.in_check() {
+            return false;
+        }
+        let bound = node.evaluation + knobs.futility_base + knobs.futility_margin * depth;
+        let is_futile = bound <= node.window.alpha;
+        if is_futile {
+            node.best = node.best.max(bound);
+        }
+        is_futile
+    }
+
+    /// A move that has failed again and again will not succeed this near the leaves.
+    #[inline(always)]
+    fn has_bad_history(&self, node: &Node, candidate: Candidate) -> bool {
+        let (knobs, depth) = (&self.knobs().pruning, node.depth.whole());
+        knobs.history && depth <= HISTORY_DEPTH && candidate.history < -knobs.history_margin * depth
+    }
+
+    /// A sacrifice needs depth to pay off.
+    #[inline(always)]
+    pub(super) fn loses_forcing_move(&self, node: &Node, candidate: Candidate) -> bool {
+        let (knobs, depth) = (&self.knobs().pruning, node.depth.whole());
+        knobs.see_captures
+            && depth <= SEE_DEPTH
+            && !see::swap(node.position, candidate.mv, -knobs.see_captures_margin * depth)
+            && !self.may_force_stalemate(node, candidate.mv)
+    }
+
+    /// So does putting a piece where it is taken, with no check to gain time by.
+    #[inline(always)]
+    fn loses_quiet_move(&self, node: &Node, candidate: Candidate, depth: i32) -> bool {
+        let knobs = &self.knobs().pruning;
+        knobs.see_quiets
+            && depth <= SEE_DEPTH
+            && !see::swap(node.position, candidate.mv, -knobs.see_quiets_margin * depth * depth)
+    }
+}

@@ -1,0 +1,111 @@
+//! The root node, which prunes nothing, may be limited to some moves, and keeps its best line.
+
+use std::time::Duration;
+
+use super::node::Node;
+use super::{Bound, Config, Depth, Line, Ply, Progress, Report, Score, Searcher, Window};
+use crate::chess::{Game, Move};
+
+/// From here on, root moves and bounds are announced.
+const LONG_SEARCH: Duration = Duration::from_secs(2);
+
+pub struct Root<'a> {
+    pub game: &'a Game,
+    /// The moves to choose among, with the nodes that each has taken.
+    pub moves: Vec<(Move, u64)>,
+    /// The lines that this iteration has finished. Their first moves are left out.
+    pub finished: Vec<Line>,
+    /// The move to try first.
+    pub favourite: Option<Move>,
+    /// The last line that raised alpha, in the search for the next line.
+    pub candidate: Option<Line>,
+    pub progress: &'a mut dyn FnMut(Progress),
+}
+
+impl Root<'_> {
+    pub fn is_taken(&self, mv: Move) -> bool {
+        self.finished.iter().any(|line| line.moves[0] == mv)
+    }
+
+    /// The start of `moves` that is legal and does not run past the end of the game.
+    pub fn playable(&self, moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
+        let (mut game, mut playable) = (self.game.clone(), Vec::new());
+        for mv in moves {
+            if !game.position().is_legal(mv) {
+                break;
+            }
+            playable.push(mv);
+            game.play(mv);
+            if game.ending().is_some() {
+                break;
+            }
+        }
+        playable
+    }
+}
+
+impl<C: Config> Searcher<C> {
+    pub(super) fn search_root<const PV: bool>(&mut self, root: &mut Root, window: Window, depth: Depth) -> Score {
+        let node = &mut Node::new(root.game.position(), window, depth, Ply::ROOT);
+        self.open::<PV>(node);
+        self.look_up::<PV>(node);
+        self.assess(node);
+
+        let announces = self.is_long_search();
+        let mut picker = self.picker(node, root.favourite.or(node.table_move()));
+        while let Some(mv) = picker.next(&self.config, node.position, &self.history) {
+            let Some(index) = root.moves.iter().position(|&(allowed, _)| allowed == mv).filter(|_| !root.is_taken(mv))
+            else {
+                continue;
+            };
+            let candidate = self.consider(node, mv);
+            if announces {
+                let number = (node.move_count as usize + root.finished.len()) as u32;
+                (root.progress)(Progress::RootMove { depth: self.iteration as u32, mv, number });
+            }
+            let nodes_before = self.nodes;
+            let score = self.search_move::<PV>(node, candidate, Depth::ZERO);
+            root.moves[index].1 += self.nodes - nodes_before;
+            if self.stopped {
+                return Score::DRAW;
+            }
+            if node.record(mv, score) {
+                let rest = if PV { self.stack.line(Ply::ROOT.next()) } else { &[] };
+                let moves = root.playable([mv].into_iter().chain(rest.iter().copied()));
+                root.candidate =
+                    Some(Line { moves, score, bound: window.bound_of(score), depth: self.iteration as u32 });
+                root.favourite = Some(mv);
+            }
+            if node.has_cut_off() {
+                break;
+            }
+        }
+        // With moves left out, the result is not this position's.
+        if root.finished.is_empty() && root.moves.len() == node.position.count_moves() {
+            self.conclude(node, window);
+        }
+        node.best
+    }
+
+    /// Tells a waiting user that the best line's score has left its window.
+    pub(super) fn announce_bound(&self, root: &mut Root, score: Score, bound: Bound) {
+        if let Some(mv) = root.favourite.filter(|_| root.finished.is_empty() && self.is_long_search()) {
+            let line = Line { moves: vec![mv], score, bound, depth: self.iteration as u32 };
+            (root.progress)(Progress::Bound(&self.report(vec![line])));
+        }
+    }
+
+    pub(super) fn report(&self, lines: Vec<Line>) -> Report {
+        Report {
+            lines,
+            selective_depth: self.deepest.0.into(),
+            nodes: self.timer.total_nodes(self.nodes),
+            quiescence_nodes: self.quiescence_nodes,
+            elapsed: self.timer.elapsed(),
+        }
+    }
+
+    fn is_long_search(&self) -> bool {
+        self.timer.elapsed() >= LONG_SEARCH
+    }
+}

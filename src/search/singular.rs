@@ -1,0 +1,45 @@
+//! Singular extensions: a line that hangs on one move deserves more depth.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::node::Node;
+use super::{Bound, Config, Depth, Score, Searcher, Window};
+use crate::chess::Move;
+
+/// How much shallower than the node the table's result may be.
+const ENTRY_SLACK: Depth = Depth::plies(3);
+const MOST_DOUBLE_EXTENSIONS: u8 = 8;
+
+impl<C: Config> Searcher<C> {
+    /// The extension that the table's move earns, or the node's score if other moves cut off as well.
+    #[inline(always)]
+    pub(super) fn singularity<const PV: bool>(&mut self, node: &Node, mv: Move) -> ControlFlow<Score, Depth> {
+        let knobs = self.knobs().extensions;
+        if !knobs.singular || node.depth.whole() < knobs.singular_depth || !self.may_extend(node) {
+            return Continue(Depth::ZERO);
+        }
+        let Some(entry) = node.entry.filter(|entry| {
+            let is_good = matches!(entry.bound, Some(Bound::Lower | Bound::Exact)) && !entry.score.is_decisive();
+            entry.mv == Some(mv) && is_good && entry.depth >= node.depth - ENTRY_SLACK
+        }) else {
+            return Continue(Depth::ZERO);
+        };
+
+        let bar = entry.score - knobs.singular_margin * node.depth.whole() / 16;
+        let depth = Depth::plies((node.depth.whole() - 1) / 2);
+        self.stack[node.ply].excluded = Some(mv);
+        let others = self.search::<false>(node.position, Window::reaching(bar), depth, node.ply, node.expects_cutoff);
+
+        if others < bar {
+            let may_double =
+                knobs.double && !PV && self.stack.before(node.ply, 1).double_extensions < MOST_DOUBLE_EXTENSIONS;
+            Continue(Depth::plies(1 + i32::from(may_double && others < bar - knobs.double_margin)))
+        } else if knobs.multi_cut && !PV && others >= node.window.beta && !others.is_decisive() {
+            Break(others)
+        } else if knobs.negative && (entry.score >= node.window.beta || node.expects_cutoff) {
+            Continue(Depth::plies(-1))
+        } else {
+            Continue(Depth::ZERO)
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What the search keeps for each ply of the line that it is on.
+
+use std::ops::{Index, IndexMut};
+
+use arrayvec::ArrayVec;
+
+use super::depth::MAX_PLY;
+use super::history::Slot;
+use super::{Ply, Score};
+use crate::chess::{Move, PieceKind};
+use crate::eval::Signals;
+use crate::memory::boxed_array;
+
+/// Blank frames before the root, so that looking back needs no test.
+const LOOK_BACK: usize = 4;
+/// Covers every `Ply`, so that indexing needs no bounds check.
+const FRAMES: usize = 256 + LOOK_BACK;
+
+#[derive(Clone, Default)]
+pub struct Frame {
+    /// The move being searched from here; `None` for a null move.
+    pub mv: Option<Move>,
+    pub victim: Option<PieceKind>,
+    pub slot: Slot,
+    /// Whether that move is extended.
+    pub extended: bool,
+    /// Whether it is being searched with a reduction.
+    pub reduced: bool,
+    /// Double extensions on the line, up to and with that move.
+    pub double_extensions: u8,
+    /// `None` in check.
+    pub evaluation: Option<Score>,
+    pub killers: [Option<Move>; 2],
+    /// The move that the next search at this ply must leave out.
+    pub excluded: Option<Move>,
+    pub assessment: Assessment,
+}
+
+/// The last position assessed at a ply. A parent looks at it before the node itself does.
+#[derive(Clone, Copy, Default)]
+pub struct Assessment {
+    pub key: u64,
+    pub score: Score,
+    pub signals: Signals,
+}
+
+pub struct Stack {
+    frames: Box<[Frame; FRAMES]>,
+    lines: Box<[ArrayVec<Move, MAX_PLY>; MAX_PLY + 1]>,
+}
+
+impl Stack {
+    pub fn new() -> Self {
+        Self { frames: boxed_array(Frame::default()), lines: boxed_array(ArrayVec::new()) }
+    }
+
+    pub fn forget_killers(&mut self) {
+        self.frames[..MAX_PLY + LOOK_BACK].iter_mut().for_each(|frame| frame.killers = [None; 2]);
+    }
+
+    /// The frame up to four plies before `ply`.
+    #[inline(always)]
+    pub fn before(&self, ply: Ply, plies: usize) -> &Frame {
+        &self.frames[ply.index() + LOOK_BACK - plies]
+    }
+
+    /// Whether one of the two moves that led to `ply` was extended.
+    #[inline(always)]
+    pub fn recently_extended(&self, ply: Ply) -> bool {
+        self.before(ply, 1).extended || self.before(ply, 2).extended
+    }
+
+    /// The principal variation from `ply` on.
+    pub fn line(&self, ply: Ply) -> &[Move] {
+        &self.lines[ply.index()]
+    }
+
+    #[inline(always)]
+    pub fn clear_line(&mut self, ply: Ply) {
+        self.lines[ply.index()].clear();
+    }
+
+    /// Makes the line at `ply` this move, then the next ply's line.
+    pub fn extend_line(&mut self, ply: Ply, mv: Move) {
+        if let [line, rest, ..] = &mut self.lines[ply.index()..] {
+            line.clear();
+            line.push(mv);
+            line.extend(rest.iter().copied().take(MAX_PLY - 1));
+        }
+    }
+}
+
+impl Index<Ply> for Stack {
+    type Output = Frame;
+
+    #[inline(always)]
+    fn index(&self, ply: Ply) -> &Frame {
+        self.before(ply, 0)
+    }
+}
+
+impl IndexMut<Ply> for Stack {
+    #[inline(always)]
+    fn index_mut(&mut self, ply: Ply) -> &mut Frame {
+        &mut self.frames[ply.index() + LOOK_BACK]
+    }
+}

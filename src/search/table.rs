@@ -1,0 +1,200 @@
+//! The transposition table: lock-free, and shared by all threads.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use static_assertions::{assert_eq_size, assert_impl_all};
+
+use super::{Bound, Depth, Ply, Score};
+use crate::chess::Move;
+use crate::{cpu, memory};
+
+const WAYS: usize = 3;
+const CHECK_BITS: usize = 21;
+const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
+const AGES: u64 = 16;
+const NO_EVALUATION: i16 = i16::MIN;
+/// A result for the same position replaces one that is less than this much deeper.
+const REPLACE_WITHIN: Depth = Depth::plies(4);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry {
+    pub mv: Option<Move>,
+    /// Means nothing without a bound.
+    pub score: Score,
+    pub bound: Option<Bound>,
+    /// The evaluator's own score.
+    pub evaluation: Option<Score>,
+    pub depth: Depth,
+    /// The position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+/// An entry in one word, from the lowest bit: move 16, score 16, evaluation 16, depth 9, bound 2, PV 1, age 4.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    #[inline(always)]
+    fn new(entry: Entry, ply: Ply, age: u64) -> Self {
+        let evaluation = entry.evaluation.map_or(NO_EVALUATION, |score| score.centipawns() as i16);
+        Self(
+            u64::from(entry.mv.map_or(0, Move::bits))
+                | u64::from(entry.score.to_stored(ply) as u16) << 16
+                | u64::from(evaluation as u16) << 32
+                | (entry.depth.in_quarters().clamp(0, 511) as u64) << 48
+                | entry.bound.map_or(0, |bound| bound as u64) << 57
+                | u64::from(entry.was_pv) << 59
+                | age << 60,
+        )
+    }
+
+    #[inline(always)]
+    fn unpack(self, ply: Ply) -> Entry {
+        let evaluation = (self.0 >> 32) as i16;
+        Entry {
+            mv: self.mv(),
+            score: Score::from_stored((self.0 >> 16) as i16, ply),
+            evaluation: (evaluation != NO_EVALUATION).then(|| Score::DRAW + evaluation.into()),
+            depth: self.depth(),
+            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][(self.0 >> 57 & 3) as usize],
+            was_pv: self.0 >> 59 & 1 != 0,
+        }
+    }
+
+    #[inline(always)]
+    fn mv(self) -> Option<Move> {
+        Move::from_bits(self.0 as u16)
+    }
+
+    #[inline(always)]
+    fn depth(self) -> Depth {
+        Depth::quarters((self.0 >> 48 & 511) as i32)
+    }
+
+    /// Searches since it was stored.
+    #[inline(always)]
+    fn staleness(self, age: u64) -> i32 {
+        (age.wrapping_sub(self.0 >> 60) % AGES) as i32
+    }
+
+    /// The lowest goes first when room is needed.
+    #[inline(always)]
+    fn worth(self, age: u64) -> i32 {
+        if self.0 == 0 { i32::MIN } else { self.depth().whole() - 4 * self.staleness(age) }
+    }
+
+    /// Mixes the entry into the key's bits, so that a check and an entry from different writes do not match.
+    #[inline(always)]
+    fn check(self, key: u64) -> u64 {
+        (key ^ self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CHECK_BITS)) & CHECK_MASK
+    }
+}
+
+#[derive(Default)]
+#[repr(align(32))]
+struct Bucket {
+    entries: [AtomicU64; WAYS],
+    checks: AtomicU64,
+}
+
+assert_eq_size!(Bucket, [u8; 32]);
+assert_impl_all!(Table: Send, Sync);
+
+impl Bucket {
+    #[inline(always)]
+    fn get(&self, way: usize) -> Packed {
+        Packed(self.entries[way].load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<(usize, Packed)> {
+        let checks = self.checks.load(Relaxed);
+        let mut ways = (0..WAYS).map(|way| (way, self.get(way)));
+        ways.find(|&(way, packed)| packed.check(key) == checks >> (way * CHECK_BITS) & CHECK_MASK && packed.0 != 0)
+    }
+
+    /// Threads that race here can lose an entry, which costs only a search.
+    #[inline(always)]
+    fn set(&self, way: usize, key: u64, packed: Packed) {
+        let others = self.checks.load(Relaxed) & !(CHECK_MASK << (way * CHECK_BITS));
+        self.entries[way].store(packed.0, Relaxed);
+        self.checks.store(others | packed.check(key) << (way * CHECK_BITS), Relaxed);
+    }
+}
+
+pub struct Table {
+    buckets: Vec<Bucket>,
+    age: AtomicU8,
+}
+
+impl Table {
+    /// `None` if the machine does not have the memory.
+    pub fn new(mebibytes: usize) -> Option<Self> {
+        let count = mebibytes.checked_mul((1 << 20) / size_of::<Bucket>())?.max(1);
+        Some(Self { buckets: memory::large_vec(count)?, age: AtomicU8::new(0) })
+    }
+
+    /// The least there can be, for a search that has not been given its table yet.
+    pub fn tiny() -> Self {
+        Self { buckets: vec![Bucket::default()], age: AtomicU8::new(0) }
+    }
+
+    pub fn clear(&self) {
+        self.age.store(0, Relaxed);
+        for bucket in &self.buckets {
+            bucket.entries.iter().chain([&bucket.checks]).for_each(|word| word.store(0, Relaxed));
+        }
+    }
+
+    /// Marks the start of a search.
+    pub fn grow_older(&self) {
+        self.age.fetch_add(1, Relaxed);
+    }
+
+    /// The share, in thousandths, that this search has written.
+    pub fn fullness(&self) -> u32 {
+        let sample = &self.buckets[..self.buckets.len().min(1000)];
+        let entries = sample.iter().flat_map(|bucket| (0..WAYS).map(|way| bucket.get(way)));
+        let used = entries.filter(|packed| packed.0 != 0 && packed.staleness(self.age()) == 0).count();
+        (used * 1000 / (sample.len() * WAYS)) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        cpu::prefetch(self.bucket(key));
+    }
+
+    /// The entry's move may be illegal, since keys can collide.
+    #[inline(always)]
+    pub(super) fn probe(&self, key: u64, ply: Ply) -> Option<Entry> {
+        self.bucket(key).find(key).map(|(_, packed)| packed.unpack(ply))
+    }
+
+    #[inline]
+    pub(super) fn store(&self, key: u64, ply: Ply, mut entry: Entry) {
+        let (bucket, age) = (self.bucket(key), self.age());
+        let way = match bucket.find(key) {
+            Some((way, old)) => {
+                let is_too_shallow = entry.depth + REPLACE_WITHIN <= old.depth() && entry.bound != Some(Bound::Exact);
+                if is_too_shallow && old.staleness(age) == 0 {
+                    return;
+                }
+                entry.mv = entry.mv.or(old.mv());
+                way
+            }
+            None => (0..WAYS).min_by_key(|&way| bucket.get(way).worth(age)).unwrap_or(0),
+        };
+        bucket.set(way, key, Packed::new(entry, ply, age));
+    }
+
+    #[inline(always)]
+    fn age(&self) -> u64 {
+        u64::from(self.age.load(Relaxed)) % AGES
+    }
+
+    /// The key's high bits choose the bucket; its low bits are the check.
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+}

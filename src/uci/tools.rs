@@ -1,0 +1,131 @@
+//! The commands beyond UCI, for people at a terminal and for test frameworks.
+
+use std::collections::HashSet;
+use std::fs;
+
+use super::output::Output;
+use crate::chess::perft::perft;
+use crate::chess::{Color, Epd, Game, Position, Rules, Square};
+use crate::engine::Engine;
+use crate::eval::Signals;
+use crate::random::Random;
+use crate::search::Control;
+use crate::variants::Variant;
+use crate::{bench, openings};
+
+const MAX_PERFT_DEPTH: u64 = 32;
+/// A perft this shallow takes a moment, so `stop` is looked for only above it.
+const QUICK_PERFT_DEPTH: u32 = 4;
+
+pub const HELP: &str = "\
+standpat is a UCI chess engine: give this program to a chess GUI, or type commands.
+
+  position startpos [moves e2e4 ...]    set up a game; or: position fen FEN [moves ...]
+  go depth 12                           search; also nodes, movetime, wtime, btime, mate, infinite
+  stop, quit                            end the search, or the program
+  uci                                   list the options; setoption name NAME value VALUE sets one
+  go perft 5                            count the move tree's leaves, move by move
+  d, eval                               show the position, or its evaluation
+  describe [--json]                     show the variant, its knobs and the CPU path
+  bench [DEPTH]                         search fixed positions; show nodes and speed
+  genfens N seed S book None|FILE       print N random openings
+
+A command can also be given as arguments: standpat describe --json";
+
+/// Prints each move's count as Stockfish does, and returns the closing lines.
+pub fn divide(position: &Position, depth: u64, rules: Rules, control: &Control, output: &Output) -> String {
+    if depth > MAX_PERFT_DEPTH {
+        return format!("info string go perft takes a depth up to {MAX_PERFT_DEPTH}");
+    }
+    let mut total = u64::from(depth == 0);
+    for &mv in position.legal_moves().iter().filter(|_| depth > 0) {
+        let Some(leaves) = stoppable_perft(&position.play(mv), depth as u32 - 1, control) else {
+            return "info string perft was stopped".into();
+        };
+        output.say(&format!("{}: {leaves}", mv.to_uci(rules)));
+        total += leaves;
+    }
+    format!("\nNodes searched: {total}\n")
+}
+
+fn stoppable_perft(position: &Position, depth: u32, control: &Control) -> Option<u64> {
+    match depth {
+        ..=QUICK_PERFT_DEPTH => Some(perft(position, depth)),
+        _ if control.is_stopped() => None,
+        _ => position.legal_moves().iter().map(|&mv| stoppable_perft(&position.play(mv), depth - 1, control)).sum(),
+    }
+}
+
+/// Runs on an engine of its own, so that no option changes the count.
+pub fn bench(words: &[&str], variant: &Variant) -> Result<String, String> {
+    let depth = match words {
+        [] => None,
+        _ => Some(words.concat().parse().ok().filter(|_| words.len() == 1).ok_or("bench takes nothing, or a depth")?),
+    };
+    let totals = bench::run(&mut variant.engine(), &bench::limits(depth));
+    Ok(format!("{} nodes {} nps", totals.nodes, bench::per_second(totals.nodes, totals.elapsed)))
+}
+
+/// Distinct openings for OpenBench's data generation. Words after the book are for other engines.
+pub fn genfens(words: &[&str], variant: &Variant, output: &Output) -> Result<(), String> {
+    const USAGE: &str = "genfens takes: COUNT seed SEED book None|FILE";
+    let [count, "seed", seed, "book", book, ..] = words else {
+        return Err(USAGE.into());
+    };
+    let (count, seed): (usize, u64) = count.parse().ok().zip(seed.parse().ok()).ok_or(USAGE)?;
+    let text = if *book == "None" {
+        Position::start().to_string()
+    } else {
+        fs::read_to_string(book).map_err(|error| format!("{book}: {error}"))?
+    };
+    let starts: Vec<_> =
+        (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+
+    let (mut judge, mut random, mut seen) = (variant.engine(), Random::new(seed), HashSet::new());
+    judge.set_hash(1).map_err(|error| error.to_string())?;
+    let mut repeats = 0;
+    while seen.len() < count && !output.is_gone() {
+        let (number, line) = random.pick(&starts).ok_or_else(|| format!("{book} has no positions"))?;
+        let start = Epd::parse(line).map_err(|error| format!("{book}:{number}: {error}"))?.position;
+        match openings::generate(&start, openings::SCORE_BAND, &mut judge, &mut random)
+            .filter(|opening| seen.insert(opening.key()))
+        {
+            Some(opening) => output.say(&format!("info string genfens {opening}")),
+            None if repeats > 100 + seen.len() => return Err(format!("{book} leads to no more new openings")),
+            None => repeats += 1,
+        }
+    }
+    Ok(())
+}
+
+pub fn diagram(position: &Position) -> String {
+    let mut text = String::new();
+    for rank in (0..8).rev() {
+        text += &format!("{} ", rank + 1);
+        text.extend(
+            (0..8)
+                .flat_map(|file| [' ', position.piece_on(Square::at(file, rank)).map_or('.', |piece| piece.letter())]),
+        );
+        text.push('\n');
+    }
+    format!("{text}   a b c d e f g h\n\nFen: {position}\nKey: {:016X}", position.key())
+}
+
+pub fn evaluation(engine: &mut Engine, game: &Game) -> String {
+    let (side, signals) = (game.position().side(), Signals::of(game.position()));
+    let mut text =
+        format!("Evaluation: {:+} centipawns for {side}, who is to move", engine.evaluate(game).centipawns());
+    for color in Color::ALL {
+        let hanging: String = signals.hanging[color].into_iter().map(|square| format!(" {square}")).collect();
+        let (danger, passers) = (signals.king_danger[color], signals.passed_pawns[color]);
+        text += &format!(
+            "\n{color}: king danger {danger}, passed pawns {passers}, hanging{}",
+            if hanging.is_empty() { " none" } else { &hanging }
+        );
+    }
+    format!(
+        "{text}\nMate threat: {}\nComplexity: {}",
+        if signals.mate_threat { "yes" } else { "no" },
+        signals.complexity
+    )
+}
