@@ -6,13 +6,20 @@
 mod knobs;
 #[path = "src/chess/magics.rs"]
 mod magics;
+#[allow(dead_code)]
+#[path = "src/eval/network/format.rs"]
+mod network_format;
 #[path = "src/cpu/pext.rs"]
 mod pext;
 #[path = "src/chess/rays.rs"]
 mod rays;
+#[path = "src/text.rs"]
+mod text;
 
 #[path = "build/family.rs"]
 mod family;
+#[path = "build/networks.rs"]
+mod networks;
 #[path = "build/sliders.rs"]
 mod sliders;
 

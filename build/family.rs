@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use crate::knobs::EvaluatorKind;
 use crate::knobs::file::{self, Recipe, Shelf, Shelved};
+use crate::networks::Networks;
 
 const FOLDER: &str = "variants";
 
@@ -38,8 +40,11 @@ pub fn source() -> Result<String, String> {
         entries.push((identifier, recipe));
     }
     let custom = custom_recipe(&folder)?;
-    let members: String = entries.iter().map(|(identifier, recipe)| entry(identifier, recipe)).collect();
-    Ok(format!("family! {{\nmembers {{\n{members}}}\n{}}}\n", entry("chosen", &custom)))
+    let mut networks = Networks::new(setting("EVALFILE"))?;
+    let members: String =
+        entries.iter().map(|(identifier, recipe)| entry(identifier, recipe, &mut networks)).collect::<Result<_, _>>()?;
+    let chosen = entry("chosen", &custom, &mut networks)?;
+    Ok(format!("{}family! {{\nmembers {{\n{members}}}\n{chosen}}}\n", networks.source()))
 }
 
 fn list_folder() -> Result<Folder, String> {
@@ -84,13 +89,18 @@ fn identifier(path: &Path, name: &str) -> Result<String, String> {
     }
 }
 
-fn entry(identifier: &str, recipe: &Recipe) -> String {
-    let Recipe { name, description, parent, knobs, sources, .. } = recipe;
+fn entry(identifier: &str, recipe: &Recipe, networks: &mut Networks) -> Result<String, String> {
+    let Recipe { name, description, parent, knobs, network, sources, .. } = recipe;
     for source in sources {
         println!("cargo::rerun-if-changed={}", source.display());
     }
-    let evaluator = format!("{:?}", knobs.evaluation.evaluator).replace("EvaluatorKind::", "");
-    format!(
-        "{identifier} {{ {name:?}, {description:?}, {parent:?}, {evaluator}, {evaluator}::default(), {knobs:?} }}\n"
-    )
+    let evaluator = match knobs.evaluation.evaluator {
+        EvaluatorKind::Tapered => "Tapered, Tapered::default(), None".into(),
+        EvaluatorKind::Handcrafted => "Handcrafted, Handcrafted::default(), None".into(),
+        EvaluatorKind::Network => {
+            let (bytes, width) = networks.embed(network.as_deref())?;
+            format!("Network<{width}>, Network::embedded({bytes}), Some({bytes})")
+        }
+    };
+    Ok(format!("{identifier} {{ {name:?}, {description:?}, {parent:?}, {evaluator}, {knobs:?} }}\n"))
 }

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use static_assertions::assert_impl_all;
 use thiserror::Error;
 
 use crate::chess::Game;
-use crate::eval::{Handcrafted, Tapered};
-use crate::knobs::{EvaluatorKind, Knobs};
 use crate::memory;
 use crate::search::{
-    Config, Control, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Twin, Window,
+    Config, Control, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Window,
 };
 
 pub const DEFAULT_HASH: usize = 16;
+/// Kept back from the clock, for the time that a move takes to arrive.
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
 pub const MAX_THREADS: usize = 1024;
 /// Ample for the deepest line, in an unoptimised build too.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -44,16 +45,6 @@ impl Engine {
     pub(crate) fn new<C: Config<Evaluator: Clone> + Clone>(config: C, evaluator: C::Evaluator) -> Self {
         let table = Arc::new(Table::new(DEFAULT_HASH).unwrap_or_else(Table::tiny));
         Self { crew: Box::new(vec![Searcher::new(config, evaluator, table.clone())]), table }
-    }
-
-    /// An engine that reads its knobs at run time.
-    #[inline]
-    #[cfg_attr(not(any(test, feature = "lab")), allow(dead_code))]
-    pub(crate) fn twin(knobs: Knobs) -> Self {
-        match knobs.evaluation.evaluator {
-            EvaluatorKind::Tapered => Self::new(Twin::new(knobs), Tapered::default()),
-            EvaluatorKind::Handcrafted => Self::new(Twin::new(knobs), Handcrafted::default()),
-        }
     }
 
     /// Searches the game's current position until a limit is reached or `control` stops it.

@@ -4,6 +4,8 @@ pub use crate::bench::positions as bench_positions;
 pub use crate::chess::perft::perft;
 use crate::chess::{MoveList, movegen};
 pub use crate::eval::{Evaluator, Handcrafted, Signals, Tapered};
+#[cfg(feature = "lab")]
+pub use crate::lab::main as lab;
 pub use crate::search::see;
 pub use crate::uci::main as uci;
 pub use crate::variants::stamped;

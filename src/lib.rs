@@ -41,10 +41,15 @@ mod describe;
 mod engine;
 mod eval;
 mod knobs;
+#[cfg(feature = "lab")]
+mod lab;
 mod memory;
 mod openings;
 mod random;
 mod search;
+mod text;
+#[cfg(feature = "lab")]
+mod train;
 mod uci;
 mod variants;
 

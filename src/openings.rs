@@ -10,7 +10,7 @@ pub const RANDOM_PLIES: usize = 8;
 /// The most that an opening may favour either side, in centipawns.
 pub const SCORE_BAND: i32 = 150;
 /// The search that judges that.
-pub const JUDGING_NODES: u64 = 2_000;
+pub const JUDGING_NODES: u64 = 1_000;
 
 /// Plays random moves from `start` until they lead to a position within `band` of level.
 ///

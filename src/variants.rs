@@ -1,5 +1,8 @@
 //! The stamped family: a config type for each file in `variants/`.
 
+mod twin;
+
+pub use self::twin::Blueprint;
 use crate::engine::Engine;
 use crate::knobs::Knobs;
 
@@ -10,6 +13,8 @@ pub struct Variant {
     description: &'static str,
     pub(crate) parent: Option<&'static str>,
     pub(crate) knobs: &'static Knobs,
+    /// The network's file, if the evaluator is one.
+    pub(crate) network: Option<&'static [u8]>,
     engine: fn() -> Engine,
 }
 
@@ -52,7 +57,7 @@ macro_rules! family {
 }
 
 macro_rules! stamp {
-    ($id:ident { $name:literal, $description:literal, $parent:expr, $evaluator:ty, $new_evaluator:expr, $knobs:expr }) => {
+    ($id:ident { $name:literal, $description:literal, $parent:expr, $evaluator:ty, $new_evaluator:expr, $network:expr, $knobs:expr }) => {
         paste! {
             #[derive(Clone)]
             struct [<$id:camel Config>];
@@ -85,6 +90,7 @@ macro_rules! stamp {
                 description: $description,
                 parent: $parent,
                 knobs: &[<$id:camel Config>]::KNOBS,
+                network: $network,
                 engine: [<$id:camel Config>]::engine,
             };
 

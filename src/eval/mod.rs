@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod handcrafted;
+pub mod network;
 pub mod pair;
 mod pawn_cache;
 pub mod pesto;
@@ -9,6 +10,7 @@ mod signals;
 mod tapered;
 
 pub use handcrafted::Handcrafted;
+pub use network::Network;
 pub use signals::Signals;
 pub use tapered::Tapered;
 

@@ -19,7 +19,7 @@ const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"
 const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
 const SELECTIVE: &[&str] = &["reductions.late_moves=selective"];
 
-choice!(EvaluatorKind { Tapered = "tapered", Handcrafted = "handcrafted" });
+choice!(EvaluatorKind { Tapered = "tapered", Handcrafted = "handcrafted", Network = "network" });
 choice!(Driver { Pvs = "pvs", Mtdf = "mtdf" });
 choice!(See { None = "none", AttackTable = "attack-table", Swap = "swap", PinAware = "pin-aware", Adaptive = "adaptive" });
 choice!(Promotions { All = "all", Queen = "queen" });

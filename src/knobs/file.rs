@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Domain, KNOBS, Knob, Knobs, nearest};
+use crate::text;
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_ANCESTORS: usize = 64;
@@ -21,6 +22,8 @@ pub struct Recipe {
     pub knobs: Knobs,
     /// The network file, if the variant or an ancestor names one.
     pub network: Option<PathBuf>,
+    /// The nearest ancestor that came from a shelf already resolved, which holds its own network.
+    pub built_ancestor: Option<String>,
     /// Every file that was read for it.
     pub sources: Vec<PathBuf>,
 }
@@ -51,21 +54,7 @@ fn read_descending(path: &Path, shelf: &dyn Shelf, descendants: &[PathBuf]) -> R
     if read.map_err(|error| format!("{}: {error}", path.display()))? as u64 > MAX_BYTES {
         return Err(format!("{}: a variant file may have at most {MAX_BYTES} bytes", path.display()));
     }
-    Source { path, text: &decode(&bytes), shelf, descendants }.recipe()
-}
-
-/// UTF-8, UTF-16 with a byte order mark, or else Latin-1.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| rest.iter().map(|&byte| char::from(byte)).collect(), String::from)
-        }
-    }
+    Source { path, text: &text::decode(bytes), shelf, descendants }.recipe()
 }
 
 struct Source<'a> {
@@ -90,6 +79,7 @@ impl Source<'_> {
             parent: parent.as_ref().map(|parent| parent.name.clone()),
             knobs: parent.as_ref().map_or(Knobs::BASE, |parent| parent.knobs),
             network: parent.as_ref().and_then(|parent| parent.network.clone()),
+            built_ancestor: parent.as_ref().and_then(|parent| parent.built_ancestor.clone()),
             sources: parent.map_or(Vec::new(), |parent| parent.sources),
         };
         recipe.sources.push(self.path.into());

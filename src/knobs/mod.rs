@@ -1,6 +1,6 @@
 //! Every knob, declared once, and the variant files that set them.
 //!
-//! The build script includes this module too, so it uses nothing else in the crate.
+//! The build script includes this module too, so it uses nothing else in the crate but `text`.
 
 mod definitions;
 #[cfg(any(feature = "lab", not(standpat_library)))]

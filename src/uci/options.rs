@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use crate::chess::Rules;
-use crate::engine::{DEFAULT_HASH, Engine, MAX_THREADS, ResourceError};
+use crate::engine::{DEFAULT_HASH, DEFAULT_OVERHEAD, Engine, MAX_THREADS, ResourceError};
 use crate::knobs::nearest;
-
-const DEFAULT_OVERHEAD_MS: usize = 10;
 
 /// The options that the engine itself does not hold.
 pub struct Settings {
@@ -17,7 +15,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { rules: Rules::Standard, overhead: Duration::from_millis(DEFAULT_OVERHEAD_MS as u64), lines: 1 }
+        Self { rules: Rules::Standard, overhead: DEFAULT_OVERHEAD, lines: 1 }
     }
 }
 
@@ -37,7 +35,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Hash", Kind::Spin { default: DEFAULT_HASH, min: 1, max: 1 << 20, set: |engine, _, size| engine.set_hash(size) }),
     ("Clear Hash", Kind::Button(Engine::clear)),
     ("Threads", Kind::Spin { default: 1, min: 1, max: MAX_THREADS, set: |engine, _, count| engine.set_threads(count) }),
-    ("Move Overhead", Kind::Spin { default: DEFAULT_OVERHEAD_MS, min: 0, max: 10_000, set: set_overhead }),
+    ("Move Overhead", Kind::Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000, set: set_overhead }),
     ("MultiPV", Kind::Spin { default: 1, min: 1, max: 256, set: set_lines }),
     // It only tells the client that `go ponder` works.
     ("Ponder", Kind::Check(|_, _| {})),

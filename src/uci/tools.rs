@@ -11,7 +11,7 @@ use crate::eval::Signals;
 use crate::random::Random;
 use crate::search::Control;
 use crate::variants::Variant;
-use crate::{bench, openings};
+use crate::{bench, openings, text};
 
 const MAX_PERFT_DEPTH: u64 = 32;
 /// A perft this shallow takes a moment, so `stop` is looked for only above it.
@@ -76,10 +76,10 @@ pub fn genfens(words: &[&str], variant: &Variant, output: &Output) -> Result<(),
     let text = if *book == "None" {
         Position::start().to_string()
     } else {
-        fs::read_to_string(book).map_err(|error| format!("{book}: {error}"))?
+        text::decode(fs::read(book).map_err(|error| format!("{book}: {error}"))?)
     };
     let starts: Vec<_> =
-        (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
 
     let (mut judge, mut random, mut seen) = (variant.engine(), Random::new(seed), HashSet::new());
     judge.set_hash(1).map_err(|error| error.to_string())?;

@@ -1,0 +1,43 @@
+//! Checks network files, and embeds each once however many variants use it.
+
+use std::path::{Path, PathBuf};
+
+use crate::network_format;
+
+const SHIPPED: &str = "networks/default.net";
+
+/// Paths with their widths. The first is for variants that name no network.
+pub struct Networks(Vec<(PathBuf, usize)>);
+
+impl Networks {
+    pub fn new(instead_of_shipped: Option<String>) -> Result<Self, String> {
+        let mut networks = Self(Vec::new());
+        networks.embed(Some(Path::new(instead_of_shipped.as_deref().unwrap_or(SHIPPED))))?;
+        Ok(networks)
+    }
+
+    /// The name of the static that will hold the file, and the network's width.
+    pub fn embed(&mut self, path: Option<&Path>) -> Result<(String, usize), String> {
+        let index = path.map_or(Ok(0), |path| self.index_of(path))?;
+        Ok((format!("NETWORK_{index}"), self.0[index].1))
+    }
+
+    fn index_of(&mut self, path: &Path) -> Result<usize, String> {
+        let path = std::path::absolute(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        if let Some(index) = self.0.iter().position(|(known, _)| *known == path) {
+            return Ok(index);
+        }
+        println!("cargo::rerun-if-changed={}", path.display());
+        let (_, width) = network_format::read(&path)?;
+        self.0.push((path, width));
+        Ok(self.0.len() - 1)
+    }
+
+    pub fn source(&self) -> String {
+        let mut source = format!("pub const USUAL_WIDTH: usize = {};\n", self.0[0].1);
+        for (index, (path, _)) in self.0.iter().enumerate() {
+            source += &format!("pub static NETWORK_{index}: &[u8] = include_bytes!({path:?});\n");
+        }
+        source
+    }
+}

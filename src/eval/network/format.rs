@@ -1,0 +1,88 @@
+//! The network's shape and its file. The build script includes this module too.
+//!
+//! A file is the magic, the version and the width (16 bits each), the weights (16 bits each), and a
+//! 64-bit FNV-1a hash of all that, in little-endian order. The weights are those of each input, the
+//! hidden biases, each bucket's output weights (the mover's half first), and the output biases.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// Twelve pieces on 64 squares.
+pub const INPUTS: usize = 768;
+/// Output layers, of which the number of pieces chooses one.
+pub const BUCKETS: usize = 4;
+/// What 1.0 is in the hidden layer, and in the output weights.
+pub const HIDDEN_ONE: i32 = 255;
+pub const OUTPUT_ONE: i32 = 64;
+/// An activation times an output weight must fit in 16 bits.
+pub const MOST_OUTPUT_WEIGHT: i16 = 127;
+/// A width fills whole vector registers.
+pub const WIDTH_STEP: usize = 32;
+pub const MAX_WIDTH: usize = 1024;
+
+const MAGIC: &[u8] = b"standpat-net";
+const VERSION: u16 = 1;
+const HEADER_BYTES: usize = MAGIC.len() + 4;
+const HASH_BYTES: usize = 8;
+
+/// The four runs of weights, in the file's order.
+pub const fn lengths(width: usize) -> [usize; 4] {
+    [INPUTS * width, width, BUCKETS * 2 * width, BUCKETS]
+}
+
+fn file_bytes(width: usize) -> usize {
+    HEADER_BYTES + 2 * lengths(width).iter().sum::<usize>() + HASH_BYTES
+}
+
+/// A sound file's bytes, and its width.
+pub fn read(path: &Path) -> Result<(Vec<u8>, usize), String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(file_bytes(MAX_WIDTH) as u64 + 1).read_to_end(&mut bytes));
+    let decoded = read.map_err(|error| error.to_string()).and_then(|_| decode(&bytes));
+    decoded.map(|(width, _)| (bytes, width)).map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+/// The width and the weights.
+pub fn decode(bytes: &[u8]) -> Result<(usize, Vec<i16>), String> {
+    let Some(&[v0, v1, w0, w1]) = bytes.strip_prefix(MAGIC).and_then(|rest| rest.first_chunk()) else {
+        return Err("this is not a standpat network; `standpat-lab train` makes one".into());
+    };
+    let (version, width) = (u16::from_le_bytes([v0, v1]), usize::from(u16::from_le_bytes([w0, w1])));
+    if version != VERSION {
+        return Err(format!("the network has format version {version}; this build reads version {VERSION}"));
+    }
+    check_width(width)?;
+    if bytes.len() != file_bytes(width) {
+        let fault = if bytes.len() < file_bytes(width) { "is cut short" } else { "is too long" };
+        return Err(format!("the network {fault}: width {width} takes {} bytes", file_bytes(width)));
+    }
+    let (body, stored_hash) = bytes.split_at(bytes.len() - HASH_BYTES);
+    if hash(body).to_le_bytes() != stored_hash {
+        return Err("the network is damaged: its checksum does not match".into());
+    }
+    let weights: Vec<i16> = body[HEADER_BYTES..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+    let [inputs, biases, outputs, _] = lengths(width);
+    if weights[inputs + biases..][..outputs].iter().any(|weight| weight.unsigned_abs() > MOST_OUTPUT_WEIGHT as u16) {
+        return Err(format!("the network has an output weight beyond ±{MOST_OUTPUT_WEIGHT}"));
+    }
+    Ok((width, weights))
+}
+
+pub fn encode(width: usize, weights: &[i16]) -> Vec<u8> {
+    let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &(width as u16).to_le_bytes()].concat();
+    bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
+    bytes.extend(hash(&bytes).to_le_bytes());
+    bytes
+}
+
+pub fn check_width(width: usize) -> Result<(), String> {
+    match (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP) {
+        true => Ok(()),
+        false => Err(format!("a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}")),
+    }
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -1,0 +1,31 @@
+//! What the network sees. The trainer uses the same two functions.
+
+use super::format::BUCKETS;
+use crate::chess::{Color, Piece, Square};
+
+/// How one side sees the board: from its own end, and mirrored so that its king is on files a to d.
+#[derive(Clone, Copy)]
+pub struct View(usize);
+
+impl View {
+    #[inline(always)]
+    pub fn new(side: Color, king: Square) -> Self {
+        // Pieces alternate in colour, so bit 6 of an input swaps the sides.
+        Self(side as usize * (64 | 56) + if is_mirrored(king) { 7 } else { 0 })
+    }
+
+    #[inline(always)]
+    pub fn input(self, piece: Piece, square: Square) -> usize {
+        (piece as usize * 64 + square.index()) ^ self.0
+    }
+}
+
+#[inline(always)]
+pub fn is_mirrored(king: Square) -> bool {
+    king.file() >= 4
+}
+
+#[inline(always)]
+pub fn bucket(pieces: usize) -> usize {
+    (pieces.wrapping_sub(1) / (32 / BUCKETS)) % BUCKETS
+}

@@ -1,0 +1,88 @@
+//! Players: what a name on the command line stands for.
+
+mod contestant;
+mod identity;
+mod outside;
+mod process;
+mod spec;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+
+pub use self::contestant::{Answer, Contestant, Fault, Record};
+pub use self::identity::Identity;
+use crate::engine::Engine;
+use crate::knobs::{Knob, Knobs};
+use crate::variants::{Blueprint, Variant};
+
+#[derive(Clone, Debug)]
+pub struct Player {
+    pub name: String,
+    /// What `parse` makes this player from again, in any folder.
+    pub spec: String,
+    pub kind: Kind,
+    /// UCI options. A player in process has Hash and Threads.
+    pub options: Vec<(String, String)>,
+    /// Settings that cannot matter, and why.
+    pub idle: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Stamped(Variant),
+    Twin(Box<Blueprint>),
+    Outside { command: PathBuf, arguments: Vec<String> },
+}
+
+impl Player {
+    pub fn blueprint(&self) -> Result<Blueprint> {
+        match &self.kind {
+            Kind::Stamped(variant) => Ok(Blueprint::of(variant)),
+            Kind::Twin(blueprint) => Ok((**blueprint).clone()),
+            Kind::Outside { .. } => bail!("{} is an outside engine; this needs a variant or a variant file", self.name),
+        }
+    }
+
+    pub fn knobs(&self) -> Result<Knobs> {
+        Ok(self.blueprint()?.knobs)
+    }
+
+    /// This player with knobs set to raw values.
+    pub fn with(&self, changes: &[(&Knob, i32)]) -> Result<Self> {
+        let settings: Vec<_> = changes.iter().map(|(knob, raw)| format!("{}={}", knob.name, knob.text(*raw))).collect();
+        let name = settings.join(",");
+        Ok(Self { name: name.clone(), ..Self::parse(&format!("{},{name}", self.spec))? })
+    }
+
+    pub fn is_twin(&self) -> bool {
+        matches!(self.kind, Kind::Twin(_))
+    }
+
+    /// Moves a stamped variant onto the twin, where the twin can run it.
+    pub fn become_twin(&mut self) {
+        if let Kind::Stamped(variant) = &self.kind
+            && Blueprint::of(variant).evaluator().is_ok()
+        {
+            self.kind = Kind::Twin(Box::new(Blueprint::of(variant)));
+        }
+    }
+
+    /// A fresh engine in this process.
+    pub fn engine(&self) -> Result<Engine> {
+        let mut engine = match &self.kind {
+            Kind::Stamped(variant) => variant.engine(),
+            _ => self.blueprint()?.twin().map_err(|cause| anyhow!("{}: {cause}", self.name))?,
+        };
+        for (name, value) in &self.options {
+            let number = value.parse()?;
+            if name == "Hash" { engine.set_hash(number) } else { engine.set_threads(number) }?;
+        }
+        Ok(engine)
+    }
+
+    pub fn threads(&self) -> usize {
+        let option = self.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Threads"));
+        option.and_then(|(_, value)| value.parse().ok()).unwrap_or(1)
+    }
+}

@@ -1,0 +1,102 @@
+//! Doing tasks on many threads while taking their results in order, so that no result depends on timing.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::engine::STACK_BYTES;
+use crate::search::Control;
+
+/// How many tasks each thread may run ahead of the oldest unfinished one. It bounds memory.
+const LEAD_PER_JOB: usize = 16;
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+
+pub struct Pool {
+    pub jobs: usize,
+    /// Stopped by Ctrl-C.
+    pub interrupt: Control,
+}
+
+impl Pool {
+    /// Each thread has a `State` of its own. `work` is given a control that stops once its result is not wanted.
+    ///
+    /// Ends when the tasks do, when `take` breaks or anything fails, or on an interrupt.
+    pub fn run<Task: Send, State: Default, Output: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = Task>,
+        work: impl Fn(&mut State, Task, &Control) -> Result<Output> + Sync,
+        take: impl FnMut(Output) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let ((task_sender, task_receiver), (result_sender, results)) = (mpsc::channel(), mpsc::channel());
+        let (queue, unwanted) = (Mutex::new(task_receiver), Control::default());
+        let next_task = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+        thread::scope(|scope| {
+            for result_sender in vec![result_sender; self.jobs] {
+                let (work, unwanted) = (&work, &unwanted);
+                let serve = move || {
+                    let mut state = State::default();
+                    while let Some((number, task)) = next_task().filter(|_| !unwanted.is_stopped()) {
+                        let _ = result_sender.send((number, work(&mut state, task, unwanted)));
+                    }
+                };
+                let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve);
+                spawned.context("this machine cannot start so many jobs")?;
+            }
+            let outcome = self.coordinate(tasks.into_iter(), task_sender, results, take);
+            unwanted.stop();
+            outcome
+        })
+    }
+
+    fn coordinate<Task, Output>(
+        &self,
+        tasks: impl Iterator<Item = Task>,
+        queue: mpsc::Sender<(usize, Task)>,
+        results: mpsc::Receiver<(usize, Result<Output>)>,
+        mut take: impl FnMut(Output) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let (mut tasks, mut early, mut sent, mut taken) = (tasks.fuse(), BTreeMap::new(), 0, 0);
+        while !self.interrupt.is_stopped() {
+            if let Some(result) = early.remove(&taken) {
+                taken += 1;
+                if take(result?)?.is_break() {
+                    break;
+                }
+            } else if sent - taken < LEAD_PER_JOB * self.jobs
+                && let Some(task) = tasks.next()
+            {
+                let _ = queue.send((sent, task));
+                sent += 1;
+            } else if taken == sent {
+                break;
+            } else {
+                early.extend(results.recv_timeout(INTERRUPT_POLL));
+            }
+        }
+        Ok(())
+    }
+
+    /// Every task's result, in order.
+    pub fn map<Task: Send, Output: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = Task>,
+        work: impl Fn(Task, &Control) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        let mut outputs = Vec::new();
+        let keep = |output| {
+            outputs.push(output);
+            Ok(ControlFlow::Continue(()))
+        };
+        self.run(tasks, |(): &mut (), task, control| work(task, control), keep)?;
+        self.check_interrupt().map(|()| outputs)
+    }
+
+    pub fn check_interrupt(&self) -> Result<()> {
+        anyhow::ensure!(!self.interrupt.is_stopped(), "interrupted");
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! The generalised sequential probability ratio test, as Michel Van den Bergh made it for Fishtest.
+
+use std::f64::consts::SQRT_2;
+
+use serde::{Deserialize, Serialize};
+
+use super::{NELO_SCALE, PAIR_SCORES, Pentanomial, expected_score, moments};
+
+/// Stands for a count of zero, so that every outcome stays possible.
+const EMPTY_COUNT: f64 = 0.001;
+/// Fixed-point iteration is not known to settle for wider hypotheses.
+const MOST_ELO: f64 = 200.0;
+/// A test whose truth is midway takes about this many games, divided by the square of its width in normalized Elo.
+const MIDWAY_GAMES: f64 = 1_050_000.0;
+/// About how much normalized Elo one logistic Elo is, in short games.
+const NELO_PER_ELO: f64 = 1.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    Normalized,
+    Logistic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+    pub model: Model,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Undecided,
+}
+
+impl Sprt {
+    /// ln(0.95 / 0.05): each kind of error has a chance of 5%.
+    pub const BOUND: f64 = 2.944_438_979_166_440_3;
+
+    /// Reads `ELO0,ELO1`.
+    pub fn parse_bounds(text: &str) -> Result<(f64, f64), String> {
+        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|elo| elo.abs() <= MOST_ELO);
+        let bounds = text.split_once(',').and_then(|(low, high)| number(low).zip(number(high)));
+        bounds.filter(|(low, high)| low < high).ok_or(format!("it takes ELO0,ELO1, the first below the second, within ±{MOST_ELO}"))
+    }
+
+    /// The log-likelihood ratio of `elo1` to `elo0`.
+    pub fn llr(&self, counts: Pentanomial) -> f64 {
+        if counts.pairs() == 0.0 {
+            return 0.0;
+        }
+        let counts = counts.0.map(|count| (count as f64).max(EMPTY_COUNT));
+        let shares = counts.map(|count| count / counts.iter().sum::<f64>());
+        let [low, high] = [self.elo0, self.elo1].map(|elo| self.likeliest(shares, elo));
+        (0..5).map(|outcome| counts[outcome] * (high[outcome] / low[outcome]).ln()).sum()
+    }
+
+    pub fn verdict(&self, counts: Pentanomial) -> Verdict {
+        match self.llr(counts) {
+            llr if llr >= Self::BOUND => Verdict::Pass,
+            llr if llr <= -Self::BOUND => Verdict::Fail,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// The mean length when the truth lies midway, which is the worst case.
+    pub fn expected_pairs(&self) -> u64 {
+        let width = (self.elo1 - self.elo0) * if self.model == Model::Logistic { NELO_PER_ELO } else { 1.0 };
+        (MIDWAY_GAMES / width.powi(2) / 2.0).ceil() as u64
+    }
+
+    /// The distribution that best explains `shares` among those with this Elo.
+    fn likeliest(&self, shares: [f64; 5], elo: f64) -> [f64; 5] {
+        if self.model == Model::Logistic {
+            return tilt(shares, PAIR_SCORES.map(|score| score - expected_score(elo))).unwrap_or(shares);
+        }
+        let (lead, mut guess) = (SQRT_2 * elo / NELO_SCALE, [0.2; 5]);
+        for _ in 0..100 {
+            let (mean, deviation) = moments(guess);
+            let excess = |score: f64| score - 0.5 - lead * deviation / 2.0 * (1.0 + ((score - mean) / deviation).powi(2));
+            let Some(next) = tilt(shares, PAIR_SCORES.map(excess)) else { break };
+            let previous = std::mem::replace(&mut guess, next);
+            if (0..5).all(|outcome| (next[outcome] - previous[outcome]).abs() < 1e-12) {
+                break;
+            }
+        }
+        guess
+    }
+}
+
+/// The likeliest distribution under which `excess` has a mean of zero, if there is one.
+fn tilt(shares: [f64; 5], excess: [f64; 5]) -> Option<[f64; 5]> {
+    let (least, most) = (excess.into_iter().fold(0.0, f64::min), excess.into_iter().fold(0.0, f64::max));
+    if least == 0.0 || most == 0.0 {
+        return None;
+    }
+    let tilted = |theta: f64| -> [f64; 5] { std::array::from_fn(|outcome| shares[outcome] / (1.0 + theta * excess[outcome])) };
+    let (mut low, mut high) = (-1.0 / most, -1.0 / least);
+    for _ in 0..64 {
+        let middle = f64::midpoint(low, high);
+        let mean: f64 = tilted(middle).iter().zip(excess).map(|(share, excess)| share * excess).sum();
+        (low, high) = if mean > 0.0 { (middle, high) } else { (low, middle) };
+    }
+    Some(tilted(f64::midpoint(low, high))).filter(|shares| shares.iter().all(|share| share.is_finite() && *share > 0.0))
+}
