@@ -41,8 +41,10 @@ pub fn source() -> Result<String, String> {
     }
     let custom = custom_recipe(&folder)?;
     let mut networks = Networks::new(setting("EVALFILE"))?;
-    let members: String =
-        entries.iter().map(|(identifier, recipe)| entry(identifier, recipe, &mut networks)).collect::<Result<_, _>>()?;
+    let members: String = entries
+        .iter()
+        .map(|(identifier, recipe)| entry(identifier, recipe, &mut networks))
+        .collect::<Result<_, _>>()?;
     let chosen = entry("chosen", &custom, &mut networks)?;
     Ok(format!("{}family! {{\nmembers {{\n{members}}}\n{chosen}}}\n", networks.source()))
 }

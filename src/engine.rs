@@ -9,9 +9,7 @@ use thiserror::Error;
 
 use crate::chess::Game;
 use crate::memory;
-use crate::search::{
-    Config, Control, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Window,
-};
+use crate::search::{Config, Control, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Window};
 
 pub const DEFAULT_HASH: usize = 16;
 /// Kept back from the clock, for the time that a move takes to arrive.

@@ -55,7 +55,11 @@ impl TimeControl {
                 None => (None, text),
             };
             let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
-            Some(Self { base_ms: milliseconds(base).filter(|&base| base > 0)?, increment_ms: milliseconds(increment)?, moves })
+            Some(Self {
+                base_ms: milliseconds(base).filter(|&base| base > 0)?,
+                increment_ms: milliseconds(increment)?,
+                moves,
+            })
         };
         read().ok_or("a time control is in seconds, as 8+0.08, 60 or 40/60, with a base of at least 0.001")
     }
@@ -87,5 +91,7 @@ pub fn parse_seconds(text: &str) -> Result<f64, &'static str> {
         _ => f64::NAN,
     };
     let seconds = number.trim().parse::<f64>().ok().map(|number| number * factor);
-    seconds.filter(|&seconds| seconds > 0.0 && seconds <= MOST_SECONDS).ok_or("a duration is as 90s, 10m or 2h, up to a year")
+    seconds
+        .filter(|&seconds| seconds > 0.0 && seconds <= MOST_SECONDS)
+        .ok_or("a duration is as 90s, 10m or 2h, up to a year")
 }

@@ -1,14 +1,24 @@
-mod commands { pub mod datagen; pub mod train; }
-mod console; mod files; mod output; mod player; mod pool; mod shard; mod limit; mod referee; mod stats; mod book; mod run; mod speed;
-use clap::Parser;
-#[derive(Parser)]
-struct Cli { #[arg(long, global=true, default_value_t=2)] jobs: usize, #[command(subcommand)] c: C }
-#[derive(clap::Subcommand)]
-enum C { Datagen(commands::datagen::Datagen), Train(commands::train::Train), Fit(commands::train::Fit) }
-pub fn main() -> std::process::ExitCode {
-    let cli = Cli::parse();
-    let pool = pool::Pool { jobs: cli.jobs, interrupt: Default::default() };
-    let r = match cli.c { C::Datagen(c) => c.run(&pool), C::Train(c) => c.run(&pool), C::Fit(c) => c.run(&pool) };
-    match r { Ok(o) => println!("{}", o.to_text()), Err(e) => println!("{e:#}") }
-    std::process::ExitCode::SUCCESS
-}
+//! The lab: it plays variants against each other, and says what the games show.
+//!
+//! A command turns its flags into a [`run::Plan`], the arena plays the plan into a folder, and
+//! [`summary`] reads the standings. Start reading at `commands/launch.rs`.
+
+mod book;
+mod cli;
+mod commands;
+mod console;
+mod files;
+mod limit;
+mod output;
+mod player;
+mod pool;
+mod referee;
+mod report;
+mod run;
+mod shard;
+mod speed;
+mod stats;
+mod summary;
+mod tracer;
+
+pub use cli::main;

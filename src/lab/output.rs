@@ -1,12 +1,23 @@
 //! What a command has to say, apart from the form that it is shown in.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[derive(Default)]
 pub struct Output {
     pub blocks: Vec<Block>,
     pub json: Value,
-    pub exit_code: u8,
+    pub exit: Exit,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Exit {
+    #[default]
+    Done = 0,
+    SprtFailed = 1,
+    /// What clap gives for a bad command line, too.
+    Error = 2,
+    SprtUndecided = 3,
+    Interrupted = 130,
 }
 
 pub enum Block {
@@ -16,7 +27,12 @@ pub enum Block {
 
 impl Output {
     pub fn sentence(text: impl Into<String>, json: Value) -> Self {
-        Self { blocks: vec![Block::Text(text.into())], json, exit_code: 0 }
+        Self { blocks: vec![Block::Text(text.into())], json, exit: Exit::Done }
+    }
+
+    /// Adds the fields of an object to the JSON.
+    pub fn note(&mut self, fields: Value) {
+        self.json = joined([self.json.take(), fields]);
     }
 
     pub fn say(&mut self, text: impl Into<String>) {
@@ -59,21 +75,37 @@ impl Table {
 
     /// Whether a column holds figures, which are set to the right.
     pub fn is_numeric(&self, column: usize) -> bool {
-        let is_figure = |cell: &str| cell.is_empty() || cell.starts_with(|c: char| c.is_ascii_digit() || "+-<>".contains(c));
+        let is_figure =
+            |cell: &str| cell.is_empty() || cell.starts_with(|c: char| c.is_ascii_digit() || "+-<>".contains(c));
         column > 0 && self.rows.iter().all(|row| is_figure(&row[column]))
     }
 
     fn to_text(&self) -> String {
         let lines = || [&self.headings].into_iter().chain(&self.rows);
         let layout: Vec<(usize, bool)> = (0..self.headings.len())
-            .map(|column| (lines().map(|line| line[column].chars().count()).max().unwrap_or(0), self.is_numeric(column)))
+            .map(|column| {
+                (lines().map(|line| line[column].chars().count()).max().unwrap_or(0), self.is_numeric(column))
+            })
             .collect();
         let pad = |(cell, &(width, is_numeric)): (&String, &(usize, bool))| {
             let (cell, gap) = (printable(cell), " ".repeat(width - cell.chars().count()));
             if is_numeric { gap + &cell + "  " } else { cell + &gap + "  " }
         };
-        lines().map(|line| line.iter().zip(&layout).map(pad).collect::<String>().trim_end().to_string() + "\n").collect()
+        lines()
+            .map(|line| line.iter().zip(&layout).map(pad).collect::<String>().trim_end().to_string() + "\n")
+            .collect()
     }
+}
+
+/// The fields of several objects in one.
+pub fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    let fields = |object| if let Value::Object(fields) = object { fields } else { Map::new() };
+    objects.into_iter().flat_map(fields).collect()
+}
+
+/// Such as `12.5%`.
+pub fn percent(share: f64) -> String {
+    if share.is_finite() { format!("{:.1}%", 100.0 * share) } else { "-".into() }
 }
 
 /// Users' text must not steer a terminal, or break a line.

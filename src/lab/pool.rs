@@ -21,6 +21,10 @@ pub struct Pool {
     pub interrupt: Control,
 }
 
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Pool {
     /// Each thread has a `State` of its own. `work` is given a control that stops once its result is not wanted.
     ///

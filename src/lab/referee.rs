@@ -88,7 +88,13 @@ pub struct Played {
 }
 
 /// `seats` are White and Black. Once `control` is stopped the result means nothing.
-pub fn play(mut seats: [&mut Contestant; 2], opening: &Position, limit: Limit, rules: Adjudication, control: &Control) -> Played {
+pub fn play(
+    mut seats: [&mut Contestant; 2],
+    opening: &Position,
+    limit: Limit,
+    rules: Adjudication,
+    control: &Control,
+) -> Played {
     let (mut record, mut scores) = (Record::new(opening.clone(), limit), Vec::new());
     let (mut moves, mut evaluations) = (Vec::new(), Vec::new());
     let mut conduct = || {

@@ -37,7 +37,9 @@ pub struct Speed {
 
 impl Speed {
     pub fn ratio_text(&self) -> String {
-        self.speed_ratio.zip(self.speed_ratio_error).map_or("-".into(), |(ratio, error)| format!("{ratio:.2} ± {error:.2}"))
+        self.speed_ratio
+            .zip(self.speed_ratio_error)
+            .map_or("-".into(), |(ratio, error)| format!("{ratio:.2} ± {error:.2}"))
     }
 }
 
@@ -51,7 +53,8 @@ pub struct Profile {
 pub fn speeds(players: &[Player], nodes: u64, rounds: usize, pool: &Pool) -> Result<Vec<Speed>> {
     let passes = passes(players, Limit::Nodes(nodes), rounds, pool)?;
     let speed = |player: usize| {
-        let logs: Vec<f64> = passes.iter().map(|pass| (pass[player].per_second() / pass[0].per_second()).ln()).collect();
+        let logs: Vec<f64> =
+            passes.iter().map(|pass| (pass[player].per_second() / pass[0].per_second()).ln()).collect();
         let (count, mean) = (rounds as f64, logs.iter().sum::<f64>() / rounds as f64);
         let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / (count - 1.0);
         let ratio = mean.is_finite().then(|| mean.exp());
@@ -77,11 +80,14 @@ fn passes(players: &[Player], limit: Limit, rounds: usize, pool: &Pool) -> Resul
     for (round, pass) in passes.iter_mut().enumerate() {
         for position in &positions {
             for player in (0..players.len()).map(|turn| (turn + round) % players.len()) {
-                let answer = contestants[player].solve(&Record::new(position.clone(), limit), &pool.interrupt, &mut |_| {});
+                let answer =
+                    contestants[player].solve(&Record::new(position.clone(), limit), &pool.interrupt, &mut |_| {});
                 pool.check_interrupt()?;
-                let (answer, totals) = (answer.map_err(|fault| anyhow!("{} {fault}", players[player].name))?, &mut pass[player]);
+                let (answer, totals) =
+                    (answer.map_err(|fault| anyhow!("{} {fault}", players[player].name))?, &mut pass[player]);
                 totals.nodes = totals.nodes.saturating_add(answer.nodes);
-                totals.quiescence_nodes = answer.quiescence_nodes.map(|nodes| nodes + totals.quiescence_nodes.unwrap_or(0));
+                totals.quiescence_nodes =
+                    answer.quiescence_nodes.map(|nodes| nodes + totals.quiescence_nodes.unwrap_or(0));
                 totals.seconds += answer.elapsed.as_secs_f64();
             }
             meter.advance(1, String::new);

@@ -42,7 +42,11 @@ impl Score {
     /// The inverse of `mate_in`, as far as a `Ply` reaches.
     pub(crate) fn mate_in_moves(moves: i32) -> Self {
         let ply = |plies: i64| Ply(plies.min(u8::MAX.into()) as u8);
-        if moves > 0 { Self::mate_at(ply(2 * i64::from(moves) - 1)) } else { Self::mated_at(ply(-2 * i64::from(moves))) }
+        if moves > 0 {
+            Self::mate_at(ply(2 * i64::from(moves) - 1))
+        } else {
+            Self::mated_at(ply(-2 * i64::from(moves)))
+        }
     }
 
     /// The score as a number. For a mate it is beyond ±30,000.

@@ -38,7 +38,8 @@ impl Example {
         terms::pawn_structure(position, &mut counts);
         terms::pieces(position, &mut counts);
         let middlegame_share = phase(position) as f32 / FULL_PHASE as f32;
-        let endgame_share = |leader| (1.0 - middlegame_share) * endgame_scale(position, leader) as f32 / FULL_SCALE as f32;
+        let endgame_share =
+            |leader| (1.0 - middlegame_share) * endgame_scale(position, leader) as f32 / FULL_SCALE as f32;
         Self {
             counts: (0..).zip(counts).filter(|&(_, count)| count != 0).collect(),
             middlegame_share,
@@ -74,8 +75,14 @@ pub fn fit(examples: &mut Split<Example>, epochs: usize, mut after_epoch: impl F
                     *entry = [0, 1].map(|phase| entry[phase] + slope * shares[phase] * f32::from(count));
                 }
             }
-            adam.step(&mut shifts, gradient.as_flattened_mut(), RATE * schedule((epoch as f32 + 0.5) / epochs as f32), PULL);
-            for ((weight, start), shift) in weights.as_flattened_mut().iter_mut().zip(start.as_flattened()).zip(&shifts) {
+            adam.step(
+                &mut shifts,
+                gradient.as_flattened_mut(),
+                RATE * schedule((epoch as f32 + 0.5) / epochs as f32),
+                PULL,
+            );
+            for ((weight, start), shift) in weights.as_flattened_mut().iter_mut().zip(start.as_flattened()).zip(&shifts)
+            {
                 *weight = start + shift;
             }
         }
@@ -106,7 +113,8 @@ pub fn as_source(weights: &[[f32; 2]]) -> String {
     for term in terms::ALL {
         source += &format!("    // {}\n", term.name);
         for row in weights[term.start..][..term.len].chunks(8) {
-            let pairs = row.iter().map(|[early, late]| format!(" ({:4}, {:4}),", early.round() as i32, late.round() as i32));
+            let pairs =
+                row.iter().map(|[early, late]| format!(" ({:4}, {:4}),", early.round() as i32, late.round() as i32));
             source += &format!("   {}\n", pairs.collect::<String>());
         }
     }

@@ -29,7 +29,8 @@ impl PlayedGame {
         let fen = self.start.to_string();
         let count = (self.moves.len() as u16).to_le_bytes();
         let mut bytes = [&[fen.len() as u8], fen.as_bytes(), &[self.white_half_points], &count].concat();
-        bytes.extend(self.moves.iter().flat_map(|(mv, score)| [mv.bits().to_le_bytes(), score.to_le_bytes()]).flatten());
+        bytes
+            .extend(self.moves.iter().flat_map(|(mv, score)| [mv.bits().to_le_bytes(), score.to_le_bytes()]).flatten());
         bytes
     }
 }

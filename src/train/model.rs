@@ -39,7 +39,10 @@ impl Model {
 
     pub fn from_file(file: &[u8]) -> Result<Self, String> {
         let (width, weights) = format::decode(file)?;
-        Ok(Self { width, weights: weights.into_iter().zip(units(width)).map(|(weight, one)| f32::from(weight) / one).collect() })
+        Ok(Self {
+            width,
+            weights: weights.into_iter().zip(units(width)).map(|(weight, one)| f32::from(weight) / one).collect(),
+        })
     }
 
     pub fn to_file(&self) -> Vec<u8> {

@@ -28,8 +28,13 @@ impl Sample<'_> {
             PieceKind::ALL.map(|kind| self.position.all(kind).0),
         );
         let (side, result) = (self.position.side() as usize, f32::from(self.white_half_points) / 2.0);
-        ChessBoard::from_raw([white, black, pawns, knights, bishops, rooks, queens, kings], side, self.white_score, result)
-            .expect("a position has two kings and at most 32 pieces")
+        ChessBoard::from_raw(
+            [white, black, pawns, knights, bishops, rooks, queens, kings],
+            side,
+            self.white_score,
+            result,
+        )
+        .expect("a position has two kings and at most 32 pieces")
     }
 }
 

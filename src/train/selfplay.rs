@@ -23,7 +23,8 @@ const HARD_LIMIT_FACTOR: u64 = 16;
 
 /// Each move is searched until an iteration ends past `nodes`.
 pub fn play(engine: &mut Engine, nodes: u64, random: &mut Random) -> PlayedGame {
-    let first = if random.unit() < CHESS960_SHARE { Position::chess960_start(random.below(960)) } else { Position::start() };
+    let first =
+        if random.unit() < CHESS960_SHARE { Position::chess960_start(random.below(960)) } else { Position::start() };
     let start = openings::generate(&first, SCORE_BAND, engine, random).unwrap_or(first);
     let is_played_out = random.unit() < PLAYED_OUT_SHARE;
     let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR)) };
@@ -39,7 +40,9 @@ pub fn play(engine: &mut Engine, nodes: u64, random: &mut Random) -> PlayedGame 
             Some(_) => break 1,
             None if !is_played_out && lately(WON_PLIES, |score| score >= WON_SCORE) => break 2,
             None if !is_played_out && lately(WON_PLIES, |score| score <= -WON_SCORE) => break 0,
-            None if moves.len() >= DRAWN_FROM_PLY && lately(DRAWN_PLIES, |score| score.abs() <= DRAWN_SCORE) => break 1,
+            None if moves.len() >= DRAWN_FROM_PLY && lately(DRAWN_PLIES, |score| score.abs() <= DRAWN_SCORE) => {
+                break 1;
+            }
             None => {}
         }
         let report = engine.think(&game, &limits);

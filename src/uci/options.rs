@@ -35,7 +35,10 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Hash", Kind::Spin { default: DEFAULT_HASH, min: 1, max: 1 << 20, set: |engine, _, size| engine.set_hash(size) }),
     ("Clear Hash", Kind::Button(Engine::clear)),
     ("Threads", Kind::Spin { default: 1, min: 1, max: MAX_THREADS, set: |engine, _, count| engine.set_threads(count) }),
-    ("Move Overhead", Kind::Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000, set: set_overhead }),
+    (
+        "Move Overhead",
+        Kind::Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000, set: set_overhead },
+    ),
     ("MultiPV", Kind::Spin { default: 1, min: 1, max: 256, set: set_lines }),
     // It only tells the client that `go ponder` works.
     ("Ponder", Kind::Check(|_, _| {})),

@@ -78,8 +78,7 @@ pub fn genfens(words: &[&str], variant: &Variant, output: &Output) -> Result<(),
     } else {
         text::decode(fs::read(book).map_err(|error| format!("{book}: {error}"))?)
     };
-    let starts: Vec<_> =
-        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let starts: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
 
     let (mut judge, mut random, mut seen) = (variant.engine(), Random::new(seed), HashSet::new());
     judge.set_hash(1).map_err(|error| error.to_string())?;

@@ -15,7 +15,11 @@ type Placed = (Piece, Square);
 enum State {
     Current,
     /// The level before, with this change.
-    Moved { from: Placed, to: Placed, victim: Option<Placed> },
+    Moved {
+        from: Placed,
+        to: Placed,
+        victim: Option<Placed>,
+    },
     /// To be summed afresh: at the root, after castling or en passant, or when a king has changed wings.
     Unknown,
 }
@@ -60,7 +64,12 @@ impl<const WIDTH: usize> Accumulators<WIDTH> {
 
     /// The hidden layer at the end of the line, where `position` is, by colour.
     #[inline(always)]
-    pub fn current(&mut self, kernels: impl Kernels, weights: &Weights<WIDTH>, position: &Position) -> &[Row<WIDTH>; 2] {
+    pub fn current(
+        &mut self,
+        kernels: impl Kernels,
+        weights: &Weights<WIDTH>,
+        position: &Position,
+    ) -> &[Row<WIDTH>; 2] {
         let top = usize::from(self.top);
         let views = [Color::White, Color::Black].map(|side| View::new(side, position.king(side)));
         let mut base = top;

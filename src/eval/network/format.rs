@@ -79,7 +79,9 @@ pub fn encode(width: usize, weights: &[i16]) -> Vec<u8> {
 pub fn check_width(width: usize) -> Result<(), String> {
     match (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP) {
         true => Ok(()),
-        false => Err(format!("a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}")),
+        false => {
+            Err(format!("a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}"))
+        }
     }
 }
 

@@ -39,7 +39,9 @@ fn unzip(bytes: Vec<u8>) -> Result<Vec<u8>> {
     if names.len() > 1 {
         names.retain(|name| BOOK_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending)));
     }
-    let [name] = &names[..] else { bail!("it holds {} books, not one; unpack it, and name the one you want", names.len()) };
+    let [name] = &names[..] else {
+        bail!("it holds {} books, not one; unpack it, and name the one you want", names.len())
+    };
     let file = archive.by_name(name)?;
     check_size(file.size())?;
     read_limited(file)

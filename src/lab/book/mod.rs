@@ -89,7 +89,8 @@ fn entries(text: &str) -> impl Iterator<Item = Result<Entry, Flaw>> {
         if content.len() > MAX_LINE_BYTES {
             return Some(Err((line, format!("a line may have at most {MAX_LINE_BYTES} bytes"))));
         }
-        let read = || Epd::parse(content).map(|epd| Entry { line, start, epd }).map_err(|error| (line, error.to_string()));
+        let read =
+            || Epd::parse(content).map(|epd| Entry { line, start, epd }).map_err(|error| (line, error.to_string()));
         (!is_remark(content)).then(read)
     })
 }

@@ -70,7 +70,8 @@ impl<'a> Reader<'a> {
         }
         let game = self.game.get_or_insert_with(|| self.start.clone());
         if name.trim().eq_ignore_ascii_case("FEN") {
-            *game = Position::from_fen(value.trim_end().trim_end_matches('"'), Rules::Chess960).map_err(|error| error.to_string())?;
+            *game = Position::from_fen(value.trim_end().trim_end_matches('"'), Rules::Chess960)
+                .map_err(|error| error.to_string())?;
         }
         Ok(())
     }
@@ -90,7 +91,9 @@ impl<'a> Reader<'a> {
             self.take_until(|character| "(){;".contains(character));
             match self.rest.as_bytes().first() {
                 None => return Err("this variation is never closed".into()),
-                Some(b'(') if depth == MAX_NESTING => return Err(format!("variations may nest at most {MAX_NESTING} deep")),
+                Some(b'(') if depth == MAX_NESTING => {
+                    return Err(format!("variations may nest at most {MAX_NESTING} deep"));
+                }
                 Some(b'(') => (depth, self.rest) = (depth + 1, &self.rest[1..]),
                 Some(b')') => (depth, self.rest) = (depth - 1, &self.rest[1..]),
                 Some(_) => self.skip_comment()?,
@@ -106,7 +109,8 @@ impl<'a> Reader<'a> {
             self.end_game();
             return Ok(());
         }
-        let (number, unnumbered) = word.split_at(word.find(|character: char| !character.is_ascii_digit()).unwrap_or(word.len()));
+        let (number, unnumbered) =
+            word.split_at(word.find(|character: char| !character.is_ascii_digit()).unwrap_or(word.len()));
         let is_numbered = unnumbered.is_empty() || unnumbered.starts_with(['.', '…']);
         // A list of lines with neither tags nor results starts each at move 1.
         if number == "1" && self.game.as_ref().is_some_and(|game| game.fullmove() > 1) && self.has_moves {

@@ -50,7 +50,8 @@ impl Datagen {
         let player = Player::parse(&self.player)?;
         let bench = bench::run(&mut player.engine()?, &bench::limits(None)).nodes;
         ensure!(player.threads() == 1, "self-play is repeatable only with one thread a game; use --jobs");
-        let settings = json!({"player": player.name, "bench": bench, "nodes": self.nodes, "seed": self.seed, "shard": self.shard});
+        let settings =
+            json!({"player": player.name, "bench": bench, "nodes": self.nodes, "seed": self.seed, "shard": self.shard});
         let (mut file, mut played, mut positions) =
             open(&self.out, &settings.to_string()).with_context(|| self.out.display().to_string())?;
 
@@ -127,6 +128,9 @@ impl Export {
                 })
             })
         })?;
-        Ok(Output::sentence(format!("{} holds {positions} positions.", self.out.display()), json!({"positions": positions})))
+        Ok(Output::sentence(
+            format!("{} holds {positions} positions.", self.out.display()),
+            json!({"positions": positions}),
+        ))
     }
 }

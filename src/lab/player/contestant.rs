@@ -24,9 +24,11 @@ pub struct Record {
 impl Record {
     pub fn new(start: Position, limit: Limit) -> Self {
         let clock = match limit {
-            Limit::Clock(control) => {
-                Clock { remaining: control.base(), increment: control.increment(), moves_to_go: control.moves.map(u32::from) }
-            }
+            Limit::Clock(control) => Clock {
+                remaining: control.base(),
+                increment: control.increment(),
+                moves_to_go: control.moves.map(u32::from),
+            },
             _ => Clock::default(),
         };
         Self { game: Game::new(start.clone()), start, moves: Vec::new(), limit, clocks: [clock; 2] }
@@ -55,8 +57,12 @@ impl Record {
         match self.limit {
             Limit::Nodes(nodes) => Limits::nodes(nodes),
             Limit::Depth(depth) => Limits::depth(depth),
-            Limit::MoveTimeMs(time) => Limits { move_time: Some(Duration::from_millis(time.into())), ..Limits::default() },
-            Limit::Clock(_) => Limits { clock: Some(self.own_clock()), overhead: DEFAULT_OVERHEAD, ..Limits::default() },
+            Limit::MoveTimeMs(time) => {
+                Limits { move_time: Some(Duration::from_millis(time.into())), ..Limits::default() }
+            }
+            Limit::Clock(_) => {
+                Limits { clock: Some(self.own_clock()), overhead: DEFAULT_OVERHEAD, ..Limits::default() }
+            }
         }
     }
 }
@@ -126,7 +132,12 @@ impl Contestant {
     }
 
     /// The position must have a legal move. `watch` hears each change of mind.
-    pub fn think(&mut self, record: &Record, control: &Control, watch: &mut dyn FnMut(Answer)) -> Result<Answer, Fault> {
+    pub fn think(
+        &mut self,
+        record: &Record,
+        control: &Control,
+        watch: &mut dyn FnMut(Answer),
+    ) -> Result<Answer, Fault> {
         match self {
             Self::Outside(outside) => outside.think(record, control, watch),
             Self::Own(engine) => {
@@ -143,7 +154,12 @@ impl Contestant {
     }
 
     /// One search from cleared state.
-    pub fn solve(&mut self, record: &Record, control: &Control, watch: &mut dyn FnMut(Answer)) -> Result<Answer, Fault> {
+    pub fn solve(
+        &mut self,
+        record: &Record,
+        control: &Control,
+        watch: &mut dyn FnMut(Answer),
+    ) -> Result<Answer, Fault> {
         self.new_game(record.start.rules(), control)?;
         self.think(record, control, watch)
     }

@@ -42,7 +42,8 @@ impl Identity {
         identity.cpu = is_timed.then(processor);
         if let Kind::Outside { command, arguments } = &player.kind {
             let outside = Outside::new(command, arguments, &player.options, None);
-            identity.uci_name = Some(outside.examine(rules, control).with_context(|| format!("player {:?}", player.name))?);
+            identity.uci_name =
+                Some(outside.examine(rules, control).with_context(|| format!("player {:?}", player.name))?);
             identity.binary_sha256 = Some(hash_file(command)?);
             return Ok(identity);
         }
@@ -82,7 +83,10 @@ impl Identity {
     pub fn knob_values(&self) -> Vec<(&'static str, String)> {
         let text = |value: &Value| value.to_string().trim_matches('"').to_string();
         let stored = |section, key| self.knobs.as_ref()?.get(section)?.get(key).map(text);
-        KNOBS.iter().map(|knob| (knob.name, stored(knob.section(), knob.key()).unwrap_or(knob.value(&Knobs::BASE)))).collect()
+        KNOBS
+            .iter()
+            .map(|knob| (knob.name, stored(knob.section(), knob.key()).unwrap_or(knob.value(&Knobs::BASE))))
+            .collect()
     }
 }
 

@@ -52,7 +52,7 @@ impl Player {
     pub fn with(&self, changes: &[(&Knob, i32)]) -> Result<Self> {
         let settings: Vec<_> = changes.iter().map(|(knob, raw)| format!("{}={}", knob.name, knob.text(*raw))).collect();
         let name = settings.join(",");
-        Ok(Self { name: name.clone(), ..Self::parse(&format!("{},{name}", self.spec))? })
+        Ok(Self { name: name.clone(), idle: Vec::new(), ..Self::parse(&format!("{},{name}", self.spec))? })
     }
 
     pub fn is_twin(&self) -> bool {

@@ -39,18 +39,24 @@ impl Outside {
     /// Checks that the engine speaks UCI, takes its options, and knows the rules. Returns the name that it gives.
     pub fn examine(&self, rules: Rules, control: &Control) -> Result<String> {
         let mut process = Process::start(&self.command, &self.arguments).context("it cannot be started")?;
-        let lines = self.ask(&mut process, "uci", "uciok", control).map_err(|fault| anyhow!("it {fault} when sent \"uci\""))?;
+        let lines =
+            self.ask(&mut process, "uci", "uciok", control).map_err(|fault| anyhow!("it {fault} when sent \"uci\""))?;
         let declared: Vec<(&str, &str)> =
             lines.iter().filter_map(|line| line.strip_prefix("option name ")?.split_once(" type ")).collect();
         let find = |asked: &str| declared.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(asked));
         for (asked, value) in &self.options {
             match (find(asked), nearest(asked, declared.iter().map(|(name, _)| *name))) {
-                (Some((_, kind)), _) => check_value(kind, value).with_context(|| format!("{asked} cannot be {value:?}"))?,
+                (Some((_, kind)), _) => {
+                    check_value(kind, value).with_context(|| format!("{asked} cannot be {value:?}"))?
+                }
                 (None, Some(suggestion)) => bail!("it has no option {asked:?}; the nearest is {suggestion}"),
                 (None, None) => bail!("it has no option {asked:?}, nor any other"),
             }
         }
-        ensure!(rules == Rules::Standard || find(CHESS960).is_some(), "it has no {CHESS960}, which these positions need");
+        ensure!(
+            rules == Rules::Standard || find(CHESS960).is_some(),
+            "it has no {CHESS960}, which these positions need"
+        );
         Ok(lines.iter().find_map(|line| line.strip_prefix("id name ")).unwrap_or_default().into())
     }
 
@@ -82,10 +88,17 @@ impl Outside {
     fn ask(&self, process: &mut Process, command: &str, reply: &str, control: &Control) -> Result<Vec<String>, Fault> {
         let deadline = Instant::now() + self.patience.unwrap_or_default().max(PATIENCE);
         process.send(command);
-        std::iter::repeat_with(|| process.receive(deadline, control)).take_while(|line| line.as_deref() != Ok(reply)).collect()
+        std::iter::repeat_with(|| process.receive(deadline, control))
+            .take_while(|line| line.as_deref() != Ok(reply))
+            .collect()
     }
 
-    pub fn think(&mut self, record: &Record, control: &Control, watch: &mut dyn FnMut(Answer)) -> Result<Answer, Fault> {
+    pub fn think(
+        &mut self,
+        record: &Record,
+        control: &Control,
+        watch: &mut dyn FnMut(Answer),
+    ) -> Result<Answer, Fault> {
         let (mut process, position) = (self.process.take().ok_or(Fault::Crash)?, record.game.position());
         let (commands, start) = (self.commands(record), Instant::now());
         let deadline = start + self.allowance(record);
@@ -102,7 +115,8 @@ impl Outside {
                 }
                 Some("bestmove") => {
                     let text = words.next().unwrap_or_default();
-                    let mv = position.parse_uci(text).map_err(|_| Fault::IllegalMove(text.chars().take(12).collect()))?;
+                    let mv =
+                        position.parse_uci(text).map_err(|_| Fault::IllegalMove(text.chars().take(12).collect()))?;
                     self.process = Some(process);
                     return Ok(info.answer(mv, start));
                 }
@@ -183,6 +197,13 @@ impl Info {
     }
 
     fn answer(&self, mv: crate::chess::Move, start: Instant) -> Answer {
-        Answer { mv, score: self.score, depth: self.depth, nodes: self.nodes, quiescence_nodes: None, elapsed: start.elapsed() }
+        Answer {
+            mv,
+            score: self.score,
+            depth: self.depth,
+            nodes: self.nodes,
+            quiescence_nodes: None,
+            elapsed: start.elapsed(),
+        }
     }
 }

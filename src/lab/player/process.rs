@@ -51,7 +51,8 @@ impl Process {
             match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()).min(CONTROL_POLL)) {
                 Ok(line) => {
                     (self.heard_lines, self.heard_bytes) = (self.heard_lines + 1, self.heard_bytes + line.len());
-                    let floods = line.len() >= MAX_LINE_BYTES || self.heard_lines > MAX_LINES || self.heard_bytes > MAX_BYTES;
+                    let floods =
+                        line.len() >= MAX_LINE_BYTES || self.heard_lines > MAX_LINES || self.heard_bytes > MAX_BYTES;
                     return if floods { Err(Fault::Flood) } else { Ok(String::from_utf8_lossy(&line).trim().into()) };
                 }
                 // Its own children may hold the pipe open after it has died.

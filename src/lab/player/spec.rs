@@ -51,7 +51,9 @@ impl Player {
                 ("name", ..) => chosen_name = Some(value.into()),
                 ("arg", _, Kind::Outside { arguments, .. }) => arguments.push(value.into()),
                 (_, Some(option), Kind::Outside { .. }) => player.options.push((option.into(), value.into())),
-                (_, None, Kind::Outside { .. }) => bail!("an outside engine takes option.NAME=, arg= and name=, not {key}="),
+                (_, None, Kind::Outside { .. }) => {
+                    bail!("an outside engine takes option.NAME=, arg= and name=, not {key}=")
+                }
                 (_, Some(option), _) => player.options.push(own_option(option, value)?),
                 ("evaluation.network", ..) => {
                     stored = path::absolute(value)?.display().to_string();
@@ -71,7 +73,9 @@ impl Player {
         if let Kind::Twin(blueprint) = &player.kind {
             blueprint.evaluator().map_err(Error::msg)?;
             player.idle = changed.iter().filter_map(|knob| knob.idle_reason(&blueprint.knobs)).collect();
-            if blueprint.knobs.evaluation.evaluator != EvaluatorKind::Network && player.spec.contains(",evaluation.network=") {
+            if blueprint.knobs.evaluation.evaluator != EvaluatorKind::Network
+                && player.spec.contains(",evaluation.network=")
+            {
                 player.idle.push("evaluation.network has no effect without evaluation.evaluator=network".into());
             }
         }
@@ -88,7 +92,11 @@ impl Player {
             (head.into(), head.into(), Kind::Stamped(variant))
         } else if Path::new(head).is_file() || head.ends_with(".toml") {
             let recipe = file::read(Path::new(head), &Built).map_err(Error::msg)?;
-            (recipe.name.clone(), path::absolute(head)?.display().to_string(), Kind::Twin(Box::new(blueprint(&recipe)?)))
+            (
+                recipe.name.clone(),
+                path::absolute(head)?.display().to_string(),
+                Kind::Twin(Box::new(blueprint(&recipe)?)),
+            )
         } else {
             let suggestion = nearest(head, Variant::ALL.iter().map(Variant::name)).unwrap_or_default();
             bail!("no such variant or file; the nearest variant is {suggestion}, and an outside engine is cmd=PATH");
@@ -112,14 +120,18 @@ fn own_option(asked: &str, value: &str) -> Result<(String, String)> {
         let suggestion = nearest(asked, OWN_OPTIONS.map(|(name, _)| name)).unwrap_or_default();
         anyhow!("unknown option {asked:?}; the nearest is {suggestion}")
     })?;
-    ensure!(value.parse().is_ok_and(|number| (1..=most).contains(&number)), "{name} cannot be {value:?}; it takes 1 to {most}");
+    ensure!(
+        value.parse().is_ok_and(|number| (1..=most).contains(&number)),
+        "{name} cannot be {value:?}; it takes 1 to {most}"
+    );
     Ok((name.into(), value.into()))
 }
 
 /// A path as given, or a bare name from this folder or the search path.
 fn find_program(name: &str) -> Result<PathBuf> {
     let search_path = env::var_os("PATH").filter(|_| !name.contains(path::is_separator)).unwrap_or_default();
-    let places = [PathBuf::from(name)].into_iter().chain(env::split_paths(&search_path).map(|folder| folder.join(name)));
+    let places =
+        [PathBuf::from(name)].into_iter().chain(env::split_paths(&search_path).map(|folder| folder.join(name)));
     let mut candidates = places.flat_map(|place| [place.clone(), place.with_extension(env::consts::EXE_EXTENSION)]);
     Ok(path::absolute(candidates.find(|path| path.is_file()).with_context(|| format!("there is no program {name}"))?)?)
 }

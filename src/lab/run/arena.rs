@@ -46,7 +46,13 @@ pub fn play(run: &mut Run, players: &[Player], book: Option<&Book>, pool: &Pool)
 struct Bench(Vec<(usize, Contestant)>);
 
 impl Bench {
-    fn play_pair(&mut self, plan: &Plan, players: &[Player], task: (u64, usize, Position), control: &Control) -> Result<Pair> {
+    fn play_pair(
+        &mut self,
+        plan: &Plan,
+        players: &[Player],
+        task: (u64, usize, Position),
+        control: &Control,
+    ) -> Result<Pair> {
         let (round, index, opening) = task;
         let pairing = &plan.pairings[index];
         let mut call = |player: usize| match self.0.iter().position(|(kept, _)| *kept == player) {

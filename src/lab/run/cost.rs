@@ -18,7 +18,8 @@ const MOST_PROBED_NODES: u64 = 100_000;
 
 /// The time that one job needs for a pair in every pairing. Players without a clock are timed on a few moves.
 pub fn seconds_per_round(players: &[Player], pairings: &[Pairing], pool: &Pool) -> Result<f64> {
-    let seats = pairings.iter().flat_map(|pairing| [pairing.first, pairing.second].map(|player| (player, pairing.limit)));
+    let seats =
+        pairings.iter().flat_map(|pairing| [pairing.first, pairing.second].map(|player| (player, pairing.limit)));
     let mut distinct: Vec<((usize, Limit), f64)> = Vec::new();
     for seat in seats {
         match distinct.iter_mut().find(|(known, _)| *known == seat) {
@@ -32,11 +33,15 @@ pub fn seconds_per_round(players: &[Player], pairings: &[Pairing], pool: &Pool) 
             let positions = bench::positions();
             let spread = positions.iter().step_by(positions.len().div_ceil(PROBED_POSITIONS));
             // An engine that fails here will forfeit at once, which takes no time.
-            let answers = spread.map_while(|position| contestant.solve(&Record::new(position.clone(), limit), control, &mut |_| {}).ok());
+            let answers = spread.map_while(|position| {
+                contestant.solve(&Record::new(position.clone(), limit), control, &mut |_| {}).ok()
+            });
             anyhow::Ok(answers.map(|answer| answer.elapsed.as_secs_f64()).sum::<f64>() / PROBED_POSITIONS as f64)
         };
         let seconds_per_move = match limit {
-            Limit::Nodes(nodes) => probe(Limit::Nodes(nodes.min(MOST_PROBED_NODES)))? * (nodes as f64 / MOST_PROBED_NODES as f64).max(1.0),
+            Limit::Nodes(nodes) => {
+                probe(Limit::Nodes(nodes.min(MOST_PROBED_NODES)))? * (nodes as f64 / MOST_PROBED_NODES as f64).max(1.0)
+            }
             Limit::Depth(_) => probe(limit)?,
             Limit::MoveTimeMs(time) => f64::from(time) / 1000.0,
             Limit::Clock(clock) => {

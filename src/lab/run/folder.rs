@@ -20,15 +20,20 @@ pub struct Run {
     games: File,
 }
 
-/// The folder that was asked for, if it is free, or else a new one for this kind of run.
-pub fn choose_folder(asked: Option<&Path>, kind: &str) -> Result<impl FnOnce() -> Result<PathBuf>> {
+/// Checks that the folder asked for is free. The closure makes it, or else a new one for its kind of run.
+pub fn choose_folder(asked: Option<&Path>) -> Result<impl FnOnce(&str) -> Result<PathBuf>> {
     if let Some(folder) = asked.filter(|folder| folder.exists()) {
         let name = folder.display();
         ensure!(!folder.join(log::FILE).exists(), "{name} holds a run already; `resume` continues it");
-        ensure!(fs::read_dir(folder).is_ok_and(|mut files| files.next().is_none()), "{name} exists, and is not an empty folder");
+        ensure!(
+            fs::read_dir(folder).is_ok_and(|mut files| files.next().is_none()),
+            "{name} exists, and is not an empty folder"
+        );
     }
-    Ok(move || match asked {
-        Some(folder) => fs::create_dir_all(folder).map(|()| folder.into()).with_context(|| format!("making {}", folder.display())),
+    Ok(move |kind: &str| match asked {
+        Some(folder) => {
+            fs::create_dir_all(folder).map(|()| folder.into()).with_context(|| format!("making {}", folder.display()))
+        }
         None => numbered_folder(kind).with_context(|| format!("making a folder in {RUNS}; name another with --out")),
     })
 }
@@ -48,7 +53,9 @@ fn numbered_folder(kind: &str) -> std::io::Result<PathBuf> {
 
 impl Run {
     pub fn create(folder: PathBuf, plan: Plan) -> Result<Self> {
-        let create = |name| File::create_new(folder.join(name)).with_context(|| format!("starting a run in {}", folder.display()));
+        let create = |name| {
+            File::create_new(folder.join(name)).with_context(|| format!("starting a run in {}", folder.display()))
+        };
         let mut log = create(log::FILE)?;
         files::lock(&log, &folder)?;
         log.write_all(log::first_line(&plan).as_bytes()).with_context(|| format!("writing to {}", folder.display()))?;

@@ -63,10 +63,15 @@ pub fn not_a_run(folder: &Path) -> String {
 impl<R: BufRead> LogReader<R> {
     pub fn new(mut input: R, path: PathBuf) -> Result<Self> {
         let mut read = || {
-            let line = whole_line(&mut input)?.context("the run was cut off before it began; delete it and start again")?;
+            let line =
+                whole_line(&mut input)?.context("the run was cut off before it began; delete it and start again")?;
             let mut first: Value = serde_json::from_slice(&line).unwrap_or_default();
             ensure!(first["format"] == FORMAT, "this is not the log of a run");
-            ensure!(first["version"] == VERSION, "the log has format version {}; this build reads version {VERSION}", first["version"]);
+            ensure!(
+                first["version"] == VERSION,
+                "the log has format version {}; this build reads version {VERSION}",
+                first["version"]
+            );
             let plan: Plan = serde_json::from_value(first["plan"].take())?;
             plan.check().map(|()| (plan, line.len() as u64))
         };

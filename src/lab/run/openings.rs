@@ -23,7 +23,12 @@ impl<'a> Openings<'a> {
     pub fn new(book: Option<&'a Book>, seed: u64) -> Result<Self> {
         let mut random = Random::new(seed);
         let Some(book) = book else {
-            return Ok(Self::Generated { judge: Player::parse(JUDGE)?.engine()?, random, seen: vec![0; SEEN_WORDS], count: 0 });
+            return Ok(Self::Generated {
+                judge: Player::parse(JUDGE)?.engine()?,
+                random,
+                seen: vec![0; SEEN_WORDS],
+                count: 0,
+            });
         };
         let mut order: Vec<u32> = (0..book.len() as u32).collect();
         random.shuffle(&mut order);

@@ -17,7 +17,8 @@ pub fn pair(plan: &Plan, pair: &Pair) -> Result<String> {
     let mut text = String::new();
     for ((game, [white, black]), number) in pair.games.iter().zip([[first, second], [second, first]]).zip(1..) {
         let result = RESULTS[usize::from(game.white_half_points)];
-        let (event, round) = (format!("standpat-lab, {}", pairing.limit), format!("{}.{number}", pair.round.saturating_add(1)));
+        let (event, round) =
+            (format!("standpat-lab, {}", pairing.limit), format!("{}.{number}", pair.round.saturating_add(1)));
         let time_control = if let Limit::Clock(control) = pairing.limit { control.to_string() } else { "-".into() };
         let mut tags = vec![("Event", event.as_str()), ("Site", "?"), ("Date", "????.??.??"), ("Round", &round)];
         tags.extend([("White", white), ("Black", black), ("Result", result), ("SetUp", "1"), ("FEN", &pair.opening)]);

@@ -35,12 +35,33 @@ pub struct Plan {
 pub enum Question {
     Match,
     /// In each pairing the first player has the technique. The first player of all is the variant itself.
-    Ablate { unplayed: Vec<Unplayed> },
+    Ablate {
+        unplayed: Vec<Unplayed>,
+    },
     /// Each pairing is a point of the grid against the base, who is the first player of all.
-    Sweep { axes: Vec<Axis>, unplayed: Vec<Unplayed> },
+    Sweep {
+        axes: Vec<Axis>,
+        unplayed: Vec<Unplayed>,
+    },
     /// The baseline is the first player. Each other has a pairing at equal nodes, then one at equal time.
-    Compare { depth: u32, profiles: Vec<Profile> },
+    Compare {
+        depth: u32,
+        profiles: Vec<Profile>,
+    },
     Tournament,
+}
+
+impl Question {
+    /// The command that asks it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Match => "match",
+            Self::Ablate { .. } => "ablate",
+            Self::Sweep { .. } => "sweep",
+            Self::Compare { .. } => "compare",
+            Self::Tournament => "tournament",
+        }
+    }
 }
 
 /// A change that needs no games.
@@ -54,6 +75,13 @@ pub struct Unplayed {
 pub struct Axis {
     pub knob: String,
     pub values: Vec<String>,
+}
+
+impl Axis {
+    /// The label of a pairing in which the knob has its `index`th value.
+    pub fn setting(&self, index: usize) -> String {
+        format!("{}={}", self.knob, self.values[index])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +110,15 @@ impl Plan {
         self.pairings.iter().any(|pairing| !pairing.limit.is_timed())
     }
 
+    /// A warning, if so many rounds would repeat games.
+    pub fn opening_reuse(&self, rounds: u64) -> Option<String> {
+        let book = self.book.as_ref().filter(|book| self.is_deterministic() && rounds > book.openings)?;
+        Some(format!(
+            "{rounds} pairs reuse the book's {} openings; without a clock that repeats games, and narrows the intervals falsely",
+            book.openings
+        ))
+    }
+
     /// The pairs that this shard plays, unless an SPRT ends sooner.
     pub fn pairs(&self) -> Option<u64> {
         self.rounds.map(|rounds| self.shard.share(rounds).saturating_mul(self.pairings.len() as u64))
@@ -102,11 +139,14 @@ impl Plan {
         let players = self.players.len();
         let fits = match &self.question {
             Question::Match => self.pairings.len() == 1,
-            Question::Sweep { axes, .. } => (1..=2).contains(&axes.len()) && axes.iter().all(|axis| !axis.values.is_empty()),
+            Question::Sweep { axes, .. } => {
+                (1..=2).contains(&axes.len()) && axes.iter().all(|axis| !axis.values.is_empty())
+            }
             Question::Compare { profiles, .. } => profiles.len() == players && self.pairings.len() + 2 == 2 * players,
             Question::Ablate { .. } | Question::Tournament => true,
         };
-        let is_seated = |pairing: &Pairing| pairing.first.max(pairing.second) < players && pairing.first != pairing.second;
+        let is_seated =
+            |pairing: &Pairing| pairing.first.max(pairing.second) < players && pairing.first != pairing.second;
         ensure!(
             fits && !self.pairings.is_empty()
                 && self.pairings.iter().all(is_seated)
@@ -120,11 +160,14 @@ impl Plan {
     /// Checks that `other` is a shard of the same run.
     pub fn check_sibling(&self, other: &Self) -> Result<()> {
         for (ours, theirs) in self.players.iter().zip(&other.players) {
-            if let Some(change) = ours.change(theirs) {
+            // The machines of a cluster need not be alike: both players of a game always share one.
+            if let Some(change) = ours.change(&Identity { cpu: ours.cpu.clone(), ..theirs.clone() }) {
                 bail!("player {:?} differs: {change}", ours.name);
             }
         }
-        let games = |plan: &Self| plan.pairings.iter().map(|pairing| (pairing.first, pairing.second, pairing.limit)).collect::<Vec<_>>();
+        let games = |plan: &Self| {
+            plan.pairings.iter().map(|pairing| (pairing.first, pairing.second, pairing.limit)).collect::<Vec<_>>()
+        };
         let book = |plan: &Self| plan.book.as_ref().map(|book| book.sha256.clone());
         for (what, is_same) in [
             ("the players, pairings or limits", games(self) == games(other)),

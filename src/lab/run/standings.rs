@@ -61,6 +61,14 @@ impl Standings {
         self.pairs += 1;
     }
 
+    /// The pairings' indexes, by the first player's score, best first.
+    pub fn ranking(&self) -> Vec<usize> {
+        let score = |index: usize| self.tallies[index].pentanomial.moments().0;
+        let mut ranking: Vec<_> = (0..self.tallies.len()).collect();
+        ranking.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+        ranking
+    }
+
     pub fn llr(&self) -> Option<f64> {
         self.plan.sprt.map(|sprt| sprt.llr(self.tallies[0].pentanomial))
     }
@@ -72,6 +80,7 @@ impl Standings {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.plan.pairs().is_some_and(|pairs| self.pairs >= pairs) || matches!(self.verdict(), Some(Verdict::Pass | Verdict::Fail))
+        self.plan.pairs().is_some_and(|pairs| self.pairs >= pairs)
+            || matches!(self.verdict(), Some(Verdict::Pass | Verdict::Fail))
     }
 }

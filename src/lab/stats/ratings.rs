@@ -29,7 +29,8 @@ pub fn ratings(players: usize, pairings: &[(usize, usize, Pentanomial)]) -> Vec<
             }
         }
         inverse = invert(curvature);
-        let steps: Vec<f64> = inverse.iter().map(|row| ELO_PER_LOGIT * row.iter().zip(&slope).map(|(a, b)| a * b).sum::<f64>()).collect();
+        let steps: Vec<f64> =
+            inverse.iter().map(|row| ELO_PER_LOGIT * row.iter().zip(&slope).map(|(a, b)| a * b).sum::<f64>()).collect();
         let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
         elos.iter_mut().zip(steps).for_each(|(elo, step)| *elo += step * MOST_STEP / longest.max(MOST_STEP));
         if longest < 1e-6 {

@@ -45,7 +45,9 @@ impl Sprt {
     pub fn parse_bounds(text: &str) -> Result<(f64, f64), String> {
         let number = |text: &str| text.trim().parse::<f64>().ok().filter(|elo| elo.abs() <= MOST_ELO);
         let bounds = text.split_once(',').and_then(|(low, high)| number(low).zip(number(high)));
-        bounds.filter(|(low, high)| low < high).ok_or(format!("it takes ELO0,ELO1, the first below the second, within ±{MOST_ELO}"))
+        bounds
+            .filter(|(low, high)| low < high)
+            .ok_or(format!("it takes ELO0,ELO1, the first below the second, within ±{MOST_ELO}"))
     }
 
     /// The log-likelihood ratio of `elo1` to `elo0`.
@@ -81,7 +83,8 @@ impl Sprt {
         let (lead, mut guess) = (SQRT_2 * elo / NELO_SCALE, [0.2; 5]);
         for _ in 0..100 {
             let (mean, deviation) = moments(guess);
-            let excess = |score: f64| score - 0.5 - lead * deviation / 2.0 * (1.0 + ((score - mean) / deviation).powi(2));
+            let excess =
+                |score: f64| score - 0.5 - lead * deviation / 2.0 * (1.0 + ((score - mean) / deviation).powi(2));
             let Some(next) = tilt(shares, PAIR_SCORES.map(excess)) else { break };
             let previous = std::mem::replace(&mut guess, next);
             if (0..5).all(|outcome| (next[outcome] - previous[outcome]).abs() < 1e-12) {
@@ -98,7 +101,8 @@ fn tilt(shares: [f64; 5], excess: [f64; 5]) -> Option<[f64; 5]> {
     if least == 0.0 || most == 0.0 {
         return None;
     }
-    let tilted = |theta: f64| -> [f64; 5] { std::array::from_fn(|outcome| shares[outcome] / (1.0 + theta * excess[outcome])) };
+    let tilted =
+        |theta: f64| -> [f64; 5] { std::array::from_fn(|outcome| shares[outcome] / (1.0 + theta * excess[outcome])) };
     let (mut low, mut high) = (-1.0 / most, -1.0 / least);
     for _ in 0..64 {
         let middle = f64::midpoint(low, high);

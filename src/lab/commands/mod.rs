@@ -1,0 +1,61 @@
+//! One file for each command: its flags, its help, and its work.
+
+mod ablate;
+mod audit;
+mod compare;
+mod datagen;
+mod duel;
+mod explain;
+mod flags;
+mod inspect;
+mod launch;
+mod merge;
+mod report;
+mod resume;
+mod speed;
+mod stats;
+mod suite;
+mod sweep;
+mod tournament;
+mod train;
+
+use anyhow::Result;
+
+use super::output::Output;
+use super::pool::Pool;
+
+macro_rules! commands {
+    ($($module:ident::$name:ident),* $(,)?) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command { $($name($module::$name)),* }
+
+        impl Command {
+            pub fn run(self, pool: &Pool) -> Result<Output> {
+                match self { $(Self::$name(command) => command.run(pool)),* }
+            }
+        }
+    };
+}
+
+commands![
+    inspect::List,
+    compare::Compare,
+    duel::Match,
+    ablate::Ablate,
+    sweep::Sweep,
+    tournament::Tournament,
+    suite::Suite,
+    speed::Speed,
+    audit::Audit,
+    explain::Explain,
+    report::Report,
+    resume::Resume,
+    merge::Merge,
+    stats::Stats,
+    inspect::Book,
+    datagen::Datagen,
+    datagen::Export,
+    train::Train,
+    train::Fit,
+    inspect::Completions,
+];

@@ -1,0 +1,43 @@
+//! `speed`: nodes per second, as ratios.
+
+use anyhow::Result;
+use clap::value_parser;
+use serde_json::json;
+
+use super::launch::identify;
+use crate::lab::output::{Output, Table, joined};
+use crate::lab::player::Player;
+use crate::lab::pool::Pool;
+use crate::lab::speed;
+
+/// Measure nodes per second against the first player's, from interleaved runs. It needs a quiet machine.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab speed cmd=stockfish cmd=./standpat")]
+pub struct Speed {
+    /// Any players.
+    #[arg(value_name = "PLAYER", required = true)]
+    players: Vec<String>,
+    /// Nodes for each position.
+    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Passes over the bench's positions.
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u16).range(4..))]
+    rounds: u16,
+}
+
+impl Speed {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        let players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
+        identify(&players, false, None, pool)?;
+        let speeds = speed::speeds(&players, self.nodes, self.rounds.into(), pool)?;
+        let (mut table, mut rows) = (Table::new(["Player", "Nodes a second", "Ratio"]), Vec::new());
+        for (player, speed) in players.iter().zip(speeds) {
+            let name = format!("{}{}", player.name, if player.is_twin() { " (twin)" } else { "" });
+            table.row([name, speed.nps.to_string(), speed.ratio_text()]);
+            rows.push(joined([json!({"name": player.name, "twin": player.is_twin()}), json!(speed)]));
+        }
+        let mut output = Output { json: json!({"players": rows}), ..Output::default() };
+        output.show(table);
+        Ok(output)
+    }
+}

@@ -1,0 +1,184 @@
+//! `suite`: positions with known answers.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::flags::LimitFlags;
+use super::launch::{compare_twin_with_twin, distinguish_names};
+use crate::chess::{Move, Position, Rules};
+use crate::lab::book::{self, Entry};
+use crate::lab::console::Meter;
+use crate::lab::limit::Limit;
+use crate::lab::output::{Output, Table};
+use crate::lab::player::{Answer, Contestant, Identity, Player, Record};
+use crate::lab::pool::Pool;
+use crate::search::Control;
+
+/// Solve the positions of an EPD file that have bm, am or dm.
+///
+/// Without flags each search has 100000 nodes. Where there is a dm, the score decides: it must be a mate as short.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab suite tactics.epd default chal --nodes 1000000")]
+pub struct Suite {
+    /// The positions.
+    #[arg(value_name = "FILE.epd")]
+    file: PathBuf,
+    /// Any players.
+    #[arg(value_name = "PLAYER", default_value = "default")]
+    players: Vec<String>,
+    #[command(flatten)]
+    limit: LimitFlags,
+}
+
+struct Problem {
+    name: String,
+    position: Position,
+    best: Vec<Move>,
+    avoid: Vec<Move>,
+    mate_in: Option<i32>,
+}
+
+#[derive(Serialize)]
+struct Attempt {
+    solved: bool,
+    /// From here on, the player kept to a right answer.
+    nodes_to_solution: Option<u64>,
+    /// The move, or what went wrong.
+    answer: String,
+    mate_in: Option<i32>,
+}
+
+impl Suite {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        let limit = self.limit.or(Limit::Nodes(100_000))?;
+        let read = |entry: Entry| Problem::new(&entry).map_err(|cause| book::located(&self.file, (entry.line, cause)));
+        let problems: Vec<_> = book::read_epd(&self.file)?.into_iter().map(read).collect::<Result<_>>()?;
+        anyhow::ensure!(!problems.is_empty(), "{} has no position", self.file.display());
+        let mut players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
+        distinguish_names(&mut players);
+        if limit.is_timed() {
+            compare_twin_with_twin(&mut players);
+        }
+        let is_chess960 = problems.iter().any(|problem| problem.position.rules() == Rules::Chess960);
+        let rules = if is_chess960 { Rules::Chess960 } else { Rules::Standard };
+        pool.map(&players, |player, control| Identity::of(player, false, rules, control))?;
+
+        let mut meter = Meter::new("searches", 0, (players.len() * problems.len()) as u64);
+        let attempts = players.iter().map(|player| attempt_all(player, &problems, limit, pool, &mut meter));
+        let mut output = summarize(&players, &problems, &attempts.collect::<Result<Vec<_>>>()?);
+        let twins = if limit.is_timed() && players.iter().any(Player::is_twin) { ", played by the twin" } else { "" };
+        output.say(format!("At {limit}{twins}, each search from cleared state."));
+        Ok(output)
+    }
+}
+
+impl Problem {
+    fn new(Entry { line, epd, .. }: &Entry) -> Result<Self, String> {
+        let position = &epd.position;
+        let moves = |opcode| -> Result<Vec<Move>, String> {
+            let parse = |text: &str| position.parse_uci(text).or_else(|_| position.parse_san(text));
+            let words =
+                epd.operands(opcode).iter().flat_map(|operand| operand.split(',')).filter(|word| !word.is_empty());
+            words.map(|word| parse(word).map_err(|error| format!("{opcode}: {error}"))).collect()
+        };
+        let mate_in = epd.operands("dm").first().map(|text| {
+            text.parse().ok().filter(|&moves| moves != 0).ok_or(format!("dm takes a number of moves, not {text:?}"))
+        });
+        let (best, avoid, mate_in) = (moves("bm")?, moves("am")?, mate_in.transpose()?);
+        if position.count_moves() == 0 {
+            return Err("the position has no legal move".into());
+        } else if best.is_empty() && avoid.is_empty() && mate_in.is_none() {
+            return Err("the position has no bm, am or dm".into());
+        }
+        let name = epd.operands("id").first().cloned().unwrap_or(format!("line {line}"));
+        Ok(Self { name, position: position.clone(), best, avoid, mate_in })
+    }
+
+    fn is_solved_by(&self, answer: &Answer) -> bool {
+        match (self.mate_in, answer.score.and_then(|score| score.mate_in())) {
+            (Some(known), Some(found)) => {
+                found.signum() == known.signum() && found.unsigned_abs() <= known.unsigned_abs()
+            }
+            (Some(_), None) => false,
+            (None, _) => (self.best.is_empty() || self.best.contains(&answer.mv)) && !self.avoid.contains(&answer.mv),
+        }
+    }
+
+    fn attempt(&self, contestant: &mut Contestant, limit: Limit, control: &Control) -> Attempt {
+        let mut since = None;
+        let mut watch = |answer: Answer| since = self.is_solved_by(&answer).then(|| since.unwrap_or(answer.nodes));
+        let last = contestant.solve(&Record::new(self.position.clone(), limit), control, &mut watch);
+        last.iter().copied().for_each(watch);
+        let nodes_to_solution = since.filter(|_| last.is_ok());
+        let mate_in = last.as_ref().ok().and_then(|answer| answer.score?.mate_in());
+        let answer = last.map_or_else(|fault| fault.to_string(), |answer| self.position.to_san(answer.mv));
+        Attempt { solved: nodes_to_solution.is_some(), nodes_to_solution, answer, mate_in }
+    }
+}
+
+fn attempt_all(
+    player: &Player,
+    problems: &[Problem],
+    limit: Limit,
+    pool: &Pool,
+    meter: &mut Meter,
+) -> Result<Vec<Attempt>> {
+    let mut attempts = Vec::new();
+    let work = |seated: &mut Option<Contestant>, problem: &Problem, control: &Control| {
+        let contestant = match seated {
+            Some(contestant) => contestant,
+            None => seated.insert(Contestant::new(player, None)?),
+        };
+        Ok(problem.attempt(contestant, limit, control))
+    };
+    pool.run(problems, work, |attempt| {
+        attempts.push(attempt);
+        meter.advance(1, || player.name.clone());
+        Ok(ControlFlow::Continue(()))
+    })?;
+    pool.check_interrupt().map(|()| attempts)
+}
+
+/// `attempts` are by player, then by problem.
+fn summarize(players: &[Player], problems: &[Problem], attempts: &[Vec<Attempt>]) -> Output {
+    let (mut totals, mut rows) = (Table::new(["Player", "Solved", "Of", "Median nodes to solution"]), Vec::new());
+    for (player, attempts) in players.iter().zip(attempts) {
+        let mut nodes: Vec<u64> = attempts.iter().filter_map(|attempt| attempt.nodes_to_solution).collect();
+        nodes.sort_unstable();
+        let (solved, total, median) = (nodes.len(), problems.len(), nodes.get(nodes.len() / 2));
+        totals.row([
+            player.name.clone(),
+            solved.to_string(),
+            total.to_string(),
+            median.map_or("-".into(), u64::to_string),
+        ]);
+        rows.push(json!({"name": player.name, "solved": solved, "total": total, "median_nodes_to_solution": median}));
+    }
+
+    let heading = if players.len() == 1 { "Not solved" } else { "Players differ on" };
+    let mut disputed = Table::new([heading].into_iter().chain(players.iter().map(|player| player.name.as_str())));
+    let mut positions = Vec::new();
+    for (index, problem) in problems.iter().enumerate() {
+        let results: Vec<&Attempt> = attempts.iter().map(|attempts| &attempts[index]).collect();
+        let differs = results.iter().any(|result| result.solved != results[0].solved);
+        if differs || (players.len() == 1 && !results[0].solved) {
+            let cell = |result: &&Attempt| match result.nodes_to_solution {
+                Some(nodes) => format!("yes: {} at {nodes} nodes", result.answer),
+                None => format!("no: {}", result.answer),
+            };
+            disputed.row([problem.name.clone()].into_iter().chain(results.iter().map(cell)));
+        }
+        let fen = problem.position.to_string();
+        positions.push(
+            json!({"id": problem.name, "fen": fen, "dm": problem.mate_in, "differs": differs, "results": results}),
+        );
+    }
+
+    let mut output = Output { json: json!({"players": rows, "positions": positions}), ..Output::default() };
+    [totals, disputed].into_iter().filter(|table| !table.rows.is_empty()).for_each(|table| output.show(table));
+    output
+}

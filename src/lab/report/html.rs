@@ -1,0 +1,47 @@
+//! One page that needs no other file, and no script.
+
+use super::{Contents, charts};
+use crate::lab::output::{Block, Table, printable};
+
+pub fn page(contents: &Contents) -> String {
+    let (title, style) = (escape(&contents.title()), include_str!("page.css"));
+    let mut body = format!("<h1>{title}</h1>\n");
+    for block in &contents.summary.blocks {
+        body += &match block {
+            Block::Text(text) => {
+                format!("<p>{}</p>\n", text.trim_end().lines().map(escape).collect::<Vec<_>>().join("<br>"))
+            }
+            Block::Table(rows) => table(rows),
+        };
+    }
+    for (heading, chart) in charts::all(&contents.standings, &contents.trace) {
+        body += &format!("<h2>{}</h2>\n{chart}\n", escape(&heading));
+    }
+    body += "<h2>Players</h2>\n";
+    for row in contents.players().rows {
+        let [name, identity, knobs] = [0, 1, 2].map(|column| escape(&row[column]));
+        body += &format!("<details><summary>{name} <small>{identity}</small></summary><p>{knobs}</p></details>\n");
+    }
+    body += &format!("<h2>To reproduce</h2>\n<pre>{}</pre>\n", escape(&contents.command()));
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n<main>\n{body}</main>\n</html>\n"
+    )
+}
+
+fn table(table: &Table) -> String {
+    let classes: Vec<_> = (0..table.headings.len())
+        .map(|column| if table.is_numeric(column) { " class=\"figure\"" } else { "" })
+        .collect();
+    let line = |cells: &[String], tag: &str| {
+        let cells = cells.iter().zip(&classes).map(|(cell, class)| format!("<{tag}{class}>{}</{tag}>", escape(cell)));
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    };
+    let rows: String = table.rows.iter().map(|row| line(row, "td")).collect();
+    format!("<div class=\"wide\"><table>\n{}{rows}</table></div>\n", line(&table.headings, "th"))
+}
+
+pub fn escape(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
