@@ -21,6 +21,11 @@ pub fn noisy_moves(position: &Position) -> MoveList {
     moves
 }
 
+/// The evaluator of variants that name no network of their own.
+pub fn network() -> impl Evaluator {
+    crate::eval::Network::<{ stamped::USUAL_WIDTH }>::embedded(stamped::NETWORK_0)
+}
+
 pub fn quiesce(engine: &mut Engine, game: &Game) -> Score {
     engine.quiesce(game)
 }

@@ -31,4 +31,4 @@ pub use setup::{Rules, Setup};
 pub use square::Square;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

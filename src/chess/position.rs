@@ -53,16 +53,6 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn castling_rooks(&self) -> Bitboard {
-        self.castling
-    }
-
-    #[inline(always)]
-    pub(crate) fn en_passant(&self) -> Option<Square> {
-        self.en_passant
-    }
-
-    #[inline(always)]
     pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
         self.board[square]
     }

@@ -18,6 +18,7 @@ const MAX_ANCESTORS: usize = 64;
 pub struct Recipe {
     pub name: String,
     pub description: String,
+    #[allow(dead_code, reason = "the build script reads it")]
     pub parent: Option<String>,
     pub knobs: Knobs,
     /// The network file, if the variant or an ancestor names one.
@@ -41,11 +42,6 @@ pub enum Shelved {
 
 pub fn read(path: &Path, shelf: &dyn Shelf) -> Result<Recipe, String> {
     read_descending(path, shelf, &[])
-}
-
-/// Reads a variant whose text is at hand.
-pub fn parse(path: &Path, text: &str, shelf: &dyn Shelf) -> Result<Recipe, String> {
-    Source { path, text, shelf, descendants: &[] }.recipe()
 }
 
 fn read_descending(path: &Path, shelf: &dyn Shelf, descendants: &[PathBuf]) -> Result<Recipe, String> {

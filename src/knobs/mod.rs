@@ -10,3 +10,6 @@ mod macros;
 
 pub use definitions::*;
 pub use knob::{Domain, Knob, Role, nearest};
+
+#[cfg(all(test, feature = "lab"))]
+mod tests;

@@ -120,7 +120,7 @@ impl<C: Config> Searcher<C> {
         }
     }
 
-    fn poll(&mut self) {
+    pub(super) fn poll(&mut self) {
         let more = self.timer.poll(self.nodes);
         self.stopped = more.is_none();
         self.next_poll = more.map_or(u64::MAX, |nodes| self.nodes + nodes);

@@ -1,1 +1,87 @@
+use std::sync::{Arc, Mutex};
 
+use super::*;
+
+#[derive(Clone, Default)]
+struct Transcript(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Transcript {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn answer(input: impl Into<Vec<u8>>) -> String {
+    let transcript = Transcript::default();
+    converse(Variant::DEFAULT, io::Cursor::new(input.into()), transcript.clone()).unwrap();
+    String::from_utf8(transcript.0.lock().unwrap().clone()).unwrap()
+}
+
+#[test]
+fn the_handshake_lists_the_options() {
+    let text = answer("uci\r\nisready\n");
+    assert!(text.starts_with("id name standpat") && text.ends_with("uciok\nreadyok\n"), "{text}");
+    for option in ["Hash", "Clear Hash", "Move Overhead", "UCI_Chess960"] {
+        assert!(text.contains(&format!("option name {option} type")), "{option}");
+    }
+}
+
+#[test]
+fn a_search_reports_and_moves() {
+    let text = answer("position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\ngo depth 3");
+    for field in
+        ["info depth 3", " seldepth ", " score mate 1", " nodes ", " nps ", " hashfull ", " time ", " pv a1a8\n"]
+    {
+        assert!(text.contains(field), "{field} in {text}");
+    }
+    assert!(text.ends_with("bestmove a1a8\n"), "{text}");
+}
+
+#[test]
+fn every_go_gets_one_bestmove() {
+    let searches =
+        ["go infinite\nstop", "go nodes 0", "go wtime -5 btime 1", "go depth x", "go ponder depth 1\nponderhit", "go"];
+    assert_eq!(answer(searches.join("\n")).matches("bestmove").count(), searches.len());
+    assert!(answer("position fen 7k/5K1p/7P/8/8/8/8/8 b - -\ngo depth 5").contains("bestmove "));
+}
+
+#[test]
+fn a_bad_line_is_named_and_changes_nothing() {
+    let too_long = "x".repeat(2 << 20);
+    for (line, cause) in [
+        (&b"position startpos moves d2d4 e2e4"[..], "move 2 of the list"),
+        (b"position fen 8/8/8/8/8/8/8/8 w - -", "0 kings"),
+        (b"setoption name Hsh value 1", "the nearest is Hash"),
+        (b"setoption name Hash value 0", "it takes 1 to"),
+        (b"\xff\xfe\0", "unknown command"),
+        (too_long.as_bytes(), "at most"),
+    ] {
+        let text = answer([b"position startpos moves e2e4\n", line, b"\nd"].concat());
+        assert!(text.starts_with("info string") && text.contains(cause), "{text}");
+        assert!(text.contains("Fen: rnbqkbnr/pppppppp/8/8/4P3/"), "{text}");
+    }
+}
+
+#[test]
+fn perft_prints_each_move_and_the_total() {
+    let text = answer("go perft 3\nquit");
+    assert!(text.contains("e2e4: 600\n") && text.ends_with("\nNodes searched: 8902\n\n"), "{text}");
+}
+
+#[test]
+fn castling_is_written_as_the_option_says() {
+    let castle = "position fen 4k3/8/8/8/8/8/8/4K2R w K -\ngo perft 1";
+    assert!(answer(castle).contains("e1g1: 1"));
+    assert!(answer(format!("setoption name UCI_Chess960 value true\n{castle}")).contains("e1h1: 1"));
+}
+
+#[test]
+fn describe_gives_the_knobs_as_a_variant_file_nests_them() {
+    let described: serde_json::Value = serde_json::from_str(&answer("describe --json")).unwrap();
+    assert_eq!(described["variant"], "default");
+    assert_eq!(described["knobs"]["quiescence"]["check_plies"], Variant::DEFAULT.knobs.quiescence.check_plies);
+}

@@ -56,14 +56,9 @@ impl<'a> Reader<'a> {
     }
 
     fn tag(&mut self) -> Result<(), String> {
-        // Names often hold quotes that nobody escaped, so a tag ends at a bracket after a quote.
-        let mut previous = ' ';
-        let tag = self.take_until(|character| {
-            let ends = character == '\n' || (character == ']' && previous == '"');
-            previous = if character.is_whitespace() { previous } else { character };
-            ends
-        });
-        self.rest = self.rest.strip_prefix(']').ok_or("this tag is not closed; a tag is [Name \"value\"]")?;
+        let end = tag_end(self.rest).ok_or("this tag is not closed; a tag is [Name \"value\"]")?;
+        let tag = &self.rest[..end];
+        self.rest = &self.rest[end + 1..];
         let (name, value) = tag[1..].split_once('"').unwrap_or_default();
         if self.has_moves {
             self.end_game();
@@ -134,4 +129,18 @@ impl<'a> Reader<'a> {
         self.fens.extend(self.game.take().map(|position| format!("{position}\n")));
         self.has_moves = false;
     }
+}
+
+/// Names often hold quotes and backslashes that nobody escaped. So a tag ends at the first bracket after a
+/// quote that is not escaped, or failing that, after one that seems to be.
+fn tag_end(text: &str) -> Option<usize> {
+    let mut fallback = None;
+    for (end, _) in text.match_indices([']', '\n']).take_while(|&(_, found)| found == "]") {
+        match text[..end].trim_end().strip_suffix('"') {
+            Some(value) if value.ends_with('\\') && !value.ends_with("\\\\") => fallback = Some(end),
+            Some(_) => return Some(end),
+            None => {}
+        }
+    }
+    fallback
 }

@@ -1,1 +1,70 @@
+use std::io::Write;
 
+use super::*;
+
+const FENS: [&str; 2] = [
+    "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQ1RK1 b kq - 5 4",
+    "rnbqkbnr/ppp1pppp/8/3p4/2PP4/8/PP2PPPP/RNBQKBNR b KQkq - 0 2",
+];
+const PGN: &str = "[White \"Réti [\\\"R\\\"]\"]\n\n1.e4 {best by (test} e5 2. Nf3! $1 (2. f4 exf4 (2... d5)) 2... Nc6 ; note\n\
+    3. Bc4 Bc5 4. 0-0 1-0\n\n[Event \"?\"]\n\n1. d4 d5 2. c4!? *\n";
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes.as_ref()).unwrap();
+    let book = Book::read(file.path()).map_err(|error| format!("{error:#}"))?;
+    Ok((0..book.len()).map(|index| book.get(index).to_string()).collect())
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_form_of_a_file_reads_as_the_clean_one() {
+    let untidy = format!("# openings\n\n{}; id \"a\";\n  {}\n\n", FENS[0], FENS[1].replace(' ', "\t"));
+    for text in [&FENS.join("\n"), &untidy, PGN] {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(text.as_bytes()).unwrap();
+        let marked = format!("\u{feff}{text}");
+        for bytes in [
+            text.into(),
+            text.replace('\n', "\r\n").into(),
+            marked.clone().into(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            text.chars().map(|latin_1| latin_1 as u8).collect(),
+            gzip.finish().unwrap(),
+            zipped(&[("README", "hello"), ("book.epd", text)]),
+        ] {
+            assert_eq!(read(&bytes).unwrap(), FENS, "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn repeated_and_finished_positions_are_left_out() {
+    let book = Book::parse([FENS[0], FENS[0], "7k/5K1p/7P/8/8/8/8/8 b - -"].join("\n")).unwrap();
+    assert_eq!((book.len(), book.repeats, book.finished), (1, 1, 1));
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_line_and_cause() {
+    for (bytes, cause) in [
+        (format!("{}\n\n8/8 w - -", FENS[0]).into_bytes(), ":3: the board has 2 ranks"),
+        (PGN.replace("Bc5", "Bc4").into(), ":4: \"Bc4\" is not a legal move"),
+        (format!("1. e4 {}", "(".repeat(1_000_000)).into(), "1000"),
+        (format!("8/{}", "8".repeat(100_000)).into(), ":1: a line may have at most"),
+        (zipped(&[("a.epd", FENS[0]), ("b.epd", FENS[1])]), "it holds 2 books"),
+        (vec![0x1f, 0x8b, 8], "unpacking"),
+        (Vec::new(), "no position"),
+    ] {
+        let error = read(bytes).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}

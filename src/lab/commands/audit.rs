@@ -189,7 +189,7 @@ impl Trial {
     fn count_fires(&self, trace: &Trace) -> u64 {
         let (mut line, mut fires) = (Vec::new(), 0);
         for event in &trace.events {
-            fires += u64::from(line.last().is_some_and(|position| (self.rule.fires)(event, *position)));
+            fires += u64::from(line.last().is_some_and(|position| (self.rule.fires)(event, position)));
             match event {
                 Event::Enter { position, .. } => line.push(position),
                 Event::Leave(..) => drop(line.pop()),

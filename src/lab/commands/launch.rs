@@ -67,8 +67,7 @@ pub fn launch(
         shard: flags.shard.unwrap_or(Shard::WHOLE),
         patience_ms: flags.patience.map(|seconds| (1000.0 * seconds).ceil() as u32),
     };
-    let round_seconds =
-        seconds_per_round(&players, &plan.pairings, pool)? / jobs(&players, pool).min(pool::cores()) as f64;
+    let round_seconds = seconds_per_round(&players, &plan, pool)? / jobs(&players, pool).min(pool::cores()) as f64;
     plan.rounds = rounds(&plan, flags, length, round_seconds);
     let run = Run::create(make_folder(plan.question.name())?, plan)?;
     announce(&run, round_seconds);

@@ -8,6 +8,7 @@ mod duel;
 mod explain;
 mod flags;
 mod inspect;
+mod knobs;
 mod launch;
 mod merge;
 mod report;
@@ -39,6 +40,7 @@ macro_rules! commands {
 
 commands![
     inspect::List,
+    knobs::Knobs,
     compare::Compare,
     duel::Match,
     ablate::Ablate,

@@ -64,7 +64,7 @@ impl Contents {
     /// For a POSIX shell. It plays the same games, into a new folder.
     fn command(&self) -> String {
         let (plan, mut words) = (self.plan(), vec!["standpat-lab".to_string()]);
-        let mut given = plan.command.iter();
+        let mut given = plan.command.iter().filter(|&word| word != "--json");
         while let Some(word) = given.next() {
             let (flag, value) = word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
             if !["--out", "--shard", "--budget", "--games", "--jobs"].contains(&flag) {

@@ -1,7 +1,6 @@
 //! Playing the pairs that a run still lacks.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -57,7 +56,7 @@ impl Bench {
         let pairing = &plan.pairings[index];
         let mut call = |player: usize| match self.0.iter().position(|(kept, _)| *kept == player) {
             Some(place) => Ok(self.0.remove(place).1),
-            None => Contestant::new(&players[player], plan.patience_ms.map(|time| Duration::from_millis(time.into()))),
+            None => Contestant::new(&players[player], plan.patience()),
         };
         let (mut first, mut second) = (call(pairing.first)?, call(pairing.second)?);
         let games = [

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Pairing;
+use super::Plan;
 use crate::bench;
 use crate::lab::limit::Limit;
 use crate::lab::player::{Contestant, Player, Record};
@@ -17,9 +17,9 @@ const PROBED_POSITIONS: usize = 4;
 const MOST_PROBED_NODES: u64 = 100_000;
 
 /// The time that one job needs for a pair in every pairing. Players without a clock are timed on a few moves.
-pub fn seconds_per_round(players: &[Player], pairings: &[Pairing], pool: &Pool) -> Result<f64> {
+pub fn seconds_per_round(players: &[Player], plan: &Plan, pool: &Pool) -> Result<f64> {
     let seats =
-        pairings.iter().flat_map(|pairing| [pairing.first, pairing.second].map(|player| (player, pairing.limit)));
+        plan.pairings.iter().flat_map(|pairing| [pairing.first, pairing.second].map(|player| (player, pairing.limit)));
     let mut distinct: Vec<((usize, Limit), f64)> = Vec::new();
     for seat in seats {
         match distinct.iter_mut().find(|(known, _)| *known == seat) {
@@ -29,7 +29,7 @@ pub fn seconds_per_round(players: &[Player], pairings: &[Pairing], pool: &Pool) 
     }
     let times = pool.map(distinct, |((player, limit), games), control| {
         let probe = |limit| {
-            let mut contestant = Contestant::new(&players[player], None)?;
+            let mut contestant = Contestant::new(&players[player], plan.patience())?;
             let positions = bench::positions();
             let spread = positions.iter().step_by(positions.len().div_ceil(PROBED_POSITIONS));
             // An engine that fails here will forfeit at once, which takes no time.

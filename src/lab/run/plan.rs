@@ -1,5 +1,7 @@
 //! All that decides a run's games. It is the first line of the log.
 
+use std::time::Duration;
+
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -103,6 +105,10 @@ pub struct BookRecord {
 impl Plan {
     pub fn is_timed(&self) -> bool {
         self.pairings.iter().any(|pairing| pairing.limit.is_timed())
+    }
+
+    pub fn patience(&self) -> Option<Duration> {
+        self.patience_ms.map(|time| Duration::from_millis(time.into()))
     }
 
     /// Whether some pairing would repeat its games on a repeated opening.

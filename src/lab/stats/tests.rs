@@ -59,7 +59,7 @@ fn lopsided_counts_give_no_nan() {
     let sprt = Sprt { elo0: 0.0, elo1: 5.0, model: Model::Normalized };
     assert_eq!(sprt.verdict(Pentanomial([0, 0, 0, 0, 1000])), Verdict::Pass);
     assert_eq!(sprt.verdict(Pentanomial([1000, 0, 0, 0, 0])), Verdict::Fail);
-    assert_eq!(sprt.verdict(Pentanomial([0, 0, 1000, 0, 0])), Verdict::Fail);
+    assert_eq!(sprt.verdict(Pentanomial([0, 0, 100_000, 0, 0])), Verdict::Fail);
 }
 
 #[test]

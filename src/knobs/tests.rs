@@ -1,0 +1,76 @@
+use std::fs;
+
+use super::file::{self, Recipe, Shelf, Shelved};
+use super::*;
+
+struct NoShelf;
+
+impl Shelf for NoShelf {
+    fn names(&self) -> Vec<String> {
+        vec!["default".into()]
+    }
+
+    fn take(&self, _: &str) -> Option<Shelved> {
+        None
+    }
+}
+
+/// Reads `a.toml`, with `b.toml` beside it.
+fn read(a: &str, b: &str) -> Result<Recipe, String> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.toml"), a).unwrap();
+    fs::write(folder.path().join("b.toml"), b).unwrap();
+    file::read(&folder.path().join("a.toml"), &NoShelf)
+}
+
+#[test]
+fn a_file_overrides_its_parent_whatever_its_line_ends() {
+    let parent = "description = 'b'\n[quiescence]\nsee = 'swap'\ndepth_limit = 4";
+    let recipe =
+        read("\u{feff}description = 'a'\r\nextends = 'b'\r\n[quiescence]\r\ndepth_limit = 'none'\r\n", parent).unwrap();
+    assert_eq!((recipe.knobs.quiescence.see, recipe.knobs.quiescence.depth_limit), (See::Swap, None));
+    assert_eq!(recipe.knobs.differences(&Knobs::BASE).count(), 1);
+}
+
+#[test]
+fn a_mistake_is_one_line_with_its_place_cause_and_choices() {
+    for (text, expected) in [
+        (
+            "[quiescence]\ncheck_plys = 1",
+            "a.toml:3: unknown knob \"quiescence.check_plys\"; the nearest is quiescence.check_plies",
+        ),
+        (
+            "[quiescence]\ncheck_plies = '1'",
+            "a.toml:3: quiescence.check_plies has the wrong type (string); it takes 0 to 4",
+        ),
+        ("[quiescence]\ncheck_plies = 5", "a.toml:3: quiescence.check_plies cannot be \"5\"; it takes 0 to 4"),
+        (
+            "[quiescence]\nsee = 'best'",
+            "a.toml:3: quiescence.see cannot be \"best\"; it takes \"none\", \"attack-table\"",
+        ),
+        (
+            "[quiescence]\ntable = true",
+            "a.toml:3: contradictory knobs: quiescence.table has no effect without table.enabled",
+        ),
+        ("[quiescence]\ndepth_limit = 1\ncheck_plies = 2", "a.toml:4: contradictory knobs"),
+        ("see = 'swap'", "a.toml:2: unknown key \"see\" (it belongs under [quiescence])"),
+        ("extends = 'c'", "a.toml:2: extends \"c\", which does not exist; the variants are default"),
+        ("extends = 'b'", "b.toml:2: extends is circular (a -> b -> a)"),
+        ("[quiescence", "a.toml:2: "),
+    ] {
+        let error = read(&format!("description = 'a'\n{text}"), "description = 'b'\nextends = 'a'").unwrap_err();
+        assert!(error.contains(expected) && !error.contains('\n'), "{error}");
+    }
+}
+
+#[test]
+fn every_knob_reads_its_own_text_and_needs_only_knobs_that_exist() {
+    for knob in KNOBS {
+        assert_eq!(knob.parse(&knob.value(&Knobs::BASE)), Ok((knob.get)(&Knobs::BASE)));
+        for need in knob.rules.needs {
+            let (name, value) = need.split_once('=').map_or((*need, None), |(name, value)| (name, Some(value)));
+            let other = Knob::named(name).unwrap();
+            assert!(value.is_none_or(|value| other.parse(value).is_ok()), "{need}");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The lab, tried through its binary as a user would.
+
+mod commands;
+#[cfg(unix)]
+mod outside;
+mod runs;
+mod stored;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// An empty folder to work in.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The line is split at spaces, but not inside single quotes.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_standpat-lab"));
+        for (index, part) in line.split('\'').enumerate() {
+            if index % 2 == 1 {
+                command.arg(part)
+            } else {
+                command.args(part.split_whitespace())
+            };
+        }
+        command.current_dir(self.0.path());
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    fn json_and_code(&self, line: &str) -> (Value, i32) {
+        let output = self.run(&format!("{line} --json"));
+        let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{line}: {output:?}"));
+        (json, output.status.code().unwrap())
+    }
+
+    fn json(&self, line: &str) -> Value {
+        let (json, code) = self.json_and_code(line);
+        assert_eq!(code, 0, "{line}: {json}");
+        json
+    }
+
+    #[track_caller]
+    fn refuses(&self, line: &str, cause: &str) {
+        let output = self.run(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(cause), "{line}: {message}");
+    }
+}
