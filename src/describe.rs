@@ -32,19 +32,19 @@ pub fn knobs_toml<'a>(chosen: impl IntoIterator<Item = &'a Knob>, knobs: &Knobs)
     text
 }
 
-pub fn as_json(variant: &Variant) -> String {
+pub fn as_json(variant: &Variant, knobs: &Knobs) -> String {
     let described = json!({
         "variant": variant.name(),
         "description": variant.description(),
         "extends": variant.parent,
         "version": env!("CARGO_PKG_VERSION"),
         "cpu": cpu::describe(),
-        "knobs": knobs_json(variant.knobs),
+        "knobs": knobs_json(knobs),
     });
     described.to_string()
 }
 
-pub fn as_text(variant: &Variant) -> String {
-    let (name, description, knobs) = (variant.name(), variant.description(), knobs_toml(KNOBS, variant.knobs));
+pub fn as_text(variant: &Variant, knobs: &Knobs) -> String {
+    let (name, description, knobs) = (variant.name(), variant.description(), knobs_toml(KNOBS, knobs));
     format!("variant: {name}\ndescription: {description}\ncpu: {}\n{}", cpu::describe(), knobs.trim_end())
 }

@@ -9,7 +9,10 @@ use thiserror::Error;
 
 use crate::chess::Game;
 use crate::memory;
-use crate::search::{Config, Control, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Window};
+use crate::search::{
+    Config, Control, Endings, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Window,
+};
+use crate::tablebase::{MOST_PIECES, Tablebases};
 
 pub const DEFAULT_HASH: usize = 16;
 /// Kept back from the clock, for the time that a move takes to arrive.
@@ -35,6 +38,9 @@ pub enum ResourceError {
 pub struct Engine {
     crew: Box<dyn Crew>,
     table: Arc<Table>,
+    tablebases: Option<Arc<Tablebases>>,
+    /// The most pieces with which they are probed.
+    pub(crate) probe_limit: usize,
 }
 
 assert_impl_all!(Engine: Send);
@@ -42,7 +48,8 @@ assert_impl_all!(Engine: Send);
 impl Engine {
     pub(crate) fn new<C: Config<Evaluator: Clone> + Clone>(config: C, evaluator: C::Evaluator) -> Self {
         let table = Arc::new(Table::new(DEFAULT_HASH).unwrap_or_else(Table::tiny));
-        Self { crew: Box::new(vec![Searcher::new(config, evaluator, table.clone())]), table }
+        let crew = Box::new(vec![Searcher::new(config, evaluator, table.clone())]);
+        Self { crew, table, tablebases: None, probe_limit: MOST_PIECES }
     }
 
     /// Searches the game's current position until a limit is reached or `control` stops it.
@@ -54,6 +61,9 @@ impl Engine {
         progress: &mut dyn FnMut(Progress),
     ) -> Report {
         self.table.grow_older();
+        if let Some(tables) = &self.tablebases {
+            self.crew.teach(&Endings::new(tables, self.probe_limit, game));
+        }
         self.crew.search(game, limits, control, progress)
     }
 
@@ -77,6 +87,19 @@ impl Engine {
         }
         self.crew.resize(threads);
         Ok(())
+    }
+
+    pub(crate) fn set_tablebases(&mut self, tables: Option<Tablebases>) {
+        self.tablebases = tables.map(Arc::new);
+        self.crew.teach(&Endings::default());
+    }
+
+    /// Takes over the other engine's search, and keeps this one's hash size, threads and tablebases.
+    pub(crate) fn adopt_search(&mut self, other: Self) {
+        let threads = std::mem::replace(&mut self.crew, other.crew).threads();
+        self.crew.share(&self.table);
+        self.crew.resize(threads);
+        self.table.clear();
     }
 
     /// A search that nobody watches or stops.
@@ -105,6 +128,8 @@ trait Crew: Send {
     fn judge(&mut self, game: &Game, with_quiescence: bool) -> Score;
     fn clear(&mut self);
     fn share(&mut self, table: &Arc<Table>);
+    fn teach(&mut self, endings: &Endings);
+    fn threads(&self) -> usize;
     fn resize(&mut self, threads: usize);
 }
 
@@ -147,6 +172,14 @@ impl<C: Config<Evaluator: Clone> + Clone> Crew for Vec<Searcher<C>> {
 
     fn share(&mut self, table: &Arc<Table>) {
         self.iter_mut().for_each(|searcher| searcher.table = table.clone());
+    }
+
+    fn teach(&mut self, endings: &Endings) {
+        self.iter_mut().for_each(|searcher| searcher.endings = endings.clone());
+    }
+
+    fn threads(&self) -> usize {
+        self.len()
     }
 
     fn resize(&mut self, threads: usize) {

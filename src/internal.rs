@@ -7,7 +7,7 @@ pub use crate::eval::{Evaluator, Handcrafted, Signals, Tapered};
 #[cfg(feature = "lab")]
 pub use crate::lab::main as lab;
 pub use crate::search::see;
-pub use crate::uci::main as uci;
+pub use crate::uci::{Family, main as uci};
 pub use crate::variants::stamped;
 use crate::{Engine, Game, Position, Score};
 

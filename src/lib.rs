@@ -47,11 +47,13 @@ mod memory;
 mod openings;
 mod random;
 mod search;
+mod tablebase;
 mod text;
 #[cfg(feature = "lab")]
 mod train;
 mod uci;
 mod variants;
+mod wdl;
 
 pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Rules};
 pub use engine::{Engine, ResourceError};

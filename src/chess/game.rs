@@ -1,5 +1,7 @@
 //! A position with the moves that led to it.
 
+use std::collections::HashSet;
+
 use super::{Move, MoveError, Position};
 
 /// A game so far, which is what a search needs in order to see repetitions.
@@ -63,6 +65,12 @@ impl Game {
         if self.position.halfmove_clock() == 0 {
             self.earlier_keys.clear();
         }
+    }
+
+    /// Whether any position has recurred since the last capture or pawn move.
+    pub(crate) fn has_repeated(&self) -> bool {
+        let mut seen = HashSet::from([self.position.key()]);
+        self.earlier_keys.iter().any(|&key| !seen.insert(key))
     }
 
     pub(crate) fn earlier_keys(&self) -> &[u64] {

@@ -52,6 +52,14 @@ impl Position {
         self.fullmove
     }
 
+    pub(crate) fn may_castle_later(&self) -> bool {
+        self.castling.any()
+    }
+
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
     #[inline(always)]
     pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
         self.board[square]

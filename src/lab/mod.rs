@@ -17,6 +17,7 @@ mod report;
 mod run;
 mod shard;
 mod speed;
+mod spsa;
 mod stats;
 mod summary;
 mod tracer;

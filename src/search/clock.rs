@@ -18,6 +18,7 @@ const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
 #[derive(Default)]
 pub struct Team {
     nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
     finished: AtomicBool,
 }
 
@@ -84,6 +85,14 @@ impl Timer {
     /// Every thread's nodes, given this one's.
     pub fn total_nodes(&self, own: u64) -> u64 {
         self.team.nodes.load(Relaxed) + own - self.shared_nodes
+    }
+
+    pub fn count_tablebase_hit(&self) {
+        self.team.tablebase_hits.fetch_add(1, Relaxed);
+    }
+
+    pub fn tablebase_hits(&self) -> u64 {
+        self.team.tablebase_hits.load(Relaxed)
     }
 
     /// How many more nodes to search before asking again; `None` to stop now.

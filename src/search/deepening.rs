@@ -1,5 +1,7 @@
 //! Iterative deepening: each depth orders the next, and there is always a move to play.
 
+use std::cmp::Reverse;
+
 use super::clock::Confidence;
 use super::root::Root;
 use super::{Bound, Config, Limits, Line, MAX_DEPTH, Ply, Progress, Report, Score, Searcher, Timer};
@@ -9,7 +11,8 @@ use crate::knobs::Driver;
 impl<C: Config> Searcher<C> {
     pub fn run(&mut self, game: &Game, limits: &Limits, timer: Timer, progress: &mut dyn FnMut(Progress)) -> Report {
         self.begin(game, timer);
-        let moves = root_moves(game, limits).into_iter().map(|mv| (mv, 0)).collect();
+        let mut moves: Vec<_> = root_moves(game, limits).into_iter().map(|mv| (mv, 0)).collect();
+        moves.sort_by_key(|&(mv, _)| Reverse(self.endings.rank(mv)));
         let root = &mut Root { game, moves, finished: Vec::new(), favourite: None, candidate: None, progress };
         let mut lines = Vec::new();
         let mut stable_iterations = 0;

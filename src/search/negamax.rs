@@ -34,6 +34,9 @@ impl<C: Config> Searcher<C> {
         if let Some(score) = self.table_cutoff::<PV>(node.entry, node.depth, node.window) {
             return score;
         }
+        if let Some(score) = self.known_ending(node) {
+            return score;
+        }
         self.assess(node);
         if let Some(score) = self.prune_node::<PV>(node) {
             return score;

@@ -31,6 +31,8 @@ pub struct Report {
     pub nodes: u64,
     /// How many of the main thread's were made in quiescence.
     pub quiescence_nodes: u64,
+    /// Positions that the tablebases answered.
+    pub tablebase_hits: u64,
     /// Time since the start.
     pub elapsed: Duration,
 }

@@ -11,7 +11,7 @@ const LONG_SEARCH: Duration = Duration::from_secs(2);
 
 pub struct Root<'a> {
     pub game: &'a Game,
-    /// The moves to choose among, with the nodes that each has taken.
+    /// The moves to choose among, in the tablebases' order, with the nodes that each has taken.
     pub moves: Vec<(Move, u64)>,
     /// The lines that this iteration has finished. Their first moves are left out.
     pub finished: Vec<Line>,
@@ -52,10 +52,13 @@ impl<C: Config> Searcher<C> {
         self.assess(node);
 
         let announces = self.is_long_search();
+        // A move that the tablebases rank lower waits for a later line.
+        let best_rank =
+            root.moves.iter().find(|&&(mv, _)| !root.is_taken(mv)).and_then(|&(mv, _)| self.endings.rank(mv));
         let mut picker = self.picker(node, root.favourite.or(node.table_move()));
         while let Some(mv) = picker.next(&self.config, node.position, &self.history) {
-            let Some(index) = root.moves.iter().position(|&(allowed, _)| allowed == mv).filter(|_| !root.is_taken(mv))
-            else {
+            let is_open = !root.is_taken(mv) && self.endings.rank(mv) == best_rank;
+            let Some(index) = root.moves.iter().position(|&(allowed, _)| allowed == mv).filter(|_| is_open) else {
                 continue;
             };
             let candidate = self.consider(node, mv);
@@ -72,8 +75,8 @@ impl<C: Config> Searcher<C> {
             if node.record(mv, score) {
                 let rest = if PV { self.stack.line(Ply::ROOT.next()) } else { &[] };
                 let moves = root.playable([mv].into_iter().chain(rest.iter().copied()));
-                root.candidate =
-                    Some(Line { moves, score, bound: window.bound_of(score), depth: self.iteration as u32 });
+                let (bound, score) = (window.bound_of(score), self.endings.root_score(mv, score));
+                root.candidate = Some(Line { moves, score, bound, depth: self.iteration as u32 });
                 root.favourite = Some(mv);
             }
             if node.has_cut_off() {
@@ -81,7 +84,7 @@ impl<C: Config> Searcher<C> {
             }
         }
         // With moves left out, the result is not this position's.
-        if root.finished.is_empty() && root.moves.len() == node.position.count_moves() {
+        if root.finished.is_empty() && best_rank.is_none() && root.moves.len() == node.position.count_moves() {
             self.conclude(node, window);
         }
         node.best
@@ -101,6 +104,7 @@ impl<C: Config> Searcher<C> {
             selective_depth: self.deepest.0.into(),
             nodes: self.timer.total_nodes(self.nodes),
             quiescence_nodes: self.quiescence_nodes,
+            tablebase_hits: self.timer.tablebase_hits() + self.endings.ranked_moves() as u64,
             elapsed: self.timer.elapsed(),
         }
     }

@@ -39,6 +39,10 @@ impl Score {
         Self(-Self::mate_at(ply).0)
     }
 
+    pub(crate) const fn known_win_at(ply: Ply) -> Self {
+        Self(KNOWN_WIN - ply.index() as i32)
+    }
+
     /// The inverse of `mate_in`, as far as a `Ply` reaches.
     pub(crate) fn mate_in_moves(moves: i32) -> Self {
         let ply = |plies: i64| Ply(plies.min(u8::MAX.into()) as u8);

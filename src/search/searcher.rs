@@ -7,7 +7,7 @@ use super::depth::MAX_PLY;
 use super::draws::Trail;
 use super::history::{History, Slot};
 use super::stack::Stack;
-use super::{Config, Ply, Table, Timer};
+use super::{Config, Endings, Ply, Table, Timer};
 use crate::chess::{Game, Move, Position};
 use crate::eval::Evaluator;
 use crate::knobs::Knobs;
@@ -16,6 +16,7 @@ pub struct Searcher<C: Config> {
     pub config: C,
     pub table: Arc<Table>,
     pub evaluator: C::Evaluator,
+    pub endings: Endings,
     pub(super) history: History,
     pub(super) corrections: Corrections,
     pub(super) stack: Stack,
@@ -41,6 +42,7 @@ impl<C: Config> Searcher<C> {
             config,
             table,
             evaluator,
+            endings: Endings::default(),
             history: History::new(),
             corrections: Corrections::new(),
             stack: Stack::new(),

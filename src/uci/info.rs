@@ -3,6 +3,7 @@
 use super::options::Settings;
 use crate::bench::per_second;
 use crate::search::{Bound, Line, Progress, Report, Table};
+use crate::wdl::Model;
 
 pub fn progress(progress: Progress, settings: &Settings, table: &Table) -> String {
     match progress {
@@ -23,13 +24,16 @@ fn row(report: &Report, line: &Line, rank: usize, hashfull: u32, settings: &Sett
         Bound::Upper => " upperbound",
         Bound::Exact => "",
     };
+    let [win, draw, loss] = Model::FITTED.per_mille(line.score.centipawns());
+    let wdl = if settings.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let mut row = format!(
-        "info depth {} seldepth {} multipv {rank} score {}{bound} nodes {} nps {} hashfull {hashfull} time {}",
+        "info depth {} seldepth {} multipv {rank} score {}{bound}{wdl} nodes {} nps {} hashfull {hashfull} tbhits {} time {}",
         line.depth,
         report.selective_depth,
         line.score,
         report.nodes,
         per_second(report.nodes, report.elapsed),
+        report.tablebase_hits,
         report.elapsed.as_millis(),
     );
     row.extend((!line.moves.is_empty()).then_some(" pv"));

@@ -4,6 +4,7 @@
 mod go;
 mod info;
 mod input;
+mod maker;
 mod options;
 mod output;
 mod session;
@@ -15,17 +16,18 @@ use std::sync::mpsc;
 use std::{env, thread};
 
 use self::input::{Dispatcher, Searches};
+pub use self::maker::Family;
+use self::maker::Maker;
 use self::output::Output;
 use self::session::Session;
 use crate::engine::STACK_BYTES;
-use crate::variants::Variant;
 
 /// An engine binary's whole work. Arguments are commands, carried out in place of standard input's.
-pub fn main(variant: Variant) -> ExitCode {
+pub fn main(maker: impl Maker) -> ExitCode {
     let arguments: Vec<String> = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into()).collect();
     let outcome = match arguments.is_empty() {
-        true => converse(variant, BufReader::new(io::stdin()), io::stdout()).map(|_| 0),
-        false => converse(variant, io::Cursor::new(script(&arguments)), io::stdout()),
+        true => converse(maker, BufReader::new(io::stdin()), io::stdout()).map(|_| 0),
+        false => converse(maker, io::Cursor::new(script(&arguments)), io::stdout()),
     };
     match outcome {
         Ok(0) => ExitCode::SUCCESS,
@@ -46,7 +48,7 @@ fn script(arguments: &[String]) -> String {
 
 /// Speaks UCI until told to quit, or until input or output is gone. Returns how many lines were refused.
 pub fn converse(
-    variant: Variant,
+    maker: impl Maker,
     input: impl BufRead + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> io::Result<usize> {
@@ -57,7 +59,7 @@ pub fn converse(
     thread::Builder::new().spawn(move || dispatcher.read(input))?;
     let session = thread::Builder::new()
         .stack_size(STACK_BYTES)
-        .spawn(move || Session::new(variant, output, searches).serve(requests))?;
+        .spawn(move || Session::new(Box::new(maker), output, searches).serve(requests))?;
     session.join().map_err(|_| io::Error::other("the session ended abnormally"))
 }
 

@@ -2,90 +2,149 @@
 
 use std::time::Duration;
 
+use super::maker::Maker;
 use crate::chess::Rules;
 use crate::engine::{DEFAULT_HASH, DEFAULT_OVERHEAD, Engine, MAX_THREADS, ResourceError};
 use crate::knobs::nearest;
+use crate::tablebase::{MOST_PIECES, Tablebases};
+
+/// How UCI writes a string with nothing in it.
+const EMPTY: &str = "<empty>";
 
 /// The options that the engine itself does not hold.
 pub struct Settings {
     pub rules: Rules,
     pub overhead: Duration,
     pub lines: usize,
+    pub shows_wdl: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { rules: Rules::Standard, overhead: DEFAULT_OVERHEAD, lines: 1 }
+        Self { rules: Rules::Standard, overhead: DEFAULT_OVERHEAD, lines: 1, shows_wdl: false }
     }
 }
 
+/// What to tell the user, if anything; or why the option was refused.
+type Answer = Result<Option<String>, String>;
+
 enum Kind {
-    Spin {
-        default: usize,
-        min: usize,
-        max: usize,
-        set: fn(&mut Engine, &mut Settings, usize) -> Result<(), ResourceError>,
-    },
+    Number(Spin, fn(&mut Engine, &mut Settings, usize)),
+    /// A number that the machine may be unable to give.
+    Resource(Spin, fn(&mut Engine, usize) -> Result<(), ResourceError>),
     /// Off by default.
     Check(fn(&mut Settings, bool)),
+    /// Empty by default.
+    Text(fn(&mut Engine, &str) -> Answer),
     Button(fn(&mut Engine)),
 }
 
-const OPTIONS: &[(&str, Kind)] = &[
-    ("Hash", Kind::Spin { default: DEFAULT_HASH, min: 1, max: 1 << 20, set: |engine, _, size| engine.set_hash(size) }),
-    ("Clear Hash", Kind::Button(Engine::clear)),
-    ("Threads", Kind::Spin { default: 1, min: 1, max: MAX_THREADS, set: |engine, _, count| engine.set_threads(count) }),
-    (
-        "Move Overhead",
-        Kind::Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000, set: set_overhead },
-    ),
-    ("MultiPV", Kind::Spin { default: 1, min: 1, max: 256, set: set_lines }),
-    // It only tells the client that `go ponder` works.
-    ("Ponder", Kind::Check(|_, _| {})),
-    ("UCI_Chess960", Kind::Check(|settings, on| settings.rules = if on { Rules::Chess960 } else { Rules::Standard })),
-];
-
-fn set_overhead(_: &mut Engine, settings: &mut Settings, milliseconds: usize) -> Result<(), ResourceError> {
-    settings.overhead = Duration::from_millis(milliseconds as u64);
-    Ok(())
+struct Spin {
+    default: usize,
+    min: usize,
+    max: usize,
 }
 
-fn set_lines(_: &mut Engine, settings: &mut Settings, lines: usize) -> Result<(), ResourceError> {
-    settings.lines = lines;
-    Ok(())
+const OPTIONS: &[(&str, Kind)] = &[
+    ("Hash", Kind::Resource(Spin { default: DEFAULT_HASH, min: 1, max: 1 << 20 }, Engine::set_hash)),
+    ("Clear Hash", Kind::Button(Engine::clear)),
+    ("Threads", Kind::Resource(Spin { default: 1, min: 1, max: MAX_THREADS }, Engine::set_threads)),
+    (
+        "Move Overhead",
+        Kind::Number(
+            Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000 },
+            |_, settings, time| {
+                settings.overhead = Duration::from_millis(time as u64);
+            },
+        ),
+    ),
+    ("MultiPV", Kind::Number(Spin { default: 1, min: 1, max: 256 }, |_, settings, lines| settings.lines = lines)),
+    // It only tells the client that `go ponder` works.
+    ("Ponder", Kind::Check(|_, _| {})),
+    ("SyzygyPath", Kind::Text(open_tablebases)),
+    (
+        "SyzygyProbeLimit",
+        Kind::Number(Spin { default: MOST_PIECES, min: 0, max: MOST_PIECES }, |engine, _, pieces| {
+            engine.probe_limit = pieces
+        }),
+    ),
+    ("UCI_Chess960", Kind::Check(|settings, on| settings.rules = if on { Rules::Chess960 } else { Rules::Standard })),
+    ("UCI_ShowWDL", Kind::Check(|settings, on| settings.shows_wdl = on)),
+];
+
+fn open_tablebases(engine: &mut Engine, paths: &str) -> Answer {
+    // The old set must be closed before another can be opened.
+    engine.set_tablebases(None);
+    if paths.is_empty() || paths == EMPTY {
+        return Ok(None);
+    }
+    let (tables, message) = Tablebases::open(paths).map_err(|cause| format!("playing without tablebases: {cause}"))?;
+    engine.set_tablebases(Some(tables));
+    Ok(Some(message))
 }
 
 /// The `option` lines of the handshake.
-pub fn declarations() -> impl Iterator<Item = String> {
-    OPTIONS.iter().map(|(name, kind)| match kind {
-        Kind::Spin { default, min, max, .. } => {
-            format!("option name {name} type spin default {default} min {min} max {max}")
-        }
-        Kind::Check(_) => format!("option name {name} type check default false"),
-        Kind::Button(_) => format!("option name {name} type button"),
-    })
+pub fn declarations(maker: &dyn Maker) -> impl Iterator<Item = String> {
+    let own = OPTIONS.iter().map(|(name, kind)| (name.to_string(), kind.declaration()));
+    own.chain(maker.options()).map(|(name, kind)| format!("option name {name} type {kind}"))
 }
 
-/// Carries out `setoption`, given the words after it.
-pub fn set(words: &[&str], engine: &mut Engine, settings: &mut Settings) -> Result<(), String> {
-    let ["name", rest @ ..] = words else {
-        return Err("setoption takes: name NAME [value VALUE]".into());
-    };
-    let mut parts = rest.splitn(2, |&word| word == "value").map(|part| part.join(" "));
-    let (asked, value) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) else {
-        let suggestion = nearest(&asked, OPTIONS.iter().map(|(name, _)| *name)).unwrap_or_default();
-        return Err(format!("unknown option {asked:?}; the nearest is {suggestion}"));
-    };
-    let refusal = |accepted: &str| format!("{name} cannot be {value:?}; it takes {accepted}");
-    match kind {
-        Kind::Spin { min, max, set, .. } => {
-            let number = value.parse().ok().filter(|number| (*min..=*max).contains(number));
-            let number = number.ok_or_else(|| refusal(&format!("{min} to {max}")))?;
-            set(engine, settings, number).map_err(|error| format!("{error}; {name} stays as it was"))?;
-        }
-        Kind::Check(set) => set(settings, value.to_ascii_lowercase().parse().map_err(|_| refusal("true or false"))?),
-        Kind::Button(press) => press(engine),
+/// Carries out a `setoption` line.
+pub fn set(line: &str, engine: &mut Engine, settings: &mut Settings, maker: &mut dyn Maker) -> Answer {
+    let (_, rest) = split_at_word(line, "name").ok_or("setoption takes: name NAME [value VALUE]")?;
+    let (asked, value) = split_at_word(rest, "value").unwrap_or((rest, ""));
+    let (asked, extras) = (asked.split_whitespace().collect::<Vec<_>>().join(" "), maker.options());
+    if let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) {
+        kind.set(name, value, engine, settings)
+    } else if let Some((name, _)) = extras.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) {
+        maker.set(name, value)?;
+        engine.adopt_search(maker.engine());
+        Ok(None)
+    } else {
+        let names = OPTIONS.iter().map(|(name, _)| *name).chain(extras.iter().map(|(name, _)| name.as_str()));
+        Err(format!("unknown option {asked:?}; the nearest is {}", nearest(&asked, names).unwrap_or_default()))
     }
-    Ok(())
+}
+
+/// The text on both sides of a word. Spaces inside it are kept, since it may be a path.
+fn split_at_word<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+    let found = text.split_whitespace().find(|&found| found == word)?;
+    let at = found.as_ptr().addr() - text.as_ptr().addr();
+    Some((text[..at].trim(), text[at + word.len()..].trim()))
+}
+
+impl Kind {
+    fn declaration(&self) -> String {
+        match self {
+            Self::Number(Spin { default, min, max }, _) | Self::Resource(Spin { default, min, max }, _) => {
+                format!("spin default {default} min {min} max {max}")
+            }
+            Self::Check(_) => "check default false".into(),
+            Self::Text(_) => format!("string default {EMPTY}"),
+            Self::Button(_) => "button".into(),
+        }
+    }
+
+    fn set(&self, name: &str, value: &str, engine: &mut Engine, settings: &mut Settings) -> Answer {
+        let refusal = |accepted: &str| format!("{name} cannot be {value:?}; it takes {accepted}");
+        let number = |Spin { min, max, .. }: &Spin| {
+            value
+                .parse()
+                .ok()
+                .filter(|number| (*min..=*max).contains(number))
+                .ok_or(refusal(&format!("{min} to {max}")))
+        };
+        match self {
+            Self::Number(spin, set) => set(engine, settings, number(spin)?),
+            Self::Resource(spin, set) => {
+                set(engine, number(spin)?).map_err(|error| format!("{error}; {name} stays as it was"))?
+            }
+            Self::Check(set) => {
+                set(settings, value.to_ascii_lowercase().parse().map_err(|_| refusal("true or false"))?)
+            }
+            Self::Text(set) => return set(engine, value),
+            Self::Button(press) => press(engine),
+        }
+        Ok(None)
+    }
 }

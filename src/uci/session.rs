@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::go::Go;
 use super::input::{Request, Searches};
+use super::maker::Maker;
 use super::options::{self, Settings};
 use super::output::Output;
 use super::{info, tools};
@@ -12,10 +13,9 @@ use crate::chess::{Game, Position};
 use crate::describe;
 use crate::engine::Engine;
 use crate::search::{Control, Limits};
-use crate::variants::Variant;
 
 pub struct Session {
-    variant: Variant,
+    maker: Box<dyn Maker>,
     engine: Engine,
     settings: Settings,
     game: Game,
@@ -25,9 +25,9 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(variant: Variant, output: Output, searches: Searches) -> Self {
+    pub fn new(maker: Box<dyn Maker>, output: Output, searches: Searches) -> Self {
         let game = Game::new(Position::start());
-        Self { variant, engine: variant.engine(), settings: Settings::default(), game, output, searches, refusals: 0 }
+        Self { engine: maker.engine(), maker, settings: Settings::default(), game, output, searches, refusals: 0 }
     }
 
     /// Returns how many lines were refused.
@@ -56,13 +56,16 @@ impl Session {
             ["uci", ..] => output.say(&self.handshake()),
             ["isready", ..] => output.say("readyok"),
             ["ucinewgame", ..] => self.engine.clear(),
-            ["setoption", ref words @ ..] => options::set(words, &mut self.engine, &mut self.settings)?,
+            ["setoption", ..] => {
+                let news = options::set(line, &mut self.engine, &mut self.settings, &mut *self.maker)?;
+                news.inspect(|news| output.remark(news));
+            }
             ["position", ref words @ ..] => self.game = self.read_position(words)?,
             ["debug" | "register", ..] => {}
-            ["describe"] => output.say(&describe::as_text(&self.variant)),
-            ["describe", "--json"] => output.say(&describe::as_json(&self.variant)),
-            ["bench", ref words @ ..] => output.say(&tools::bench(words, &self.variant)?),
-            ["genfens", ref words @ ..] => tools::genfens(words, &self.variant, output)?,
+            ["describe"] => output.say(&describe::as_text(&self.maker.variant(), &self.maker.knobs())),
+            ["describe", "--json"] => output.say(&describe::as_json(&self.maker.variant(), &self.maker.knobs())),
+            ["bench", ref words @ ..] => output.say(&tools::bench(words, self.maker.engine())?),
+            ["genfens", ref words @ ..] => tools::genfens(words, self.maker.engine(), output)?,
             ["d"] => output.say(&tools::diagram(self.game.position())),
             ["eval"] => output.say(&tools::evaluation(&mut self.engine, &self.game)),
             ["help" | "--help" | "-h", ..] => output.say(tools::HELP),
@@ -73,14 +76,14 @@ impl Session {
     }
 
     fn name(&self) -> String {
-        match self.variant.name() {
+        match self.maker.variant().name() {
             "default" => format!("standpat {}", env!("CARGO_PKG_VERSION")),
             name => format!("standpat-{name} {}", env!("CARGO_PKG_VERSION")),
         }
     }
 
     fn handshake(&self) -> String {
-        let declarations: String = options::declarations().map(|line| line + "\n").collect();
+        let declarations: String = options::declarations(&*self.maker).map(|line| line + "\n").collect();
         format!("id name {}\nid author the standpat contributors\n{declarations}uciok", self.name())
     }
 

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
+use crate::variants::Variant;
 
 #[derive(Clone, Default)]
 struct Transcript(Arc<Mutex<Vec<u8>>>);
@@ -16,8 +17,12 @@ impl Write for Transcript {
 }
 
 fn answer(input: impl Into<Vec<u8>>) -> String {
+    answer_of(Variant::DEFAULT, input)
+}
+
+fn answer_of(maker: impl Maker, input: impl Into<Vec<u8>>) -> String {
     let transcript = Transcript::default();
-    converse(Variant::DEFAULT, io::Cursor::new(input.into()), transcript.clone()).unwrap();
+    converse(maker, io::Cursor::new(input.into()), transcript.clone()).unwrap();
     String::from_utf8(transcript.0.lock().unwrap().clone()).unwrap()
 }
 
@@ -57,6 +62,7 @@ fn a_bad_line_is_named_and_changes_nothing() {
         (b"position fen 8/8/8/8/8/8/8/8 w - -", "0 kings"),
         (b"setoption name Hsh value 1", "the nearest is Hash"),
         (b"setoption name Hash value 0", "it takes 1 to"),
+        (b"setoption name SyzygyPath value no  such", "no  such: "),
         (b"\xff\xfe\0", "unknown command"),
         (too_long.as_bytes(), "at most"),
     ] {
@@ -84,4 +90,32 @@ fn describe_gives_the_knobs_as_a_variant_file_nests_them() {
     let described: serde_json::Value = serde_json::from_str(&answer("describe --json")).unwrap();
     assert_eq!(described["variant"], "default");
     assert_eq!(described["knobs"]["quiescence"]["check_plies"], Variant::DEFAULT.knobs.quiescence.check_plies);
+}
+
+#[test]
+fn chances_are_shown_when_asked_for() {
+    let search = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\ngo depth 2";
+    assert!(answer(format!("setoption name UCI_ShowWDL value true\n{search}")).contains("mate 1 wdl 1000 0 0 "));
+    assert!(!answer(search).contains("wdl"));
+}
+
+#[test]
+fn the_family_searches_as_the_variant_that_its_options_amount_to() {
+    fn nodes(maker: impl Maker, options: &[&str]) -> String {
+        let options: String = options.iter().map(|option| format!("setoption name {option}\n")).collect();
+        let text = answer_of(maker, options + "go depth 8");
+        assert!(!text.contains("info string"), "{text}");
+        text.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().into()
+    }
+    for (options, variant) in [
+        (&["Variant value chal", "QuiescenceSee value inherit", "QuiescenceDepth value -1"][..], "chal"),
+        (&["Variant value chal", "QuiescenceDepth value 0", "Variant value strongest"], "depth-0"),
+        (&["QuiescenceDeltaPruning value false"], "delta-off"),
+    ] {
+        assert_eq!(nodes(Family::default(), options), nodes(Variant::named(variant).unwrap(), &[]), "{variant}");
+    }
+    assert!(
+        answer_of(Family::default(), "uci")
+            .contains("option name Variant type combo default strongest var strongest var ")
+    );
 }

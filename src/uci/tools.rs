@@ -10,7 +10,6 @@ use crate::engine::Engine;
 use crate::eval::Signals;
 use crate::random::Random;
 use crate::search::Control;
-use crate::variants::Variant;
 use crate::{bench, openings, text};
 
 const MAX_PERFT_DEPTH: u64 = 32;
@@ -56,18 +55,18 @@ fn stoppable_perft(position: &Position, depth: u32, control: &Control) -> Option
     }
 }
 
-/// Runs on an engine of its own, so that no option changes the count.
-pub fn bench(words: &[&str], variant: &Variant) -> Result<String, String> {
+/// Runs on an engine of its own, so that neither Hash nor Threads changes the count.
+pub fn bench(words: &[&str], mut engine: Engine) -> Result<String, String> {
     let depth = match words {
         [] => None,
         _ => Some(words.concat().parse().ok().filter(|_| words.len() == 1).ok_or("bench takes nothing, or a depth")?),
     };
-    let totals = bench::run(&mut variant.engine(), &bench::limits(depth));
+    let totals = bench::run(&mut engine, &bench::limits(depth));
     Ok(format!("{} nodes {} nps", totals.nodes, bench::per_second(totals.nodes, totals.elapsed)))
 }
 
 /// Distinct openings for OpenBench's data generation. Words after the book are for other engines.
-pub fn genfens(words: &[&str], variant: &Variant, output: &Output) -> Result<(), String> {
+pub fn genfens(words: &[&str], mut judge: Engine, output: &Output) -> Result<(), String> {
     const USAGE: &str = "genfens takes: COUNT seed SEED book None|FILE";
     let [count, "seed", seed, "book", book, ..] = words else {
         return Err(USAGE.into());
@@ -80,7 +79,7 @@ pub fn genfens(words: &[&str], variant: &Variant, output: &Output) -> Result<(),
     };
     let starts: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
 
-    let (mut judge, mut random, mut seen) = (variant.engine(), Random::new(seed), HashSet::new());
+    let (mut random, mut seen) = (Random::new(seed), HashSet::new());
     judge.set_hash(1).map_err(|error| error.to_string())?;
     let mut repeats = 0;
     while seen.len() < count && !output.is_gone() {

@@ -30,7 +30,10 @@ fn bench_counts_are_pinned() {
 #[test]
 fn every_variant_feature_has_its_file_and_its_binary() {
     let manifest = include_str!("../../Cargo.toml");
-    let features = manifest.lines().filter_map(|line| line.strip_suffix(" = []")).filter(|&name| name != "custom");
+    let features = manifest
+        .lines()
+        .filter_map(|line| line.strip_suffix(" = []"))
+        .filter(|&name| name != "custom" && name != "family");
     let features: BTreeSet<_> = features.collect();
     assert!(features.contains("chessml"));
     for name in features {

@@ -129,3 +129,18 @@ fn self_play_resumes_and_feeds_the_fitter_and_the_trainer() {
     desk.json("train whole --epochs 1 --width 32 --out new.net");
     desk.refuses("match default,evaluation.network=new.net default", "needs a rebuild");
 }
+
+#[test]
+fn tune_writes_a_variant_file_that_depends_on_the_seed_alone() {
+    let desk = Desk::new();
+    for jobs in [1, 3] {
+        desk.json(&format!("tune chal --only pruning --nodes 100 --games 70 --jobs {jobs} --out {jobs}.toml"));
+    }
+    let tuned = desk.read("1.toml");
+    assert!(
+        tuned == desk.read("3.toml") && tuned.contains("reverse_futility_margin") && !tuned.contains("razoring"),
+        "{tuned}"
+    );
+    desk.json("explain '4k3/8/8/8/8/8/8/3QK3 w - -' 1.toml");
+    desk.refuses("tune chal --out 1.toml", "exists already");
+}

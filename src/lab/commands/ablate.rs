@@ -36,7 +36,7 @@ impl Ablate {
         let (base, limit) = (Player::parse(&self.variant)?, self.run.limit.or(USUAL_LIMIT)?);
         let knobs = base.knobs()?;
         let (mut players, mut pairings, mut unplayed) = (vec![base], Vec::new(), Vec::new());
-        for knob in self.chosen()?.filter(|knob| !self.present || knob.is_on(&knobs)) {
+        for knob in choose_knobs(&self.only)?.into_iter().filter(|knob| !self.present || knob.is_on(&knobs)) {
             let Role::Technique { on } = knob.rules.role else {
                 if self.only.iter().any(|name| name == knob.name) {
                     let reason =
@@ -61,14 +61,15 @@ impl Ablate {
         let design = Design { players, pairings, length: Length::Games(200) };
         launch(design, &self.run, pool, |_| Ok(Question::Ablate { unplayed }))
     }
+}
 
-    fn chosen(&self) -> Result<impl Iterator<Item = &'static Knob>> {
-        for name in self.only.iter().filter(|&name| KNOBS.iter().all(|knob| knob.section() != name)) {
-            Knob::named(name).map_err(Error::msg)?;
-        }
-        let is_named = |knob: &Knob| self.only.iter().any(|name| name == knob.name || name == knob.section());
-        Ok(KNOBS.iter().filter(move |knob| self.only.is_empty() || is_named(knob)))
+/// The knobs that `--only` names, singly or by section; all, if it names none.
+pub fn choose_knobs(only: &[String]) -> Result<Vec<&'static Knob>> {
+    for name in only.iter().filter(|&name| KNOBS.iter().all(|knob| knob.section() != name)) {
+        Knob::named(name).map_err(Error::msg)?;
     }
+    let is_named = |knob: &Knob| only.iter().any(|name| name == knob.name || name == knob.section());
+    Ok(KNOBS.iter().filter(|knob| only.is_empty() || is_named(knob)).collect())
 }
 
 /// Why the knob's value cannot matter in games at this limit, if it cannot.

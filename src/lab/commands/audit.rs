@@ -99,6 +99,9 @@ struct Findings {
 
 #[derive(Serialize)]
 struct Example {
+    /// The search that it comes from.
+    #[serde(skip)]
+    search: usize,
     fen: String,
     alpha: i32,
     beta: i32,
@@ -114,7 +117,7 @@ impl Audit {
         let mut trials: Vec<_> = RULES.iter().map(|rule| Trial::new(rule, &blueprint)).collect::<Result<_>>()?;
         let (mut engine, mut tracer, mut random) = (player.engine()?, Tracer::new(&blueprint)?, Random::new(self.seed));
         let mut meter = Meter::new("positions", 0, positions as u64);
-        for opening in Openings::new(book.as_ref(), self.seed)?.take(positions) {
+        for (search, opening) in Openings::new(book.as_ref(), self.seed)?.take(positions).enumerate() {
             let mut game = Game::new(opening);
             for _ in 0..if book.is_some() { 0 } else { random.below(MOST_PLIES) } {
                 let Some(mv) = engine.think(&game, &Limits::nodes(PLAYING_NODES)).best_move() else { break };
@@ -123,7 +126,7 @@ impl Audit {
             let mut calls = tracer.horizon(game.position(), SEARCH_NODES);
             random.shuffle(&mut calls);
             for (position, window) in calls.iter().take(CALLS_PER_SEARCH) {
-                trials.iter_mut().for_each(|trial| trial.examine(position, *window));
+                trials.iter_mut().for_each(|trial| trial.examine(position, *window, search));
                 pool.check_interrupt()?;
             }
             meter.advance(1, String::new);
@@ -158,7 +161,7 @@ impl Trial {
         Ok(Self { rule, with: tracer(value)?, without: tracer((knob.get)(&Knobs::BASE))?, findings })
     }
 
-    fn examine(&mut self, position: &Position, window: Window) {
+    fn examine(&mut self, position: &Position, window: Window, search: usize) {
         let [with, without] =
             [&mut self.with, &mut self.without].map(|tracer| tracer.quiesce(position, window, MOST_CALL_NODES));
         let (fires, findings) = (self.count_fires(&with), &mut self.findings);
@@ -178,16 +181,24 @@ impl Trial {
             findings.wrong += 1;
             let [alpha, beta, score_with, score_without] =
                 [window.alpha, window.beta, score_with, score_without].map(|score| score.centipawns());
-            // The worst mistakes teach the most.
-            findings.examples.push(Example { fen: position.to_string(), alpha, beta, score_with, score_without });
-            findings.examples.sort_by_key(|example| -(example.score_with - example.score_without).abs());
-            findings.examples.dedup_by(|one, other| one.fen == other.fen);
-            findings.examples.truncate(EXAMPLES);
+            // One search's mistakes are much alike, and the worst teach the most.
+            if findings.examples.iter().all(|example| example.search != search) {
+                findings.examples.push(Example {
+                    search,
+                    fen: position.to_string(),
+                    alpha,
+                    beta,
+                    score_with,
+                    score_without,
+                });
+                findings.examples.sort_by_key(|example| -(example.score_with - example.score_without).abs());
+                findings.examples.truncate(EXAMPLES);
+            }
         }
     }
 
     fn count_fires(&self, trace: &Trace) -> u64 {
-        let (mut line, mut fires) = (Vec::new(), 0);
+        let (mut line, mut fires) = (Vec::<&Position>::new(), 0);
         for event in &trace.events {
             fires += u64::from(line.last().is_some_and(|position| (self.rule.fires)(event, position)));
             match event {
@@ -215,7 +226,7 @@ fn summarize(variant: &str, rules: &[Findings]) -> Output {
             found.wrong.to_string(),
             percent(found.wrong as f64 / found.calls_with_fires as f64),
         ]);
-        for Example { fen, alpha, beta, score_with, score_without } in &found.examples {
+        for Example { fen, alpha, beta, score_with, score_without, .. } in &found.examples {
             let window = format!("{alpha}..{beta}");
             examples.row([found.rule.into(), window, score_with.to_string(), score_without.to_string(), fen.clone()]);
         }
@@ -223,6 +234,7 @@ fn summarize(variant: &str, rules: &[Findings]) -> Output {
     let mut output = Output { json: json!({"variant": variant, "rules": rules}), ..Output::default() };
     [table, examples].into_iter().filter(|table| !table.rows.is_empty()).for_each(|table| output.show(table));
     output.say("A call is wrong when its result falls otherwise against the window than without the rule.");
+    output.say("Scores are in centipawns for the side to move; beyond 30000 they are mates.");
     output.say(
         "Quiet checks search more, so they save a negative count, and there it is the search without them that errs.",
     );

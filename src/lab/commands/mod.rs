@@ -19,6 +19,8 @@ mod suite;
 mod sweep;
 mod tournament;
 mod train;
+mod tune;
+mod wdl;
 
 use anyhow::Result;
 
@@ -55,9 +57,11 @@ commands![
     merge::Merge,
     stats::Stats,
     inspect::Book,
+    tune::Tune,
     datagen::Datagen,
     datagen::Export,
     train::Train,
     train::Fit,
+    wdl::Wdl,
     inspect::Completions,
 ];

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    standpat::internal::uci(standpat::internal::Family::default())
+}

@@ -1,0 +1,114 @@
+//! `tune`: fitting margins by games.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, json};
+
+use super::ablate::{choose_knobs, why_idle};
+use super::flags::{LimitFlags, USUAL_LIMIT};
+use super::launch::read_book;
+use crate::chess::Position;
+use crate::describe::{knob_json, knobs_toml};
+use crate::knobs::{Knobs, Role};
+use crate::lab::console::Meter;
+use crate::lab::files;
+use crate::lab::limit::Limit;
+use crate::lab::output::{Output, Table};
+use crate::lab::player::{Contestant, Kind, Player};
+use crate::lab::pool::Pool;
+use crate::lab::referee::{self, Adjudication};
+use crate::lab::run::Openings;
+use crate::lab::spsa::Spsa;
+use crate::random::Random;
+use crate::search::Control;
+use crate::variants::Blueprint;
+
+/// Pairs played between two updates. It is fixed, so that the result does not depend on --jobs.
+const BATCH: u64 = 32;
+
+/// Fit a variant's margins by SPSA on the twin, and write them as a variant file.
+///
+/// Without flags it plays at 5000 nodes a move. The file is rewritten as the games go, so to go on after a stop, tune that file.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab tune default --only pruning --games 20000 --out tuned.toml")]
+pub struct Tune {
+    /// A variant or a variant file, without settings.
+    #[arg(default_value = "default")]
+    variant: String,
+    /// The new variant file.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Only these knobs, or sections of knobs [default: every margin that has an effect].
+    #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Games in all.
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    games: u64,
+    /// Openings [default: generated].
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Decides the openings and the nudges.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    limit: LimitFlags,
+}
+
+impl Tune {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        files::refuse_existing(&self.out)?;
+        let (player, limit) = (Player::parse(&self.variant)?, self.limit.or(USUAL_LIMIT)?);
+        let (start, parent) = (player.knobs()?, player.spec.replace(",,", "\0"));
+        ensure!(!parent.contains(','), "the new file extends the variant, so put its settings in a variant file first");
+        let mut margins = choose_knobs(&self.only)?;
+        margins.retain(|knob| knob.rules.role == Role::Margin && why_idle(knob, &start, limit).is_none());
+        ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
+
+        let (book, pairs) = (self.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
+        let (mut spsa, mut random) = (Spsa::new(start, &margins), Random::stream(self.seed, 1));
+        let (mut openings, mut meter) = (Openings::new(book.as_ref(), self.seed)?, Meter::new("games", 0, 2 * pairs));
+        for done in (0..pairs).step_by(BATCH as usize) {
+            let directions: Vec<_> = (done..pairs.min(done + BATCH)).map(|_| spsa.direction(&mut random)).collect();
+            let trials = directions.iter().map(|direction| spsa.rivals(direction)).zip(&mut openings);
+            let leads =
+                pool.map(trials, |(rivals, opening), control| lead(&player, rivals, &opening, limit, control))?;
+            directions
+                .iter()
+                .zip(leads)
+                .for_each(|(direction, lead)| spsa.learn(direction, lead, done as f64 / pairs as f64));
+
+            let description = format!("Margins tuned in {} games at {limit}", 2 * (done as usize + directions.len()));
+            let (extends, knobs) =
+                (json!(parent.replace('\0', ",")), knobs_toml(margins.iter().copied(), &spsa.best()));
+            files::replace_with(
+                &self.out,
+                format!("description = {}\nextends = {extends}\n{knobs}", json!(description)),
+            )?;
+            meter.advance(2 * directions.len() as u64, String::new);
+        }
+
+        let (best, mut table) = (spsa.best(), Table::new(["Margin", "Was", "Is"]));
+        margins.iter().for_each(|knob| table.row([knob.name.into(), knob.value(&start), knob.value(&best)]));
+        let values: Map<_, _> = margins.iter().map(|knob| (knob.name.into(), knob_json(knob, &best))).collect();
+        let mut output = Output { json: json!({"games": 2 * pairs, "margins": values}), ..Output::default() };
+        output.show(table);
+        output.say(format!(
+            "Wrote {}. Margins also drift by chance: confirm it in a match with another seed.",
+            self.out.display()
+        ));
+        Ok(output)
+    }
+}
+
+/// The first rival's points less the second's, in one pair.
+fn lead(player: &Player, rivals: [Knobs; 2], opening: &Position, limit: Limit, control: &Control) -> Result<f64> {
+    let seat = |knobs| {
+        let kind = Kind::Twin(Box::new(Blueprint { knobs, ..player.blueprint()? }));
+        Contestant::new(&Player { kind, ..player.clone() }, None)
+    };
+    let (first, second) = (&mut seat(rivals[0])?, &mut seat(rivals[1])?);
+    let as_white = referee::play([first, second], opening, limit, Adjudication::USUAL, control);
+    let as_black = referee::play([second, first], opening, limit, Adjudication::USUAL, control);
+    Ok(f64::from(as_white.white_half_points) - f64::from(as_black.white_half_points))
+}

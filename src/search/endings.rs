@@ -1,0 +1,68 @@
+//! How the search uses tablebases.
+
+use std::sync::Arc;
+
+use super::node::Node;
+use super::{Config, Ply, Score, Searcher};
+use crate::chess::{Game, Move, Position};
+use crate::tablebase::{Outcome, Rank, Tablebases};
+
+/// What one search may know of endings. The default knows nothing.
+#[derive(Clone, Default)]
+pub struct Endings {
+    tables: Option<Arc<Tablebases>>,
+    /// Positions in the tree are probed up to this many pieces.
+    most_pieces: i32,
+    /// Every move of the root, if it is in the tables.
+    ranks: Vec<(Move, Rank)>,
+}
+
+impl Endings {
+    pub fn new(tables: &Arc<Tablebases>, most_pieces: usize, game: &Game) -> Self {
+        let most_pieces = most_pieces.min(tables.most_pieces) as i32;
+        match (game.position().occupied().count() <= most_pieces).then(|| tables.rank_moves(game)).flatten() {
+            // The ranks keep the outcome, so the search is free to look for a mate.
+            Some(ranks) => Self { ranks, ..Self::default() },
+            None => Self { tables: Some(tables.clone()), most_pieces, ranks: Vec::new() },
+        }
+    }
+
+    pub fn ranked_moves(&self) -> usize {
+        self.ranks.len()
+    }
+
+    pub fn rank(&self, mv: Move) -> Option<Rank> {
+        self.ranks.iter().find(|(ranked, _)| *ranked == mv).map(|&(_, rank)| rank)
+    }
+
+    /// The tables know better than a root move's search, unless that found a mate.
+    pub fn root_score(&self, mv: Move, searched: Score) -> Score {
+        self.rank(mv).filter(|_| searched.mate_in().is_none()).map_or(searched, |rank| score(rank.outcome, Ply::ROOT))
+    }
+
+    #[cold]
+    fn probe(&self, position: &Position) -> Option<Outcome> {
+        self.tables.as_ref().filter(|_| !position.is_checkmate())?.outcome(position)
+    }
+}
+
+impl<C: Config> Searcher<C> {
+    /// The tables know no fifty-move count, so they are right only just after a capture or a pawn move.
+    #[inline(always)]
+    pub(super) fn known_ending(&self, node: &Node) -> Option<Score> {
+        if node.position.occupied().count() > self.endings.most_pieces || node.position.halfmove_clock() > 0 {
+            return None;
+        }
+        let outcome = self.endings.probe(node.position)?;
+        self.timer.count_tablebase_hit();
+        Some(score(outcome, node.ply))
+    }
+}
+
+fn score(outcome: Outcome, ply: Ply) -> Score {
+    match outcome {
+        Outcome::Win => Score::known_win_at(ply),
+        Outcome::Loss => -Score::known_win_at(ply),
+        Outcome::BlessedLoss | Outcome::Draw | Outcome::CursedWin => Score::DRAW,
+    }
+}
