@@ -40,7 +40,12 @@ pub struct Cli {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, json, jobs } = Cli::parse();
+    let Cli { command, json, jobs } = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+            let _ = writeln!(io::stdout(), "{}", json!({"error": error.to_string().trim()}));
+        }
+        error.exit()
+    });
     let pool = Pool { jobs: jobs.map_or_else(pool::cores, usize::from), interrupt: Control::default() };
     let exit = execute(command, &pool).and_then(|output| print(&output, json)).unwrap_or_else(|error| {
         let cause = printable(&format!("{error:#}"));

@@ -15,6 +15,7 @@ pub struct Survey {
     pub message: String,
 }
 
+/// `paths` is a list of folders, written as the system writes its search path.
 pub fn survey(paths: &str) -> Result<Survey, String> {
     let (mut folders, mut faults, mut tables, mut limit) = (Vec::new(), Vec::new(), Vec::new(), MOST_PIECES);
     for folder in env::split_paths(paths).filter(|folder| !folder.as_os_str().is_empty()) {

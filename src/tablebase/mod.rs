@@ -5,6 +5,7 @@ mod folders;
 #[cfg_attr(not(any(target_arch = "x86_64", target_os = "macos")), path = "no_prober.rs")]
 mod prober;
 
+pub use self::folders::{Survey, survey};
 use self::prober::Prober;
 use crate::chess::{Ending, Game, Move, Position};
 
@@ -38,10 +39,8 @@ pub struct Tablebases {
 }
 
 impl Tablebases {
-    /// `paths` is a list of folders, written as the system writes its search path. Returns what to tell the user too.
-    pub fn open(paths: &str) -> Result<(Self, String), String> {
-        let survey = folders::survey(paths)?;
-        Ok((Self { prober: Prober::open(&survey.folders)?, most_pieces: survey.most_pieces }, survey.message))
+    pub fn open(survey: &Survey) -> Result<Self, String> {
+        Ok(Self { prober: Prober::open(&survey.folders)?, most_pieces: survey.most_pieces })
     }
 
     /// With a fresh fifty-move count. The caller sees to the number of pieces.

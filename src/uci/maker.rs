@@ -87,6 +87,10 @@ impl Maker for Family {
                 })?;
             return Ok(());
         };
+        // A spin that starts at -1 also offers the numbers below the knob's range.
+        let least = knob.rules.range.0;
+        let value =
+            if value.parse().is_ok_and(|number| (0..least).contains(&number)) { least.to_string() } else { value };
         let raw = (!INHERIT.contains(&value.as_str())).then(|| knob.parse(&value)).transpose()?;
         Blueprint::of(&self.variant).evaluator()?;
         self.changes.retain(|(changed, _)| changed.name != knob.name);

@@ -6,7 +6,7 @@ use super::maker::Maker;
 use crate::chess::Rules;
 use crate::engine::{DEFAULT_HASH, DEFAULT_OVERHEAD, Engine, MAX_THREADS, ResourceError};
 use crate::knobs::nearest;
-use crate::tablebase::{MOST_PIECES, Tablebases};
+use crate::tablebase::{self, MOST_PIECES, Tablebases};
 
 /// How UCI writes a string with nothing in it.
 const EMPTY: &str = "<empty>";
@@ -73,14 +73,13 @@ const OPTIONS: &[(&str, Kind)] = &[
 ];
 
 fn open_tablebases(engine: &mut Engine, paths: &str) -> Answer {
+    let is_empty = paths.is_empty() || paths == EMPTY;
+    let survey = (!is_empty).then(|| tablebase::survey(paths)).transpose();
+    let survey = survey.map_err(|cause| format!("{cause}; SyzygyPath stays as it was"))?;
     // The old set must be closed before another can be opened.
     engine.set_tablebases(None);
-    if paths.is_empty() || paths == EMPTY {
-        return Ok(None);
-    }
-    let (tables, message) = Tablebases::open(paths).map_err(|cause| format!("playing without tablebases: {cause}"))?;
-    engine.set_tablebases(Some(tables));
-    Ok(Some(message))
+    engine.set_tablebases(survey.as_ref().map(Tablebases::open).transpose()?);
+    Ok(survey.map(|survey| survey.message))
 }
 
 /// The `option` lines of the handshake.

@@ -40,3 +40,13 @@ fn a_faulty_engine_forfeits_for_its_reason_and_leaves_no_process() {
         }
     }
 }
+
+#[test]
+fn an_engine_whose_script_has_changed_is_not_resumed() {
+    let (desk, script) = (Desk::new(), format!("exec '{}'", env!("CARGO_BIN_EXE_standpat")));
+    desk.write("engine.sh", &script);
+    desk.json("match cmd=sh,arg=engine.sh chal --nodes 50 --games 2 --out run");
+    desk.write("run/log.jsonl", desk.read("run/log.jsonl").trim_end());
+    desk.write("engine.sh", script + " # edited");
+    desk.refuses("resume run", "the list of arguments was");
+}

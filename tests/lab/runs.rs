@@ -98,3 +98,23 @@ fn users_text_stays_text() {
     assert!(markdown.contains(r#"| =\<b\>"x"\|y |"#), "{markdown}");
     assert!(markdown.contains(r#"match 'chal,name==<b>"x"|y' chal --nodes 50 --games 2"#), "{markdown}");
 }
+
+#[test]
+fn a_damaged_log_is_named_and_leaves_no_merged_run() {
+    let desk = Desk::new();
+    desk.json(&format!("{MATCH} --games 2 --out run"));
+    desk.write("run/log.jsonl", desk.read("run/log.jsonl") + "{}\n");
+    desk.refuses("merge run --out merged", "log.jsonl:3: the log is damaged");
+    assert!(!desk.path("merged").exists());
+}
+
+#[test]
+fn a_summary_says_what_weakens_it() {
+    let desk = Desk::new();
+    desk.write("book.pgn", "1. e4 *\n1. d4 *");
+    let output = desk.run("match chal chal,quiescence.depth_limit=0 --depth 1 --book book.pgn");
+    let text = String::from_utf8_lossy(&output.stdout);
+    for words in ["+inf (won all)", "cannot tell yet", "ends with its book", "so few pairs"] {
+        assert!(text.contains(words), "{words} in {text}");
+    }
+}

@@ -9,14 +9,14 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
-use crate::chess::{Epd, Position, Rules};
+use crate::chess::{Epd, Game, Position, Rules};
 
 const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// A line's number, and what is wrong there.
 type Flaw = (usize, String);
 
-/// Distinct positions that have a legal move, in the file's order.
+/// Distinct positions at which the game is not over, in the file's order.
 pub struct Book {
     /// A position on each line. Text is a third of the size of the positions.
     text: String,
@@ -43,7 +43,7 @@ impl Book {
         let (mut rules, mut repeats, mut finished) = (Rules::Standard, 0, 0);
         for entry in entries(&text) {
             let Entry { start, epd: Epd { position, .. }, .. } = entry?;
-            if position.count_moves() == 0 {
+            if Game::new(position.clone()).ending().is_some() {
                 finished += 1;
             } else if seen.insert(position.key()) {
                 starts.push(start as u32);

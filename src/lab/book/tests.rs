@@ -49,8 +49,9 @@ fn every_form_of_a_file_reads_as_the_clean_one() {
 
 #[test]
 fn repeated_and_finished_positions_are_left_out() {
-    let book = Book::parse([FENS[0], FENS[0], "7k/5K1p/7P/8/8/8/8/8 b - -"].join("\n")).unwrap();
-    assert_eq!((book.len(), book.repeats, book.finished), (1, 1, 1));
+    let book =
+        Book::parse([FENS[0], FENS[0], "7k/5K1p/7P/8/8/8/8/8 b - -", "7k/8/8/8/8/8/8/KB6 b - -"].join("\n")).unwrap();
+    assert_eq!((book.len(), book.repeats, book.finished), (1, 1, 2));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `ablate`: each technique, with against without.
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 
 use super::flags::{RunFlags, USUAL_LIMIT};
 use super::launch::{Design, Length, launch};
@@ -55,8 +55,13 @@ impl Ablate {
             let (first, second) = if is_on { (0, changed) } else { (changed, 0) };
             pairings.push(Pairing { label, first, second, limit });
         }
+        ensure!(
+            pairings.len() + unplayed.len() > 0,
+            "{} has none of these techniques on, and --present leaves out the rest",
+            players[0].name
+        );
         if pairings.is_empty() {
-            return Ok(summary::nothing_to_play(&unplayed));
+            return Ok(summary::nothing_to_play("ablate", &unplayed));
         }
         let design = Design { players, pairings, length: Length::Games(200) };
         launch(design, &self.run, pool, |_| Ok(Question::Ablate { unplayed }))

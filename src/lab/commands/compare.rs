@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::flags::RunFlags;
 use super::launch::{Design, Length, launch};
 use crate::lab::console::remark;
-use crate::lab::limit::Limit;
+use crate::lab::limit::{Limit, TimeControl};
 use crate::lab::output::Output;
 use crate::lab::player::Player;
 use crate::lab::pool::Pool;
@@ -16,12 +16,15 @@ use crate::search::MAX_DEPTH;
 const USUAL_SECONDS: f64 = 60.0;
 const USUAL_NODES: Limit = Limit::Nodes(2000);
 const USUAL_TIME: Limit = Limit::MoveTimeMs(1);
+/// An outside engine may keep all of a short move time in reserve, or overrun it.
+const USUAL_OUTSIDE_TIME: Limit = Limit::Clock(TimeControl { base_ms: 500, increment_ms: 5, moves: None });
 const SPEED_NODES: u64 = 15_000;
 const SPEED_ROUNDS: usize = 5;
 
 /// Compare variants with a baseline: speed, tree size, and Elo at equal nodes and at equal time.
 ///
-/// Without flags it plays for a minute, at 2000 nodes and at 1 ms a move. Give --nodes and --tc together to set both.
+/// Without flags it plays for a minute, at 2000 nodes and at 1 ms a move (0.5+0.005 with an outside engine).
+/// Give --nodes and --tc together to set both.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab compare see-none checks-1 --budget 10m --nodes 10000 --tc 0.5+0.005")]
 pub struct Compare {
@@ -44,7 +47,9 @@ impl Compare {
         let players: Vec<_> =
             [&self.baseline].into_iter().chain(others).map(|name| Player::parse(name)).collect::<Result<_>>()?;
         ensure!(players.len() > 1, "{} is the baseline; name another variant too, or set --baseline", self.baseline);
-        let limits = [self.run.limit.fixed().unwrap_or(USUAL_NODES), self.run.limit.timed().unwrap_or(USUAL_TIME)];
+        let usual_time =
+            if players.iter().all(|player| player.knobs().is_ok()) { USUAL_TIME } else { USUAL_OUTSIDE_TIME };
+        let limits = [self.run.limit.fixed().unwrap_or(USUAL_NODES), self.run.limit.timed().unwrap_or(usual_time)];
         let pairings = (1..players.len()).flat_map(|first| {
             limits.map(|limit| Pairing { label: format!("{}, {limit}", players[first].name), first, second: 0, limit })
         });

@@ -1,5 +1,6 @@
 //! From a command's question to a finished run.
 
+use std::ops::ControlFlow;
 use std::path::{self, Path};
 
 use anyhow::{Result, ensure};
@@ -8,7 +9,7 @@ use serde_json::json;
 use super::flags::RunFlags;
 use crate::chess::Rules;
 use crate::lab::book::Book;
-use crate::lab::console::{remark, roughly, warn};
+use crate::lab::console::{Meter, remark, roughly, warn};
 use crate::lab::output::Output;
 use crate::lab::player::{Identity, Player};
 use crate::lab::pool::{self, Pool};
@@ -94,14 +95,21 @@ pub fn conclude(run: &Run) -> Output {
 
 pub fn identify(players: &[Player], is_timed: bool, book: Option<&Book>, pool: &Pool) -> Result<Vec<Identity>> {
     let rules = book.map_or(Rules::Standard, |book| book.rules);
-    pool.map(players, |player, control| Identity::of(player, is_timed, rules, control))
+    let (mut identities, mut meter) = (Vec::new(), Meter::new("players checked", 0, players.len() as u64));
+    let work = |(): &mut (), player, control: &_| Identity::of(player, is_timed, rules, control);
+    pool.run(players, work, |identity| {
+        identities.push(identity);
+        meter.advance(1, String::new);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    pool.check_interrupt().map(|()| identities)
 }
 
 pub fn read_book(path: &Path) -> Result<Book> {
     let book = Book::read(path)?;
     if book.repeats + book.finished > 0 {
         let (name, repeats, finished) = (path.display(), book.repeats, book.finished);
-        warn(&format!("{name}: left out {repeats} repeated positions, and {finished} with no legal move"));
+        warn(&format!("{name}: left out {repeats} repeated positions, and {finished} at which the game is over"));
     }
     Ok(book)
 }
@@ -156,7 +164,11 @@ fn announce(run: &Run, round_seconds: f64) {
     let by_sprt = plan.sprt.filter(|_| plan.shard.of == 1).map(|sprt| sprt.expected_pairs());
     let pairs = plan.pairs().into_iter().chain(by_sprt).min().unwrap_or(0);
     let time = roughly(round_seconds * pairs as f64 / plan.pairings.len() as f64);
-    let hedge = if by_sprt.is_some() { " if the test is close" } else { "" };
+    let hedge = match by_sprt {
+        _ if plan.ends_with_book() && plan.pairs() == Some(pairs) => ", all that the book has openings for",
+        Some(_) => " if the test is close",
+        None => "",
+    };
     remark(&format!(
         "Playing {} games{hedge}, in about {time}, into {}",
         pairs.saturating_mul(2),

@@ -27,6 +27,10 @@ impl Merge {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let make_folder = choose_folder(self.out.as_deref())?;
         let mut shards = self.open_all()?;
+        // Damage is found before anything is written.
+        for folder in &self.shards {
+            LogReader::open(folder)?.standings()?;
+        }
         let plan = Plan { shard: Shard::WHOLE, ..shards[0].1.plan.clone() };
         let mut run = Run::create(make_folder("merge")?, plan)?;
         while !run.standings.is_complete() && !pool.interrupt.is_stopped() {

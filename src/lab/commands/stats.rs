@@ -21,7 +21,11 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self, _: &Pool) -> Result<Output> {
-        Ok(summary::figures(self.pentanomial, self.sprt.sprt()))
+        let mut output = summary::figures(self.pentanomial, self.sprt.sprt());
+        if self.pentanomial.is_too_few() {
+            output.say(summary::TOO_FEW);
+        }
+        Ok(output)
     }
 }
 

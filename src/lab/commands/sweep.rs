@@ -57,7 +57,7 @@ impl Sweep {
             }
         }
         if pairings.is_empty() {
-            return Ok(summary::nothing_to_play(&unplayed));
+            return Ok(summary::nothing_to_play("sweep", &unplayed));
         }
         let describe = |settings: &Vec<Setting>| Axis {
             knob: settings[0].0.name.into(),

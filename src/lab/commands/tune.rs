@@ -1,6 +1,6 @@
 //! `tune`: fitting margins by games.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::{Map, json};
@@ -61,6 +61,7 @@ impl Tune {
         let (player, limit) = (Player::parse(&self.variant)?, self.limit.or(USUAL_LIMIT)?);
         let (start, parent) = (player.knobs()?, player.spec.replace(",,", "\0"));
         ensure!(!parent.contains(','), "the new file extends the variant, so put its settings in a variant file first");
+        let parent = beside(&parent.replace('\0', ","), &self.out)?;
         let mut margins = choose_knobs(&self.only)?;
         margins.retain(|knob| knob.rules.role == Role::Margin && why_idle(knob, &start, limit).is_none());
         ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
@@ -79,8 +80,7 @@ impl Tune {
                 .for_each(|(direction, lead)| spsa.learn(direction, lead, done as f64 / pairs as f64));
 
             let description = format!("Margins tuned in {} games at {limit}", 2 * (done as usize + directions.len()));
-            let (extends, knobs) =
-                (json!(parent.replace('\0', ",")), knobs_toml(margins.iter().copied(), &spsa.best()));
+            let (extends, knobs) = (json!(parent), knobs_toml(margins.iter().copied(), &spsa.best()));
             files::replace_with(
                 &self.out,
                 format!("description = {}\nextends = {extends}\n{knobs}", json!(description)),
@@ -99,6 +99,12 @@ impl Tune {
         ));
         Ok(output)
     }
+}
+
+/// How a file at `out` names its parent: a file in the same folder by its name, so that the two can be moved together.
+fn beside(parent: &str, out: &Path) -> Result<String> {
+    let folder = path::absolute(out)?.with_file_name("");
+    Ok(Path::new(parent).strip_prefix(folder).map_or(parent.into(), |relative| relative.display().to_string()))
 }
 
 /// The first rival's points less the second's, in one pair.

@@ -24,6 +24,9 @@ pub struct Identity {
     /// Nested as in a variant file. An outside engine has none, and gives its name instead.
     pub knobs: Option<Value>,
     pub uci_name: Option<String>,
+    /// An outside engine's arguments, with a hash in place of each that names a file.
+    #[serde(default)]
+    pub arguments: Vec<String>,
     pub network_sha256: Option<String>,
     pub bench: Option<u64>,
     /// Of an outside engine always, and of the lab in a timed run.
@@ -45,6 +48,9 @@ impl Identity {
             identity.uci_name =
                 Some(outside.examine(rules, control).with_context(|| format!("player {:?}", player.name))?);
             identity.binary_sha256 = Some(hash_file(command)?);
+            let fingerprint =
+                |word: &String| if Path::new(word).is_file() { hash_file(Path::new(word)) } else { Ok(word.clone()) };
+            identity.arguments = arguments.iter().map(fingerprint).collect::<Result<_>>()?;
             return Ok(identity);
         }
         let blueprint = player.blueprint()?;
@@ -70,6 +76,8 @@ impl Identity {
                 ("the network's hash", shown(&identity.network_sha256)),
                 ("the bench count", shown(&identity.bench.map(|nodes| nodes.to_string()))),
                 ("the set of options", format!("{:?}", identity.options)),
+                ("the engine's name", shown(&identity.uci_name)),
+                ("the list of arguments", format!("{:?}", identity.arguments)),
                 ("the binary's hash", shown(&identity.binary_sha256)),
                 ("the CPU", shown(&identity.cpu)),
             ]);

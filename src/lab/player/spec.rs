@@ -49,7 +49,12 @@ impl Player {
             let mut stored = value.to_string();
             match (key, key.strip_prefix("option."), &mut player.kind) {
                 ("name", ..) => chosen_name = Some(value.into()),
-                ("arg", _, Kind::Outside { arguments, .. }) => arguments.push(value.into()),
+                ("arg", _, Kind::Outside { arguments, .. }) => {
+                    if Path::new(value).is_file() {
+                        stored = path::absolute(value)?.display().to_string();
+                    }
+                    arguments.push(stored.clone());
+                }
                 (_, Some(option), Kind::Outside { .. }) => player.options.push((option.into(), value.into())),
                 (_, None, Kind::Outside { .. }) => {
                     bail!("an outside engine takes option.NAME=, arg= and name=, not {key}=")

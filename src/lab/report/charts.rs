@@ -41,9 +41,9 @@ fn forest_rows(standings: &Standings) -> Vec<(String, Estimate)> {
     }
 }
 
-/// The Elo and its half-width, where there is an Elo to draw.
+/// The Elo and its half-width. A point without an interval would look exact, so it is not drawn.
 fn drawable(estimate: &Estimate) -> Option<(f64, f64)> {
-    Some((estimate.elo?, estimate.elo_error.unwrap_or(0.0)))
+    Some((estimate.elo?, estimate.elo_error?))
 }
 
 fn elo_range<'a>(estimates: impl IntoIterator<Item = &'a Estimate>) -> Range {
@@ -62,6 +62,8 @@ fn forest(rows: &[(String, Estimate)]) -> String {
         canvas.label((across.low, top - 0.42), label);
         if let Some((elo, error)) = drawable(estimate) {
             canvas.dot(0, (elo, top - 0.72), (error, 0.0));
+        } else {
+            canvas.label((across.low, top - 0.85), &estimate.elo_text());
         }
     }
     canvas.finish()

@@ -67,16 +67,16 @@ impl Run {
         let path = folder.join(log::FILE);
         let mut log = OpenOptions::new().read(true).write(true).open(&path).with_context(|| log::not_a_run(&folder))?;
         files::lock(&log, &folder)?;
+        let mut reader = LogReader::new(BufReader::new(&log), path.clone())?;
+        let (standings, end) = (reader.standings()?, reader.whole_bytes);
+        log.rewind()?;
         let mut reader = LogReader::new(BufReader::new(&log), path)?;
-        let mut standings = Standings::new(reader.plan.clone());
         files::replace(&folder.join(GAMES), |games| {
             while let Some(pair) = reader.next_pair()? {
-                standings.add(&pair);
                 games.write_all(pgn::pair(&standings.plan, &pair)?.as_bytes())?;
             }
             Ok(())
         })?;
-        let end = reader.whole_bytes;
         log.set_len(end)?;
         log.seek(SeekFrom::Start(end))?;
         Ok(Self { games: OpenOptions::new().append(true).open(folder.join(GAMES))?, log, standings, folder })

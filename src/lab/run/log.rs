@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Plan;
+use super::{Plan, Standings};
 use crate::chess::{Position, Rules};
 use crate::lab::referee::Played;
 
@@ -61,6 +61,15 @@ pub fn not_a_run(folder: &Path) -> String {
 }
 
 impl<R: BufRead> LogReader<R> {
+    /// Reads to the end, and so finds any damage.
+    pub fn standings(&mut self) -> Result<Standings> {
+        let mut standings = Standings::new(self.plan.clone());
+        while let Some(pair) = self.next_pair()? {
+            standings.add(&pair);
+        }
+        Ok(standings)
+    }
+
     pub fn new(mut input: R, path: PathBuf) -> Result<Self> {
         let mut read = || {
             let line =
@@ -81,7 +90,13 @@ impl<R: BufRead> LogReader<R> {
 
     /// `None` at the end. A last line that was cut off while being written does not count.
     pub fn next_pair(&mut self) -> Result<Option<Pair>> {
-        self.read_pair().with_context(|| format!("{}:{}: the log is damaged", self.path.display(), self.pairs + 2))
+        self.read_pair().with_context(|| {
+            format!(
+                "{}:{}: the log is damaged (with this line and all after it deleted, `resume` plays them again)",
+                self.path.display(),
+                self.pairs + 2
+            )
+        })
     }
 
     fn read_pair(&mut self) -> Result<Option<Pair>> {

@@ -116,6 +116,10 @@ impl Plan {
         self.pairings.iter().any(|pairing| !pairing.limit.is_timed())
     }
 
+    pub fn ends_with_book(&self) -> bool {
+        self.is_deterministic() && self.book.as_ref().is_some_and(|book| Some(book.openings) == self.rounds)
+    }
+
     /// A warning, if so many rounds would repeat games.
     pub fn opening_reuse(&self, rounds: u64) -> Option<String> {
         let book = self.book.as_ref().filter(|book| self.is_deterministic() && rounds > book.openings)?;

@@ -24,6 +24,8 @@ pub struct Pentanomial(pub [u64; 5]);
 /// Errors are 95% half-widths. What the games leave undefined is `None`.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Estimate {
+    /// The share of the points.
+    pub score: Option<f64>,
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
     pub nelo: Option<f64>,
@@ -34,6 +36,11 @@ pub struct Estimate {
 impl Pentanomial {
     pub fn pairs(self) -> f64 {
         self.0.iter().map(|&count| count as f64).sum()
+    }
+
+    /// Whether the normal approximation behind the intervals is poor.
+    pub fn is_too_few(self) -> bool {
+        self.pairs() < 25.0
     }
 
     /// The mean of a pair's score, from 0 to 1, and its standard deviation. Both are NaN with no pairs.
@@ -47,6 +54,7 @@ impl Pentanomial {
         // Pairs that all ended alike show no spread, which is not the same as certainty.
         let with_spread = |value: f64| finite(value).filter(|_| deviation > 0.0);
         Estimate {
+            score: finite(mean),
             elo: finite(elo(mean)),
             elo_error: with_spread((elo(mean + margin) - elo(mean - margin)) / 2.0),
             nelo: with_spread(NELO_SCALE * (mean - 0.5) / (deviation * SQRT_2)),
@@ -68,7 +76,11 @@ impl Pentanomial {
 impl Estimate {
     /// Such as `+12.3 ± 4.5`.
     pub fn elo_text(&self) -> String {
-        interval(self.elo, self.elo_error)
+        match self.score {
+            Some(1.0) => "+inf (won all)".into(),
+            Some(0.0) => "-inf (lost all)".into(),
+            _ => interval(self.elo, self.elo_error),
+        }
     }
 }
 

@@ -7,6 +7,8 @@ use crate::lab::output::{Exit, Output, percent};
 use crate::lab::run::Standings;
 use crate::lab::stats::{Model, Pentanomial, SIGNIFICANT, Sprt, Verdict, interval};
 
+pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";
+
 pub fn summarize(standings: &Standings) -> Output {
     let (plan, tally) = (&standings.plan, &standings.tallies[0]);
     let [first, second] = plan.names(&plan.pairings[0]);

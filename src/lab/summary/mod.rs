@@ -11,11 +11,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-pub use self::duel::figures;
+pub use self::duel::{TOO_FEW, figures};
+use super::limit::Limit;
 use super::output::{Output, Table, joined};
 use super::referee::Cause;
 use super::run::{Plan, Question, Standings, Tally, Unplayed};
-use super::stats::{SIGNIFICANT, holm};
+use super::stats::{SIGNIFICANT, Verdict, holm};
 
 pub fn summarize(standings: &Standings) -> Output {
     let plan = &standings.plan;
@@ -49,9 +50,9 @@ pub fn summarize(standings: &Standings) -> Output {
 }
 
 /// The answer of a command none of whose changes can matter.
-pub fn nothing_to_play(unplayed: &[Unplayed]) -> Output {
-    let mut output =
-        Output::sentence("No change here can matter, so no game was played.", json!({"unplayed": unplayed}));
+pub fn nothing_to_play(kind: &str, unplayed: &[Unplayed]) -> Output {
+    let json = json!({"kind": kind, "complete": true, "pairings": [], "unplayed": unplayed});
+    let mut output = Output::sentence("No change here can matter, so no game was played.", json);
     show_unplayed(&mut output, unplayed);
     output
 }
@@ -128,6 +129,19 @@ fn cautions(standings: &Standings) -> Vec<String> {
     );
     let rounds = standings.pairs.checked_sub(1).map_or(0, |last| plan.slot(last).0.saturating_add(1));
     cautions.extend(plan.opening_reuse(rounds).map(|reuse| reuse + "."));
+    let has_move_time = plan.pairings.iter().any(|pairing| matches!(pairing.limit, Limit::MoveTimeMs(_)));
+    if has_move_time && plan.players.iter().any(|player| player.knobs.is_none()) {
+        cautions.push(
+            "An outside engine may hold back part of a move time, or overrun it; --tc makes the time equal.".into(),
+        );
+    }
+    let is_undecided = !matches!(standings.verdict(), Some(Verdict::Pass | Verdict::Fail));
+    if plan.ends_with_book() && is_undecided {
+        cautions.push("The run ends with its book, since more games would repeat these.".into());
+    }
+    if standings.tallies.iter().any(|tally| tally.pentanomial.is_too_few()) {
+        cautions.push(duel::TOO_FEW.into());
+    }
     if plan.shard.of > 1 {
         cautions.push(format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of));
     }

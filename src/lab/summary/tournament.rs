@@ -11,7 +11,7 @@ use crate::lab::stats::{self, interval};
 pub struct Rating {
     pub name: String,
     pub elo: f64,
-    /// `None` for a player who has won every game or lost every game, and so could be any distance away.
+    /// `None` where the games show no spread, as when a player has won them all.
     pub elo_error: Option<f64>,
     games: u64,
     points: f64,
@@ -31,7 +31,7 @@ pub fn ratings(standings: &Standings) -> Vec<Rating> {
     let fitted = stats::ratings(plan.players.len(), &pairings);
     let mut ratings = Vec::new();
     for ((player, (elo, error)), (games, half_points)) in plan.players.iter().zip(fitted).zip(records) {
-        let elo_error = (0 < half_points && half_points < 2 * games).then_some(error);
+        let elo_error = (0 < half_points && half_points < 2 * games && error > 1e-6).then_some(error);
         ratings.push(Rating { name: player.name.clone(), elo, elo_error, games, points: half_points as f64 / 2.0 });
     }
     ratings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
