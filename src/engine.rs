@@ -69,7 +69,9 @@ impl Engine {
 
     /// Forgets earlier searches, as for a new game.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.crew.share(&Arc::new(Table::tiny()));
+        Arc::get_mut(&mut self.table).expect("only a running search holds the table").clear();
+        self.crew.share(&self.table);
         self.crew.clear();
     }
 
@@ -97,9 +99,8 @@ impl Engine {
     /// Takes over the other engine's search, and keeps this one's hash size, threads and tablebases.
     pub(crate) fn adopt_search(&mut self, other: Self) {
         let threads = std::mem::replace(&mut self.crew, other.crew).threads();
-        self.crew.share(&self.table);
         self.crew.resize(threads);
-        self.table.clear();
+        self.clear();
     }
 
     /// A search that nobody watches or stops.
@@ -116,6 +117,7 @@ impl Engine {
         self.crew.judge(game, true)
     }
 
+    /// For watching a search. It must be dropped before the next `clear`.
     pub(crate) fn table(&self) -> Arc<Table> {
         self.table.clone()
     }

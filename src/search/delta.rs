@@ -1,4 +1,4 @@
-//! Delta pruning. It has a file of its own so that CI can show that no code from it is left when it is off.
+//! Delta pruning. CI looks for `delta_bound` by name, to show that it leaves no code when it is off.
 
 use super::{Config, Score, Searcher};
 use crate::chess::{Move, Position};

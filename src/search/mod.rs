@@ -15,6 +15,7 @@ mod draws;
 mod endings;
 mod extensions;
 mod history;
+mod journal;
 mod learning;
 mod limits;
 mod move_pruning;

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use static_assertions::{assert_eq_size, assert_impl_all};
 
+use super::journal::Journal;
 use super::{Bound, Depth, Ply, Score};
 use crate::chess::Move;
 use crate::{cpu, memory};
@@ -12,6 +13,8 @@ const WAYS: usize = 3;
 const CHECK_BITS: usize = 21;
 const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
 const AGES: u64 = 16;
+/// With more buckets in use than this, clearing sweeps the whole table.
+const JOURNAL_LENGTH: usize = 1 << 16;
 const NO_EVALUATION: i16 = i16::MIN;
 /// A result for the same position replaces one that is less than this much deeper.
 const REPLACE_WITHIN: Depth = Depth::plies(4);
@@ -125,24 +128,31 @@ impl Bucket {
 pub struct Table {
     buckets: Vec<Bucket>,
     age: AtomicU8,
+    journal: Journal,
 }
 
 impl Table {
     /// `None` if the machine does not have the memory.
     pub fn new(mebibytes: usize) -> Option<Self> {
         let count = mebibytes.checked_mul((1 << 20) / size_of::<Bucket>())?.max(1);
-        Some(Self { buckets: memory::large_vec(count)?, age: AtomicU8::new(0) })
+        Some(Self {
+            buckets: memory::large_vec(count)?,
+            age: AtomicU8::new(0),
+            journal: Journal::new(JOURNAL_LENGTH.min(count / 8)),
+        })
     }
 
     /// The least there can be, for a search that has not been given its table yet.
     pub fn tiny() -> Self {
-        Self { buckets: vec![Bucket::default()], age: AtomicU8::new(0) }
+        Self { buckets: vec![Bucket::default()], age: AtomicU8::new(0), journal: Journal::new(0) }
     }
 
-    pub fn clear(&self) {
-        self.age.store(0, Relaxed);
-        for bucket in &self.buckets {
-            bucket.entries.iter().chain([&bucket.checks]).for_each(|word| word.store(0, Relaxed));
+    /// A short game touches little of the table, and sweeping it all would take a tenth of the game's time.
+    pub fn clear(&mut self) {
+        *self.age.get_mut() = 0;
+        match self.journal.take() {
+            Some(touched) => touched.for_each(|index| self.buckets[index] = Bucket::default()),
+            None => self.buckets.fill_with(Bucket::default),
         }
     }
 
@@ -184,6 +194,9 @@ impl Table {
             }
             None => (0..WAYS).min_by_key(|&way| bucket.get(way).worth(age)).unwrap_or(0),
         };
+        if bucket.checks.load(Relaxed) == 0 {
+            self.journal.note(self.index(key));
+        }
         bucket.set(way, key, Packed::new(entry, ply, age));
     }
 
@@ -194,7 +207,33 @@ impl Table {
 
     /// The key's high bits choose the bucket; its low bits are the check.
     #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        ((u128::from(key) * self.buckets.len() as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[self.index(key)]
+    }
+}
+
+#[test]
+fn clearing_forgets_a_few_entries_or_a_great_many() {
+    let mut table = Table::new(1).unwrap();
+    let entry = Entry {
+        mv: None,
+        score: Score::DRAW,
+        bound: Some(Bound::Exact),
+        evaluation: None,
+        depth: Depth::ONE,
+        was_pv: false,
+    };
+    for count in [100, 50_000, 100] {
+        let mut random = crate::random::Random::new(count);
+        (0..count).for_each(|_| table.store(random.next(), Ply::ROOT, entry));
+        let is_empty = |table: &Table| table.buckets.iter().all(|bucket| (0..WAYS).all(|way| bucket.get(way).0 == 0));
+        assert!(!is_empty(&table));
+        table.clear();
+        assert!(is_empty(&table), "{count}");
     }
 }

@@ -79,7 +79,7 @@ fn conclusion(standings: &Standings) -> String {
         Verdict::Undecided => return format!("The SPRT is undecided. {strength}"),
     };
     format!(
-        "The SPRT {word}: the lead of {first} is {likelier} {} rather than {other}. {strength}\n\
+        "The SPRT {word}: a lead of {likelier} {} for {first} is likelier than one of {other}. {strength}\n\
          Its stopping rule biases the Elo figure; a match with --games and another seed does not.",
         unit(model)
     )
