@@ -109,7 +109,7 @@ fn audit_finds_that_pruning_saves_nodes_and_checks_cost_them() {
 
 #[test]
 fn explain_says_why_a_move_was_searched_or_skipped() {
-    let explained = Desk::new().json("explain '4k3/8/2p5/3p4/8/8/8/3QK3 w - -' default see-none");
+    let explained = Desk::new().json("explain '4k3/8/2p5/3p4/8/8/8/3QK3 w - -' chessml chal");
     let [skipped, searched] = [0, 1].map(|player| &explained["players"][player]["tree"]["moves"][0]);
     assert_eq!(*skipped, json!({"move": "Qxd5", "reason": "it loses material by SEE", "node": null}));
     assert_eq!(searched["node"]["moves"][0]["move"], "cxd5");
