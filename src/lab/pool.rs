@@ -90,12 +90,23 @@ impl Pool {
         tasks: impl IntoIterator<Item = Task>,
         work: impl Fn(Task, &Control) -> Result<Output> + Sync,
     ) -> Result<Vec<Output>> {
+        self.collect(tasks, |(): &mut (), task, control| work(task, control), || {})
+    }
+
+    /// As `map`, with a `State` for each thread, and a call of `tick` for each result.
+    pub fn collect<Task: Send, State: Default, Output: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = Task>,
+        work: impl Fn(&mut State, Task, &Control) -> Result<Output> + Sync,
+        mut tick: impl FnMut(),
+    ) -> Result<Vec<Output>> {
         let mut outputs = Vec::new();
         let keep = |output| {
+            tick();
             outputs.push(output);
             Ok(ControlFlow::Continue(()))
         };
-        self.run(tasks, |(): &mut (), task, control| work(task, control), keep)?;
+        self.run(tasks, work, keep)?;
         self.check_interrupt().map(|()| outputs)
     }
 

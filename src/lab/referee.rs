@@ -87,8 +87,19 @@ pub struct Played {
     pub evaluations: String,
 }
 
-/// `seats` are White and Black. Once `control` is stopped the result means nothing.
-pub fn play(
+/// The first player has White, then Black. Once `control` is stopped the results mean nothing.
+pub fn play_pair(
+    [first, second]: [&mut Contestant; 2],
+    opening: &Position,
+    limit: Limit,
+    rules: Adjudication,
+    control: &Control,
+) -> [Played; 2] {
+    [play([first, second], opening, limit, rules, control), play([second, first], opening, limit, rules, control)]
+}
+
+/// `seats` are White and Black.
+fn play(
     mut seats: [&mut Contestant; 2],
     opening: &Position,
     limit: Limit,

@@ -1,6 +1,5 @@
 //! From a command's question to a finished run.
 
-use std::ops::ControlFlow;
 use std::path::{self, Path};
 
 use anyhow::{Result, ensure};
@@ -95,14 +94,9 @@ pub fn conclude(run: &Run) -> Output {
 
 pub fn identify(players: &[Player], is_timed: bool, book: Option<&Book>, pool: &Pool) -> Result<Vec<Identity>> {
     let rules = book.map_or(Rules::Standard, |book| book.rules);
-    let (mut identities, mut meter) = (Vec::new(), Meter::new("players checked", 0, players.len() as u64));
+    let mut meter = Meter::new("players checked", 0, players.len() as u64);
     let work = |(): &mut (), player, control: &_| Identity::of(player, is_timed, rules, control);
-    pool.run(players, work, |identity| {
-        identities.push(identity);
-        meter.advance(1, String::new);
-        Ok(ControlFlow::Continue(()))
-    })?;
-    pool.check_interrupt().map(|()| identities)
+    pool.collect(players, work, || meter.advance(1, String::new))
 }
 
 pub fn read_book(path: &Path) -> Result<Book> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::value_parser;
 use serde_json::json;
 
-use super::launch::identify;
+use crate::chess::Rules;
 use crate::lab::output::{Output, Table, joined};
 use crate::lab::player::Player;
 use crate::lab::pool::Pool;
@@ -28,7 +28,7 @@ pub struct Speed {
 impl Speed {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
-        identify(&players, false, None, pool)?;
+        pool.map(&players, |player, control| player.examine(Rules::Standard, control))?;
         let speeds = speed::speeds(&players, self.nodes, self.rounds.into(), pool)?;
         let (mut table, mut rows) = (Table::new(["Player", "Nodes a second", "Ratio"]), Vec::new());
         for (player, speed) in players.iter().zip(speeds) {

@@ -1,6 +1,5 @@
 //! `suite`: positions with known answers.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -14,7 +13,7 @@ use crate::lab::book::{self, Entry};
 use crate::lab::console::Meter;
 use crate::lab::limit::Limit;
 use crate::lab::output::{Output, Table};
-use crate::lab::player::{Answer, Contestant, Identity, Player, Record};
+use crate::lab::player::{Answer, Contestant, Player, Record};
 use crate::lab::pool::Pool;
 use crate::search::Control;
 
@@ -65,7 +64,7 @@ impl Suite {
         }
         let is_chess960 = problems.iter().any(|problem| problem.position.rules() == Rules::Chess960);
         let rules = if is_chess960 { Rules::Chess960 } else { Rules::Standard };
-        pool.map(&players, |player, control| Identity::of(player, false, rules, control))?;
+        pool.map(&players, |player, control| player.examine(rules, control))?;
 
         let mut meter = Meter::new("searches", 0, (players.len() * problems.len()) as u64);
         let attempts = players.iter().map(|player| attempt_all(player, &problems, limit, pool, &mut meter));
@@ -127,7 +126,6 @@ fn attempt_all(
     pool: &Pool,
     meter: &mut Meter,
 ) -> Result<Vec<Attempt>> {
-    let mut attempts = Vec::new();
     let work = |seated: &mut Option<Contestant>, problem: &Problem, control: &Control| {
         let contestant = match seated {
             Some(contestant) => contestant,
@@ -135,12 +133,7 @@ fn attempt_all(
         };
         Ok(problem.attempt(contestant, limit, control))
     };
-    pool.run(problems, work, |attempt| {
-        attempts.push(attempt);
-        meter.advance(1, || player.name.clone());
-        Ok(ControlFlow::Continue(()))
-    })?;
-    pool.check_interrupt().map(|()| attempts)
+    pool.collect(problems, work, || meter.advance(1, || player.name.clone()))
 }
 
 /// `attempts` are by player, then by problem.

@@ -113,8 +113,7 @@ fn lead(player: &Player, rivals: [Knobs; 2], opening: &Position, limit: Limit, c
         let kind = Kind::Twin(Box::new(Blueprint { knobs, ..player.blueprint()? }));
         Contestant::new(&Player { kind, ..player.clone() }, None)
     };
-    let (first, second) = (&mut seat(rivals[0])?, &mut seat(rivals[1])?);
-    let as_white = referee::play([first, second], opening, limit, Adjudication::USUAL, control);
-    let as_black = referee::play([second, first], opening, limit, Adjudication::USUAL, control);
+    let seats = [&mut seat(rivals[0])?, &mut seat(rivals[1])?];
+    let [as_white, as_black] = referee::play_pair(seats, opening, limit, Adjudication::USUAL, control);
     Ok(f64::from(as_white.white_half_points) - f64::from(as_black.white_half_points))
 }

@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::outside::Outside;
 use super::{Kind, Player};
 use crate::chess::Rules;
 use crate::knobs::{EvaluatorKind, KNOBS, Knobs};
@@ -43,10 +42,8 @@ impl Identity {
         let Player { name, spec, options, idle, .. } = player.clone();
         let mut identity = Self { name, spec, options, idle, twin: player.is_twin(), ..Self::default() };
         identity.cpu = is_timed.then(processor);
+        identity.uci_name = player.examine(rules, control)?;
         if let Kind::Outside { command, arguments } = &player.kind {
-            let outside = Outside::new(command, arguments, &player.options, None);
-            identity.uci_name =
-                Some(outside.examine(rules, control).with_context(|| format!("player {:?}", player.name))?);
             identity.binary_sha256 = Some(hash_file(command)?);
             let fingerprint =
                 |word: &String| if Path::new(word).is_file() { hash_file(Path::new(word)) } else { Ok(word.clone()) };
@@ -54,7 +51,6 @@ impl Identity {
             return Ok(identity);
         }
         let blueprint = player.blueprint()?;
-        player.engine()?;
         let mut plain_engine = Player { options: Vec::new(), ..player.clone() }.engine()?;
         identity.bench = Some(bench::run(&mut plain_engine, &bench::limits(None)).nodes);
         identity.knobs = Some(describe::knobs_json(&blueprint.knobs));

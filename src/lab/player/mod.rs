@@ -8,12 +8,15 @@ mod spec;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::contestant::{Answer, Contestant, Fault, Record};
 pub use self::identity::Identity;
+use self::outside::Outside;
+use crate::chess::Rules;
 use crate::engine::Engine;
 use crate::knobs::{Knob, Knobs};
+use crate::search::Control;
 use crate::variants::{Blueprint, Variant};
 
 #[derive(Clone, Debug)]
@@ -66,6 +69,13 @@ impl Player {
         {
             self.kind = Kind::Twin(Box::new(Blueprint::of(variant)));
         }
+    }
+
+    /// Fails if it cannot play by these rules, or lacks one of its options. Gives an outside engine's own name.
+    pub fn examine(&self, rules: Rules, control: &Control) -> Result<Option<String>> {
+        let Kind::Outside { command, arguments } = &self.kind else { return self.engine().map(|_| None) };
+        let name = Outside::new(command, arguments, &self.options, None).examine(rules, control);
+        name.map(Some).with_context(|| format!("player {:?}", self.name))
     }
 
     /// A fresh engine in this process.

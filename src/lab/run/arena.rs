@@ -59,10 +59,7 @@ impl Bench {
             None => Contestant::new(&players[player], plan.patience()),
         };
         let (mut first, mut second) = (call(pairing.first)?, call(pairing.second)?);
-        let games = [
-            referee::play([&mut first, &mut second], &opening, pairing.limit, plan.adjudication, control),
-            referee::play([&mut second, &mut first], &opening, pairing.limit, plan.adjudication, control),
-        ];
+        let games = referee::play_pair([&mut first, &mut second], &opening, pairing.limit, plan.adjudication, control);
         self.0.extend([(pairing.first, first), (pairing.second, second)]);
         self.0.drain(..self.0.len().saturating_sub(KEPT_CONTESTANTS));
         Ok(Pair { round, pairing: index, opening: opening.to_string(), games })

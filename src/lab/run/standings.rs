@@ -79,8 +79,11 @@ impl Standings {
         self.plan.sprt.map(|sprt| if is_whole { sprt.verdict(self.tallies[0].pentanomial) } else { Verdict::Undecided })
     }
 
+    pub fn is_decided(&self) -> bool {
+        matches!(self.verdict(), Some(Verdict::Pass | Verdict::Fail))
+    }
+
     pub fn is_complete(&self) -> bool {
-        self.plan.pairs().is_some_and(|pairs| self.pairs >= pairs)
-            || matches!(self.verdict(), Some(Verdict::Pass | Verdict::Fail))
+        self.plan.pairs().is_some_and(|pairs| self.pairs >= pairs) || self.is_decided()
     }
 }

@@ -16,7 +16,7 @@ use super::limit::Limit;
 use super::output::{Output, Table, joined};
 use super::referee::Cause;
 use super::run::{Plan, Question, Standings, Tally, Unplayed};
-use super::stats::{SIGNIFICANT, Verdict, holm};
+use super::stats::{SIGNIFICANT, holm};
 
 pub fn summarize(standings: &Standings) -> Output {
     let plan = &standings.plan;
@@ -135,8 +135,7 @@ fn cautions(standings: &Standings) -> Vec<String> {
             "An outside engine may hold back part of a move time, or overrun it; --tc makes the time equal.".into(),
         );
     }
-    let is_undecided = !matches!(standings.verdict(), Some(Verdict::Pass | Verdict::Fail));
-    if plan.ends_with_book() && is_undecided {
+    if plan.ends_with_book() && !standings.is_decided() {
         cautions.push("The run ends with its book, since more games would repeat these.".into());
     }
     if standings.tallies.iter().any(|tally| tally.pentanomial.is_too_few()) {
