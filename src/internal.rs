@@ -1,5 +1,9 @@
 //! Doors into the private modules.
 
+#[cfg(feature = "lab")]
+#[path = "fuzzing.rs"]
+pub mod fuzzing;
+
 pub use crate::bench::positions as bench_positions;
 pub use crate::chess::perft::perft;
 use crate::chess::{MoveList, movegen};

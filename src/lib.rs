@@ -40,6 +40,7 @@ mod cpu;
 mod describe;
 mod engine;
 mod eval;
+mod handicap;
 mod knobs;
 #[cfg(feature = "lab")]
 mod lab;

@@ -3,6 +3,8 @@
 //! Hash keys and stored runs depend on this exact sequence, so it is not left to a crate, whose
 //! sequence may change between versions.
 
+use std::hash::{BuildHasher, RandomState};
+
 /// Sebastiano Vigna's SplitMix64.
 #[derive(Clone, Debug)]
 pub struct Random(u64);
@@ -10,6 +12,11 @@ pub struct Random(u64);
 impl Random {
     pub const fn new(seed: u64) -> Self {
         Self(seed)
+    }
+
+    /// Seeded by the system, for what should not repeat.
+    pub fn unpredictable() -> Self {
+        Self(RandomState::new().hash_one(()))
     }
 
     /// One of a seed's independent sequences.

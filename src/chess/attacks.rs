@@ -1,7 +1,7 @@
 //! The squares that each piece attacks.
 
 use super::rays::{self, DIAGONALS, Directions, ORTHOGONALS, Slot, TABLE_LEN};
-use super::{Bitboard, Color, PieceKind, Square};
+use super::{Bitboard, Color, Piece, PieceKind, Square};
 use crate::cpu;
 
 static BY_MAGIC: [u64; TABLE_LEN] = include!(concat!(env!("OUT_DIR"), "/by_magic.rs"));
@@ -29,6 +29,11 @@ static KNIGHT: [u64; 64] =
 static KING: [u64; 64] = by_square!(0, |from| leaps(from, &DIAGONALS) | leaps(from, &ORTHOGONALS));
 static BISHOP_RAYS: [u64; 64] = by_square!(0, |from| rays::slide(from, &DIAGONALS, 0));
 static ROOK_RAYS: [u64; 64] = by_square!(0, |from| rays::slide(from, &ORTHOGONALS, 0));
+/// By kind of piece, then colour.
+static UNBLOCKED: [[[u64; 64]; 2]; 6] = {
+    let queen = by_square!(0, |from| BISHOP_RAYS[from] | ROOK_RAYS[from]);
+    [PAWN, [KNIGHT; 2], [BISHOP_RAYS; 2], [ROOK_RAYS; 2], [queen; 2], [KING; 2]]
+};
 static BETWEEN: [[u64; 64]; 64] = by_square!([0; 64], |a| by_square!(0, |b| shared_rays(a, b, 1 << a | 1 << b)));
 static LINE: [[u64; 64]; 64] = by_square!([0; 64], |a| by_square!(0, |b| match direction(a, b) {
     Some(_) => shared_rays(a, b, 0) | 1 << a | 1 << b,
@@ -106,6 +111,12 @@ pub fn of(kind: PieceKind, color: Color, from: Square, occupied: Bitboard) -> Bi
         PieceKind::Queen => bishop(from, occupied) | rook(from, occupied),
         PieceKind::King => king(from),
     }
+}
+
+/// What a piece attacks on an empty board.
+#[inline(always)]
+pub fn unblocked(piece: Piece, from: Square) -> Bitboard {
+    Bitboard(UNBLOCKED[piece.kind()][piece.color()][from])
 }
 
 /// What a bishop attacks on an empty board.

@@ -34,7 +34,16 @@ impl Position {
     }
 
     /// Whether a legal move checks the opponent's king.
+    #[inline(always)]
     pub(crate) fn gives_check(&self, mv: Move) -> bool {
+        let king = self.king(!self.side);
+        let aims_at_king = attacks::unblocked(self.mover(mv), mv.to()).contains(king);
+        let leaves_a_line = (self.snipers(king, self.side) & attacks::line(king, mv.from())).any();
+        (aims_at_king | leaves_a_line | !mv.is_normal()) && self.really_gives_check(mv)
+    }
+
+    #[inline(never)]
+    fn really_gives_check(&self, mv: Move) -> bool {
         if !mv.is_normal() {
             return self.play(mv).in_check();
         }
@@ -47,6 +56,14 @@ impl Position {
         );
         let discovers = ((sliders.0 | sliders.1) & self.by_color[us] & !from.bitboard()).any();
         discovers || attacks::of(self.mover(mv).kind(), us, to, occupied).contains(king)
+    }
+
+    /// By kind of piece, the squares from which it would check the opponent's king.
+    #[inline(always)]
+    pub(crate) fn checking_squares(&self) -> [Bitboard; 6] {
+        let (king, occupied) = (self.king(!self.side), self.occupied());
+        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        [attacks::pawn(!self.side, king), attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
     }
 
     /// Where a piece other than the king may land: anywhere, unless there is a check to answer.

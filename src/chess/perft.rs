@@ -19,14 +19,16 @@ fn walk<const WHITE: bool, const BLACK: bool>(position: &Position, depth: u32) -
     let mut moves = MoveList::new();
     position.generate::<ALL>(&mut moves);
     if depth > 2 {
-        return moves.iter().map(|&mv| walk::<BLACK, WHITE>(&position.play_as::<WHITE>(mv), depth - 1)).sum();
+        return moves.iter().map(|&mv| walk::<BLACK, WHITE>(&position.play(mv), depth - 1)).sum();
     }
     cpu::accelerated(
         #[inline(always)]
         || {
             let mut leaves = 0;
             for &mv in &moves {
-                leaves += position.play_as::<WHITE>(mv).count_moves_as::<BLACK>() as u64;
+                let child = &mut position.clone();
+                child.make_as::<WHITE>(mv);
+                leaves += child.count_moves_as::<BLACK>() as u64;
             }
             leaves
         },

@@ -7,18 +7,18 @@ impl Position {
     /// The position after a legal move.
     #[inline(always)]
     pub(crate) fn play(&self, mv: Move) -> Self {
-        match self.side {
-            Color::White => self.play_as::<true>(mv),
-            Color::Black => self.play_as::<false>(mv),
-        }
+        let mut next = self.clone();
+        next.make(mv);
+        next
     }
 
-    /// `play`, for a caller that knows at compile time who is to move.
+    /// `play`, in place. The search clones a position itself, since returning one copies it a second time.
     #[inline(always)]
-    pub(crate) fn play_as<const WHITE: bool>(&self, mv: Move) -> Self {
-        let mut next = self.clone();
-        next.apply::<WHITE>(mv);
-        next
+    pub(crate) fn make(&mut self, mv: Move) {
+        match self.side {
+            Color::White => self.make_as::<true>(mv),
+            Color::Black => self.make_as::<false>(mv),
+        }
     }
 
     /// The position after a null move. The side to move must not be in check.
@@ -37,7 +37,8 @@ impl Position {
         self.key ^ zobrist::BLACK_TO_MOVE ^ keys[mv.from()] ^ keys[mv.to()] ^ victim
     }
 
-    fn apply<const WHITE: bool>(&mut self, mv: Move) {
+    /// `make`, for a caller that knows at compile time who is to move.
+    pub(crate) fn make_as<const WHITE: bool>(&mut self, mv: Move) {
         let us = Color::from_white(WHITE);
         let (from, to, piece) = (mv.from(), mv.to(), self.mover(mv));
         self.hand_over(us);

@@ -26,6 +26,10 @@ pub trait Evaluator: Send + 'static {
         (self.evaluate(position), Signals::of(position))
     }
 
+    /// Does ahead of time what `evaluate` would do anyway, for this position or those after it.
+    #[inline(always)]
+    fn prepare(&mut self, _position: &Position) {}
+
     /// The line starts at `root`.
     #[inline(always)]
     fn start(&mut self, _root: &Position) {}

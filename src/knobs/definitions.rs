@@ -34,6 +34,8 @@ knobs! {
         hanging_term: bool = false => technique(CHESSML);
         /// Shift the evaluation by how far off it has been with the same pawns or pieces.
         correction_history: bool = false => technique(COMMON);
+        /// And by how far off it has been after the same two moves.
+        correction_by_moves: bool = false => technique(COMMON).needs(&["evaluation.correction_history"]);
         /// Fade the evaluation as the fifty-move count rises.
         fifty_move_fading: bool = false => technique(COMMON);
     }
@@ -59,6 +61,10 @@ knobs! {
         promotions: Promotions = Promotions::All => technique(CHESSML);
         /// In check, skip quiet evasions once one move has avoided mate.
         evasion_pruning: bool = false => technique(COMMON);
+        /// Captures searched at a node; later ones must recapture.
+        move_limit: Option<i32> = None => technique(COMMON).up_to(32).on(2);
+        /// Return a score that is above beta only halfway from beta, since little search stands behind it.
+        damping: bool = false => technique(COMMON);
         /// Fail high at once when just below beta with an enemy piece hanging, unless it is complicated.
         hanging_cutoff: bool = false => technique(ROMSTAD);
         /// How far below beta the evaluation may be for that.
@@ -110,6 +116,8 @@ knobs! {
         continuation_history: bool = false => technique(COMMON);
         /// Order captures of equal victims by how they have fared.
         capture_history: bool = false => technique(COMMON);
+        /// Try quiet checks that lose no material early, before late-move pruning can skip them.
+        checks_early: bool = false => technique(COMMON);
         /// Try losing captures and underpromotions after the quiet moves.
         losing_captures_last: bool = false => technique(COMMON);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
@@ -145,6 +153,8 @@ knobs! {
         futility_base: i32 = 100 => margin(0, 1000).needs(&["pruning.futility"]);
         /// How much further per ply of depth.
         futility_margin: i32 = 100 => margin(0, 500).needs(&["pruning.futility"]);
+        /// Once a quiet move would be futile, skip all the rest unseen, checks too.
+        futility_ends_quiets: bool = false => technique(COMMON).needs(&["pruning.futility"]);
         /// Skip the remaining quiet moves after a count that grows with the square of the depth.
         late_moves: bool = false => technique(COMMON);
         /// That count at depth zero.
@@ -199,6 +209,12 @@ knobs! {
         by_history: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// History that is worth one ply.
         history_per_ply: i32 = 8000 => margin(1000, 32000).needs(&["reductions.by_history"]);
+        /// Reduce more when replies to the earlier moves have often cut off.
+        by_refutations: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Reduce quiet moves more when the table's move is a capture.
+        by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Give back or take a ply after a reduced move, once the evaluation shows how good it was.
+        hindsight: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// Search again a ply deeper or shallower, by how well the reduced search went.
         adaptive_research: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// Exemption 1: do not reduce a move that is extended.
@@ -244,6 +260,8 @@ knobs! {
         singular_depth: i32 = 7 => margin(4, 32).needs(SINGULAR);
         /// How much worse the others must be, in sixteenths of a centipawn per ply of depth.
         singular_margin: i32 = 20 => margin(1, 160).needs(SINGULAR);
+        /// Below that depth, extend the table's move when it cut off although the evaluation is below alpha.
+        shallow_singular: bool = false => technique(COMMON).needs(SINGULAR);
         /// Extend by two plies when the others are worse still.
         double: bool = false => technique(COMMON).needs(SINGULAR);
         /// By how much more.

@@ -44,6 +44,11 @@ pub fn read(path: &Path, shelf: &dyn Shelf) -> Result<Recipe, String> {
     read_descending(path, shelf, &[])
 }
 
+/// As `read`, given the file's bytes.
+pub fn parse(path: &Path, bytes: Vec<u8>, shelf: &dyn Shelf) -> Result<Recipe, String> {
+    Source { path, text: &text::decode(bytes), shelf, descendants: &[] }.recipe()
+}
+
 fn read_descending(path: &Path, shelf: &dyn Shelf, descendants: &[PathBuf]) -> Result<Recipe, String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));

@@ -19,7 +19,13 @@ mod shard;
 mod speed;
 mod spsa;
 mod stats;
+mod study;
 mod summary;
 mod tracer;
+mod trial;
 
-pub use cli::main;
+pub use self::book::Book;
+pub use self::cli::main;
+pub use self::player::Built;
+pub use self::report::Contents;
+pub use self::run::LogReader;

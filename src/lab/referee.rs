@@ -98,6 +98,11 @@ pub fn play_pair(
     [play([first, second], opening, limit, rules, control), play([second, first], opening, limit, rules, control)]
 }
 
+/// The first player's in a pair, from 0 to 4.
+pub fn half_points([as_white, as_black]: &[Played; 2]) -> usize {
+    usize::from(as_white.white_half_points + 2 - as_black.white_half_points)
+}
+
 /// `seats` are White and Black.
 fn play(
     mut seats: [&mut Contestant; 2],

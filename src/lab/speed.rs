@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::console::Meter;
+use super::console::{Meter, warn};
 use super::limit::Limit;
 use super::player::{Contestant, Player, Record};
 use super::pool::Pool;
@@ -50,8 +50,18 @@ pub struct Profile {
 }
 
 /// From `rounds` passes over the positions, of which there must be two or more.
-pub fn speeds(players: &[Player], nodes: u64, rounds: usize, pool: &Pool) -> Result<Vec<Speed>> {
-    let passes = passes(players, Limit::Nodes(nodes), rounds, pool)?;
+pub fn speeds(players: &[Player], limit: Limit, rounds: usize, pool: &Pool) -> Result<Vec<Speed>> {
+    let passes = passes(players, limit, rounds, pool)?;
+    for (player, totals) in players.iter().zip(&passes[0]) {
+        if let Limit::Nodes(nodes) = limit
+            && (1..nodes.saturating_mul(bench::positions().len() as u64) / 4).contains(&totals.nodes)
+        {
+            warn(&format!(
+                "{} stops far short of a node limit, so its speed is wrong; `speed --movetime` measures it",
+                player.name
+            ));
+        }
+    }
     let speed = |player: usize| {
         let logs: Vec<f64> =
             passes.iter().map(|pass| (pass[player].per_second() / pass[0].per_second()).ln()).collect();
@@ -88,7 +98,7 @@ fn passes(players: &[Player], limit: Limit, rounds: usize, pool: &Pool) -> Resul
                 totals.nodes = totals.nodes.saturating_add(answer.nodes);
                 totals.quiescence_nodes =
                     answer.quiescence_nodes.map(|nodes| nodes + totals.quiescence_nodes.unwrap_or(0));
-                totals.seconds += answer.elapsed.as_secs_f64();
+                totals.seconds += answer.counted_after.as_secs_f64();
             }
             meter.advance(1, String::new);
         }

@@ -1,5 +1,6 @@
 //! Evaluating nodes, with the signals and corrections that the knobs ask for.
 
+use super::correction::Keys;
 use super::node::Node;
 use super::stack::Assessment;
 use super::table::Entry;
@@ -58,7 +59,7 @@ impl<C: Config> Searcher<C> {
         }
         let raw = assessed.unwrap_or_else(|| self.recalled(position, node.entry));
         node.raw_evaluation = Some(raw);
-        node.evaluation = self.corrected(position, raw);
+        node.evaluation = self.corrected(position, ply, raw);
         node.estimate = self.refined(node.evaluation, node.entry);
         node.improving = self.is_improving(node);
         self.stack[ply].evaluation = Some(node.evaluation);
@@ -92,16 +93,30 @@ impl<C: Config> Searcher<C> {
     }
 
     #[inline(always)]
-    pub(super) fn corrected(&self, position: &Position, raw: Score) -> Score {
+    pub(super) fn corrected(&self, position: &Position, ply: Ply, raw: Score) -> Score {
         let knobs = &self.knobs().evaluation;
         let mut centipawns = raw.centipawns();
         if knobs.fifty_move_fading {
             centipawns = centipawns * (FADE_PLIES - position.halfmove_clock().min(100)) / FADE_PLIES;
         }
         if knobs.correction_history {
-            centipawns += self.corrections.correction(position);
+            centipawns += self.corrections.correction(self.correction_keys(position, ply));
         }
         Score::estimate(centipawns)
+    }
+
+    #[inline(always)]
+    pub(super) fn correction_keys(&self, position: &Position, ply: Ply) -> Keys {
+        Keys::new(position, self.stack.last_moves(ply), self.knobs().evaluation.correction_by_moves)
+    }
+
+    /// Work that evaluating will need, done while the table's entry is on its way from memory.
+    #[inline(always)]
+    pub(super) fn anticipate(&mut self, position: &Position, ply: Ply) {
+        if self.knobs().evaluation.correction_history {
+            self.corrections.prefetch(self.correction_keys(position, ply));
+        }
+        self.evaluator.prepare(position);
     }
 
     #[inline(always)]

@@ -38,6 +38,7 @@ pub struct Timer {
     deadline: Option<Duration>,
     node_limit: u64,
     soft_node_limit: u64,
+    effort: u64,
     control: Control,
     team: Arc<Team>,
     /// This thread's nodes that the team has been told of.
@@ -63,6 +64,7 @@ impl Timer {
             deadline: deadline.into_iter().chain(move_time).min(),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             soft_node_limit: limits.soft_nodes.unwrap_or(u64::MAX),
+            effort: limits.effort.unwrap_or(u64::MAX),
             control: control.clone(),
             team: team.clone(),
             shared_nodes: 0,
@@ -125,7 +127,8 @@ impl Timer {
             factor *= 1.5 * (1.5 - confidence.node_share);
         }
         let in_time = self.target.is_none_or(|target| self.elapsed().as_secs_f64() < target.as_secs_f64() * factor);
-        self.control.is_pondering() || (in_time && self.total_nodes(own_nodes) < self.soft_node_limit)
+        let nodes = self.total_nodes(own_nodes);
+        nodes < self.effort && (self.control.is_pondering() || (in_time && nodes < self.soft_node_limit))
     }
 }
 

@@ -1,52 +1,83 @@
 //! Correction history: how far searches have ended from the evaluation, in similar positions.
 
 use super::Depth;
-use super::history::nudge;
+use super::history::{Slot, nudge};
 use crate::chess::{Color, PieceKind, Position};
+use crate::cpu;
 use crate::memory::boxed_array;
 
 const BITS: u32 = 14;
 const LIMIT: i32 = 1024;
-/// For the pawns, White's other pieces and Black's, in 128ths.
-const WEIGHTS: [i32; 3] = [12, 9, 9];
+/// For the pawns, White's other pieces, Black's, and the last two moves, in 128ths.
+const WEIGHTS: [i32; 4] = [12, 9, 9, 9];
 
-/// By hash, then kind of similarity, then side to move.
-pub struct Corrections(Box<[[[i16; 2]; 3]; 1 << BITS]>);
+/// By kind of similarity, then hash, then side to move.
+pub struct Corrections(Box<[[[i16; 2]; 1 << BITS]; WEIGHTS.len()]>);
 
 impl Corrections {
     pub fn new() -> Self {
-        Self(boxed_array([[0; 2]; 3]))
+        Self(boxed_array([[0; 2]; _]))
     }
 
     pub fn clear(&mut self) {
-        self.0.fill([[0; 2]; 3]);
+        self.0.as_flattened_mut().as_flattened_mut().fill(0);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, keys: Keys) {
+        for (kind, &hash) in keys.hashes().iter().enumerate() {
+            cpu::prefetch(&self.0[kind][hash]);
+        }
     }
 
     /// Centipawns to add to the evaluation.
     #[inline(always)]
-    pub fn correction(&self, position: &Position) -> i32 {
-        let hashes = hashes(position);
-        (0..3).map(|kind| WEIGHTS[kind] * i32::from(self.0[hashes[kind]][kind][position.side()])).sum::<i32>() / 128
+    pub fn correction(&self, keys: Keys) -> i32 {
+        let mut total = 0;
+        for (kind, &hash) in keys.hashes().iter().enumerate() {
+            total += WEIGHTS[kind] * i32::from(self.0[kind][hash][keys.side]);
+        }
+        total / 128
     }
 
     /// Learns that a search ended `error` centipawns above the corrected evaluation.
-    pub fn learn(&mut self, position: &Position, depth: Depth, error: i32) {
+    #[inline(always)]
+    pub fn learn(&mut self, keys: Keys, depth: Depth, error: i32) {
         let step = (error * depth.whole() / 8).clamp(-LIMIT / 4, LIMIT / 4);
-        for (kind, hash) in hashes(position).into_iter().enumerate() {
-            nudge(&mut self.0[hash][kind][position.side()], step, LIMIT);
+        for (kind, &hash) in keys.hashes().iter().enumerate() {
+            nudge(&mut self.0[kind][hash][keys.side], step, LIMIT);
         }
     }
 }
 
-/// Hashing bitboards here spares every move the upkeep of more keys.
-#[inline(always)]
-fn hashes(position: &Position) -> [usize; 3] {
-    let hash = |a: u64, b: u64| {
-        let mixed = a.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ b.swap_bytes().wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        (mixed >> (64 - BITS)) as usize
-    };
-    let pawns = |color| position.pieces(color, PieceKind::Pawn).0;
-    let pieces =
-        |color| hash(position.colored(color).0 ^ pawns(color), (position.colored(color) & position.heavy_pieces()).0);
-    [hash(pawns(Color::White), pawns(Color::Black)), pieces(Color::White), pieces(Color::Black)]
+/// What a position is known by, for each kind of similarity.
+#[derive(Clone, Copy)]
+pub struct Keys {
+    hashes: [usize; WEIGHTS.len()],
+    by_moves: bool,
+    side: Color,
+}
+
+impl Keys {
+    /// Hashing bitboards here spares every move the upkeep of more keys.
+    #[inline(always)]
+    pub fn new(position: &Position, [last, before]: [Slot; 2], by_moves: bool) -> Self {
+        let hash = |a: u64, b: u64| {
+            let mixed = a.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ b.swap_bytes().wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            (mixed >> (64 - BITS)) as usize
+        };
+        let pawns = |color| position.pieces(color, PieceKind::Pawn).0;
+        let pieces = |color| {
+            hash(position.colored(color).0 ^ pawns(color), (position.colored(color) & position.heavy_pieces()).0)
+        };
+        let moves = hash((last.index() << 10 | before.index()) as u64, 0);
+        let hashes =
+            [hash(pawns(Color::White), pawns(Color::Black)), pieces(Color::White), pieces(Color::Black), moves];
+        Self { hashes, by_moves, side: position.side() }
+    }
+
+    #[inline(always)]
+    fn hashes(&self) -> &[usize] {
+        &self.hashes[..3 + usize::from(self.by_moves)]
+    }
 }

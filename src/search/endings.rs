@@ -40,19 +40,18 @@ impl Endings {
         self.rank(mv).filter(|_| searched.mate_in().is_none()).map_or(searched, |rank| score(rank.outcome, Ply::ROOT))
     }
 
+    /// The tables know no fifty-move count, so they are right only just after a capture or a pawn move.
     #[cold]
     fn probe(&self, position: &Position) -> Option<Outcome> {
-        self.tables.as_ref().filter(|_| !position.is_checkmate())?.outcome(position)
+        let is_covered = position.occupied().count() <= self.most_pieces && position.halfmove_clock() == 0;
+        self.tables.as_ref().filter(|_| is_covered && !position.is_checkmate())?.outcome(position)
     }
 }
 
 impl<C: Config> Searcher<C> {
-    /// The tables know no fifty-move count, so they are right only just after a capture or a pawn move.
     #[inline(always)]
     pub(super) fn known_ending(&self, node: &Node) -> Option<Score> {
-        if node.position.occupied().count() > self.endings.most_pieces || node.position.halfmove_clock() > 0 {
-            return None;
-        }
+        self.endings.tables.as_ref()?;
         let outcome = self.endings.probe(node.position)?;
         self.timer.count_tablebase_hit();
         Some(score(outcome, node.ply))

@@ -18,7 +18,7 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         usize::from(self.0).min(SLOTS - 1)
     }
 }
@@ -28,11 +28,17 @@ impl Slot {
 pub struct Context {
     /// The moves one and two plies before.
     pub earlier: [Slot; 2],
-    /// What the opponent attacks, if `threat_history` is on.
+    /// What the opponent attacks; without `threat_history`, every square.
     pub threats: Bitboard,
 }
 
 impl Context {
+    /// With neither square under attack, there is no exchange to work out.
+    #[inline(always)]
+    pub fn is_unopposed(&self, mv: Move) -> bool {
+        mv.is_normal() & (self.threat_index(mv) == 0)
+    }
+
     #[inline(always)]
     fn threat_index(&self, mv: Move) -> usize {
         2 * usize::from(self.threats.contains(mv.from())) + usize::from(self.threats.contains(mv.to()))

@@ -11,8 +11,8 @@ const FULL_BONUS_DEPTH: i32 = 10;
 impl<C: Config> Searcher<C> {
     #[inline(always)]
     pub(super) fn context(&self, position: &Position, ply: Ply) -> Context {
-        let threats = if self.knobs().ordering.threat_history { position.threats() } else { Bitboard::EMPTY };
-        Context { earlier: [self.stack.before(ply, 1).slot, self.stack.before(ply, 2).slot], threats }
+        let threats = if self.knobs().ordering.threat_history { position.threats() } else { Bitboard::FULL };
+        Context { earlier: self.stack.last_moves(ply), threats }
     }
 
     /// `window` is the one that the node began with.
@@ -21,6 +21,7 @@ impl<C: Config> Searcher<C> {
         let bound = window.bound_of(node.best);
         if let (Bound::Lower, Some(mv)) = (bound, node.best_move) {
             self.reward_cutoff(node, mv);
+            self.stack[node.ply].cutoffs += u32::from(self.knobs().reductions.by_refutations);
         }
         self.correct_evaluation(node, bound);
         self.store_node(node, node.best, bound, node.depth);
@@ -58,7 +59,11 @@ impl<C: Config> Searcher<C> {
         }
         let is_quiet = !node.position.in_check() && node.best_move.is_none_or(|mv| !node.position.is_noisy(mv));
         if is_quiet && node.excluded.is_none() && bound.settles(node.best, node.evaluation) {
-            self.corrections.learn(node.position, node.depth, node.best - node.evaluation);
+            self.corrections.learn(
+                self.correction_keys(node.position, node.ply),
+                node.depth,
+                node.best - node.evaluation,
+            );
         }
     }
 }

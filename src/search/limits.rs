@@ -28,6 +28,8 @@ pub struct Limits {
     pub only_moves: Vec<Move>,
     /// How many best lines to find. Zero means one.
     pub lines: usize,
+    /// As `soft_nodes`, but while pondering too, which would otherwise undo a handicap.
+    pub(crate) effort: Option<u64>,
 }
 
 impl Limits {

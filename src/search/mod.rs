@@ -25,6 +25,7 @@ mod node;
 mod node_pruning;
 mod null_move;
 mod picker;
+mod queue;
 mod quiescence;
 mod reductions;
 mod report;

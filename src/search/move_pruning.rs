@@ -9,18 +9,20 @@ const HISTORY_DEPTH: i32 = 4;
 const SEE_DEPTH: i32 = 10;
 
 impl<C: Config> Searcher<C> {
-    /// Nothing is skipped until some move has avoided mate, so a mate is never claimed falsely.
+    /// Nothing is skipped until some move has avoided mate, so a mate is never claimed falsely. Nor is
+    /// anything once a mate is known: against that, every move looks futile, and no shorter one would be found.
     #[inline(always)]
     pub(super) fn prunes_move(&self, node: &mut Node, candidate: Candidate, picker: &mut Picker) -> bool {
-        if node.best.is_loss() {
+        if node.best.is_loss() || (-node.window.alpha).is_loss() {
             return false;
         }
-        if self.is_past_late_move_count(node) {
+        if self.is_past_late_move_count(node) || self.are_quiet_moves_futile(node, candidate) {
             picker.skip_quiets();
         }
         let knobs = &self.knobs().pruning;
         if !candidate.is_quiet {
-            return self.loses_forcing_move(node, candidate);
+            let is_known_to_be_safe = self.knobs().ordering.losing_captures_last && picker.is_before_quiets();
+            return !is_known_to_be_safe && self.loses_forcing_move(node, candidate);
         }
         if !(knobs.futility || knobs.history || knobs.see_quiets || knobs.see_captures) {
             return false;
@@ -43,6 +45,12 @@ impl<C: Config> Searcher<C> {
         }
         let count = knobs.late_moves_base + node.depth.whole().pow(2);
         node.move_count >= if knobs.improving && !node.improving { count / 2 } else { count }
+    }
+
+    /// Later moves are reduced more, so they are futile if this one would be. Most nodes then generate none.
+    #[inline(always)]
+    fn are_quiet_moves_futile(&self, node: &mut Node, candidate: Candidate) -> bool {
+        self.knobs().pruning.futility_ends_quiets && self.is_futile(node, self.expected_depth(node, candidate))
     }
 
     /// A quiet move seldom gains much, and less the sooner the search ends. Its bound counts in the result.
@@ -82,6 +90,7 @@ impl<C: Config> Searcher<C> {
     fn loses_quiet_move(&self, node: &Node, candidate: Candidate, depth: i32) -> bool {
         let knobs = &self.knobs().pruning;
         knobs.see_quiets
+            && !node.context.is_unopposed(candidate.mv)
             && depth <= SEE_DEPTH
             && !see::swap(node.position, candidate.mv, -knobs.see_quiets_margin * depth * depth)
     }

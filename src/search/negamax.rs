@@ -30,6 +30,7 @@ impl<C: Config> Searcher<C> {
         if let Some(score) = self.decided(node) {
             return score;
         }
+        self.anticipate(node.position, node.ply);
         self.look_up::<PV>(node);
         if let Some(score) = self.table_cutoff::<PV>(node.entry, node.depth, node.window) {
             return score;
@@ -38,6 +39,7 @@ impl<C: Config> Searcher<C> {
             return score;
         }
         self.assess(node);
+        node.depth = (node.depth + self.hindsight(node)).max(Depth::ONE);
         if let Some(score) = self.prune_node::<PV>(node) {
             return score;
         }
@@ -84,7 +86,8 @@ impl<C: Config> Searcher<C> {
         singular_extension: Depth,
     ) -> Score {
         self.prefetch(node.position, candidate.mv);
-        let child = &node.position.play(candidate.mv);
+        let child = &mut node.position.clone();
+        child.make(candidate.mv);
         self.descend(node.position, candidate.mv, node.ply);
         let extension = self.extend(node, candidate, child, singular_extension);
         let mut depth = node.depth - Depth::ONE + extension;
@@ -97,9 +100,9 @@ impl<C: Config> Searcher<C> {
             let scout = self.scout_window(node);
             let reduced = (depth - self.reduction::<PV>(node, candidate, child)).max(Depth::ONE);
             if reduced < depth {
-                self.stack[node.ply].reduced = true;
+                self.stack[node.ply].reduction = depth - reduced;
                 score = -self.search::<false>(child, -scout, reduced, ply, true);
-                self.stack[node.ply].reduced = false;
+                self.stack[node.ply].reduction = Depth::ZERO;
                 depth = depth + self.research_adjustment(node, score);
             }
             if score > alpha && (score == Score::INFINITE || reduced < depth) {
@@ -131,6 +134,9 @@ impl<C: Config> Searcher<C> {
         }
         node.fifty_move_draws = self.fifty_move_draws;
         self.stack[node.ply.next()].killers = [None; 2];
+        if self.knobs().reductions.by_refutations {
+            self.stack[node.ply.next().next()].cutoffs = 0;
+        }
     }
 
     /// The score of a node that needs no search.

@@ -70,6 +70,11 @@ impl<'a> Node<'a> {
         self.entry?.mv
     }
 
+    #[inline(always)]
+    pub fn has_noisy_table_move(&self) -> bool {
+        self.table_move().is_some_and(|mv| self.position.is_noisy(mv))
+    }
+
     /// Takes a move's score, and says whether it raised alpha.
     #[inline(always)]
     pub fn record(&mut self, mv: Move, score: Score) -> bool {

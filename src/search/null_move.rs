@@ -72,7 +72,7 @@ impl<C: Config> Searcher<C> {
     #[inline(always)]
     fn threat_return(&self, node: &Node, passing_score: Score) -> Option<Score> {
         let knobs = &self.knobs().null_move;
-        if !knobs.threat_return || !self.stack.before(node.ply, 1).reduced {
+        if !knobs.threat_return || self.stack.before(node.ply, 1).reduction == Depth::ZERO {
             return None;
         }
         (passing_score + knobs.threat_margin < node.window.beta).then_some(node.window.alpha)

@@ -3,12 +3,12 @@
 //! The stages are the tiers, so they cannot overlap: the table's move, captures, promotions, killers,
 //! the countermove, quiet moves by history, and then losing captures if they were put off.
 
-use arrayvec::ArrayVec;
-
 use super::history::{Context, History};
+use super::queue::Queue;
 use super::{Config, see};
-use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS, Sink};
-use crate::chess::{MAX_MOVES, Move, Position};
+use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
+use crate::chess::{Move, MoveList, Position};
+use crate::cpu;
 use crate::knobs::OrderingKnobs;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,21 +29,6 @@ enum Wanted {
     Noisy,
 }
 
-/// Moves in the low halves and their scores in the high ones, so that the largest number is the best move.
-struct Scored(ArrayVec<i32, MAX_MOVES>);
-
-impl Sink for Scored {
-    #[inline(always)]
-    fn single(&mut self, mv: Move) {
-        self.0.push(mv.bits().into());
-    }
-}
-
-#[inline(always)]
-fn move_of(scored: i32) -> Move {
-    Move::from_present_bits(scored as u16)
-}
-
 pub struct Picker {
     stage: Stage,
     wanted: Wanted,
@@ -52,18 +37,15 @@ pub struct Picker {
     /// The killers and the countermove.
     refutations: [Option<Move>; 3],
     context: Context,
-    moves: Scored,
-    /// Moves before this have been handed out, or put off.
-    picked: usize,
-    /// So many moves at the front of the list were put off.
-    losing: usize,
+    moves: Queue,
+    /// Captures that were put off.
+    losing: MoveList,
 }
 
 impl Picker {
     /// Every legal move. `first` and the refutations need not be legal.
     #[inline(always)]
     pub fn all(first: Option<Move>, refutations: [Option<Move>; 3], context: Context) -> Self {
-        let moves = Scored(ArrayVec::new());
         Self {
             stage: Stage::First,
             wanted: Wanted::All,
@@ -71,9 +53,8 @@ impl Picker {
             first,
             refutations,
             context,
-            moves,
-            picked: 0,
-            losing: 0,
+            moves: Queue::new(),
+            losing: MoveList::new(),
         }
     }
 
@@ -90,8 +71,21 @@ impl Picker {
         self.skips_quiets = true;
     }
 
+    /// Whether the last move was among the captures and promotions that are not put off.
+    #[inline(always)]
+    pub fn is_before_quiets(&self) -> bool {
+        self.stage == Stage::Noisy
+    }
+
     pub fn next(&mut self, config: &impl Config, position: &Position, history: &History) -> Option<Move> {
-        let knobs = &config.knobs().ordering;
+        cpu::accelerated(
+            #[inline(always)]
+            || self.advance(&config.knobs().ordering, position, history),
+        )
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) -> Option<Move> {
         loop {
             match self.stage {
                 Stage::First => {
@@ -105,12 +99,14 @@ impl Picker {
                 }
                 Stage::GenerateNoisy => {
                     position.generate::<NOISY>(&mut self.moves);
-                    self.score(|mv| noisy_score(knobs, position, history, mv));
+                    self.moves.score(|mv| noisy_score(knobs, position, history, mv));
                     self.stage = Stage::Noisy;
                 }
-                Stage::Noisy => match (self.pick(), self.wanted) {
+                Stage::Noisy => match (self.moves.pop(), self.wanted) {
                     (Some(mv), _) if Some(mv) == self.first => {}
-                    (Some(mv), Wanted::All) if knobs.losing_captures_last && is_losing(position, mv) => self.put_off(),
+                    (Some(mv), Wanted::All) if knobs.losing_captures_last && self.is_losing(position, mv) => {
+                        self.losing.push(mv)
+                    }
                     (Some(mv), _) => return Some(mv),
                     (None, Wanted::Noisy) => return None,
                     (None, _) => self.stage = Stage::Refutation(0),
@@ -127,52 +123,44 @@ impl Picker {
                     }
                 }
                 Stage::GenerateQuiet => {
+                    self.moves.clear();
                     match self.wanted {
                         Wanted::All => position.generate::<QUIET>(&mut self.moves),
                         _ => position.generate::<QUIET_CHECKS>(&mut self.moves),
                     }
-                    let context = self.context;
-                    self.score(|mv| history.quiet(knobs, position, &context, mv) / 2);
+                    self.score_quiets(knobs, position, history);
                     self.stage = Stage::Quiet;
                 }
-                Stage::Quiet => match self.pick() {
+                Stage::Quiet => match self.moves.pop() {
                     None => self.stage = Stage::Losing(0),
                     mv if mv == self.first || self.refutations.contains(&mv) => {}
                     mv => return mv,
                 },
                 Stage::Losing(index) => {
                     self.stage = Stage::Losing(index + 1);
-                    return (index < self.losing).then(|| move_of(self.moves.0[index]));
+                    return self.losing.get(index).copied();
                 }
             }
         }
     }
 
-    /// Scores must fit in 16 bits.
     #[inline(always)]
-    fn score(&mut self, score: impl Fn(Move) -> i32) {
-        for entry in &mut self.moves.0[self.picked..] {
-            *entry |= score(move_of(*entry)) << 16;
-        }
-    }
-
-    /// One pass of a selection sort, with no branch that depends on the scores.
-    #[inline(always)]
-    fn pick(&mut self) -> Option<Move> {
-        let (front, rest) = self.moves.0[self.picked..].split_first_mut()?;
-        let mut best = *front;
-        for entry in rest {
-            (best, *entry) = (best.max(*entry), best.min(*entry));
-        }
-        *front = best;
-        self.picked += 1;
-        Some(move_of(best))
+    fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
+        const SAFE_CHECK: i32 = 8000;
+        let (context, checks) = (self.context, knobs.checks_early.then(|| position.checking_squares()));
+        self.moves.score(
+            #[inline(always)]
+            |mv| {
+                let is_check = checks.is_some_and(|checks| checks[position.mover(mv).kind()].contains(mv.to()));
+                let is_safe_check = is_check && (context.is_unopposed(mv) || see::swap(position, mv, 0));
+                history.quiet(knobs, position, &context, mv) / 2 + SAFE_CHECK * i32::from(is_safe_check)
+            },
+        );
     }
 
     #[inline(always)]
-    fn put_off(&mut self) {
-        self.moves.0[self.losing] = self.moves.0[self.picked - 1];
-        self.losing += 1;
+    fn is_losing(&self, position: &Position, mv: Move) -> bool {
+        !self.context.is_unopposed(mv) && (mv.is_underpromotion() || !see::swap(position, mv, 0))
     }
 }
 
@@ -185,9 +173,4 @@ fn noisy_score(knobs: &OrderingKnobs, position: &Position, history: &History, mv
         let record = history.capture(knobs, position, mv, victim) / 8;
         CAPTURE + 10 * victim.value() - position.mover(mv).kind().value() + promotion + record
     })
-}
-
-#[inline(always)]
-fn is_losing(position: &Position, mv: Move) -> bool {
-    mv.is_underpromotion() || !see::swap(position, mv, 0)
 }

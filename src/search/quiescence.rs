@@ -19,6 +19,7 @@ struct Leaf<'a> {
     stand_pat: Option<Score>,
     best: Score,
     best_move: Option<Move>,
+    searched: i32,
 }
 
 impl<C: Config> Searcher<C> {
@@ -54,6 +55,7 @@ impl<C: Config> Searcher<C> {
             stand_pat: None,
             best,
             best_move: None,
+            searched: 0,
         };
         let (score, exit) = self.settled::<PV>(leaf).unwrap_or_else(
             #[inline(always)]
@@ -63,6 +65,7 @@ impl<C: Config> Searcher<C> {
                     #[inline(always)]
                     || self.play_out::<PV, WHITE, BLACK>(leaf),
                 );
+                self.damp(leaf);
                 self.store_leaf(leaf, exit, fifty_move_draws);
                 (leaf.best, exit)
             },
@@ -87,6 +90,7 @@ impl<C: Config> Searcher<C> {
             return Some((Score::DRAW, Exit::Stalemate));
         }
         if self.knobs().quiescence.table {
+            self.anticipate(leaf.position, leaf.ply);
             leaf.entry = self.probe(leaf.position, leaf.ply);
         }
         self.table_cutoff::<PV>(leaf.entry, Depth::ZERO, leaf.window).map(|score| (score, Exit::Table))
@@ -99,7 +103,7 @@ impl<C: Config> Searcher<C> {
             return None;
         }
         let raw = self.assess_leaf(leaf.position, leaf.ply, leaf.entry);
-        let score = self.refined(self.corrected(leaf.position, raw), leaf.entry);
+        let score = self.refined(self.corrected(leaf.position, leaf.ply, raw), leaf.entry);
         self.config.observe(|| Event::StandPat(score));
         (leaf.raw_evaluation, leaf.stand_pat, leaf.best) = (Some(raw), Some(score), score);
         if score >= leaf.window.beta {
@@ -134,9 +138,10 @@ impl<C: Config> Searcher<C> {
             if self.knobs().quiescence.table {
                 self.prefetch(position, mv);
             }
-            let child = &position.play_as::<WHITE>(mv);
+            let child = &mut position.clone();
+            child.make_as::<WHITE>(mv);
             self.descend(position, mv, ply);
-            self.quiescence_nodes += 1;
+            (self.quiescence_nodes, leaf.searched) = (self.quiescence_nodes + 1, leaf.searched + 1);
             let score = -self.quiesce_as::<PV, BLACK, WHITE>(child, -leaf.window, ply.next(), leaf.plies + 1);
             self.ascend();
             if self.stopped {
@@ -183,10 +188,18 @@ impl<C: Config> Searcher<C> {
         if knobs.check_plies > 0 && !position.is_noisy(mv) {
             return (knobs.safe_checks_only && !see::swap(position, mv, 0)).then_some(Skip::UnsafeCheck);
         }
+        if knobs.move_limit.is_some_and(|limit| leaf.searched >= limit) && !self.recaptures(leaf, mv) {
+            return Some(Skip::LateCapture);
+        }
         if let Some(bound) = self.delta_bound(position, mv, stand_pat, leaf.window.alpha) {
             return Some(Skip::Delta(bound));
         }
         self.is_losing_capture(leaf, mv).then_some(Skip::LosingCapture)
+    }
+
+    #[inline(always)]
+    fn recaptures(&self, leaf: &Leaf, mv: Move) -> bool {
+        self.stack.before(leaf.ply, 1).mv.is_some_and(|last| last.to() == mv.to())
     }
 
     /// Standing pat is better than a capture that loses material, unless there is more to it than the exchange.
@@ -217,6 +230,14 @@ impl<C: Config> Searcher<C> {
         let score = stand_pat + signals.hanging_loss[!leaf.position.side()] - knobs.quiescence.hanging_surplus;
         let is_simple = signals.complexity < knobs.signals.complicated;
         (is_simple && beta - stand_pat <= knobs.quiescence.hanging_shortfall && score >= beta).then_some(score)
+    }
+
+    #[inline(always)]
+    fn damp(&self, leaf: &mut Leaf) {
+        let beta = leaf.window.beta;
+        if self.knobs().quiescence.damping && leaf.best > beta && !leaf.best.is_decisive() && !beta.is_decisive() {
+            leaf.best = leaf.best.midpoint(beta);
+        }
     }
 
     #[inline(always)]

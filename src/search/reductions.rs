@@ -6,10 +6,14 @@ use crate::chess::{Move, Position};
 use crate::knobs::LateMoves;
 
 const INTERNAL_ITERATIVE_DEPTH: i32 = 4;
+const FEW_REFUTATIONS: u32 = 2;
 /// A reduced search that beats the best score by this much is repeated a ply deeper; by less than
 /// `SHALLOWER_LEAD`, a ply shallower.
 const DEEPER_LEAD: i32 = 50;
 const SHALLOWER_LEAD: i32 = 8;
+/// In hindsight, this was too much for a move that gains; and a move that loses this much deserves less still.
+const DEEP_REDUCTION: Depth = Depth::plies(3);
+const CLEAR_LOSS: i32 = 90;
 /// The shortfall against alpha that costs a move a quarter of a ply.
 const SHORTFALL_PER_QUARTER: i32 = 40;
 const MOST_SELECTIVE_REDUCTION: Depth = Depth::plies(4);
@@ -68,6 +72,8 @@ impl<C: Config> Searcher<C> {
         let hundredths = self.lateness(node, candidate)
             + 75 * i32::from(knobs.pruning.improving && !node.improving)
             + 150 * i32::from(knobs.reductions.cut_nodes && node.expects_cutoff)
+            + 75 * i32::from(knobs.reductions.by_refutations && self.stack[node.ply.next()].cutoffs > FEW_REFUTATIONS)
+            + 90 * i32::from(knobs.reductions.by_table_move && candidate.is_quiet && node.has_noisy_table_move())
             - 50 * (i32::from(PV) + i32::from(node.was_pv))
             - 100 * i32::from(is_forcing);
         Depth::plies(hundredths.max(0) / 100)
@@ -119,6 +125,20 @@ impl<C: Config> Searcher<C> {
             i32::from(lead > DEEPER_LEAD + 2 * node.depth.whole() && self.may_extend(node))
                 - i32::from(lead < SHALLOWER_LEAD),
         )
+    }
+
+    /// What to add to the depth after a reduced move, now that the evaluation shows what the move did.
+    #[inline(always)]
+    pub(super) fn hindsight(&self, node: &Node) -> Depth {
+        if !self.knobs().reductions.hindsight || node.excluded.is_some() || node.position.in_check() {
+            return Depth::ZERO;
+        }
+        let last = self.stack.before(node.ply, 1);
+        match last.evaluation.map(|before| -node.evaluation - before) {
+            Some(gain) if gain > 0 && last.reduction >= DEEP_REDUCTION => Depth::ONE,
+            Some(gain) if gain < -CLEAR_LOSS && last.reduction > Depth::ZERO => Depth::plies(-1),
+            _ => Depth::ZERO,
+        }
     }
 
     /// A node that should have a good move and has none stored is badly ordered, and was not important so far.

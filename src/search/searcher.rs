@@ -7,7 +7,7 @@ use super::depth::MAX_PLY;
 use super::draws::Trail;
 use super::history::{History, Slot};
 use super::stack::Stack;
-use super::{Config, Endings, Ply, Table, Timer};
+use super::{Config, Depth, Endings, Ply, Table, Timer};
 use crate::chess::{Game, Move, Position};
 use crate::eval::Evaluator;
 use crate::knobs::Knobs;
@@ -84,7 +84,7 @@ impl<C: Config> Searcher<C> {
     pub fn begin(&mut self, game: &Game, timer: Timer) {
         self.evaluator.start(game.position());
         self.trail.start(game, MAX_PLY);
-        self.stack.forget_killers();
+        self.stack.start();
         if self.knobs().reductions.spare_history {
             self.history.forget_cutoffs();
         }
@@ -114,7 +114,7 @@ impl<C: Config> Searcher<C> {
         frame.mv = mv;
         frame.victim = mv.and_then(|mv| position.victim(mv));
         frame.slot = mv.map_or(Slot::default(), |mv| Slot::of(position, mv));
-        (frame.extended, frame.reduced, frame.double_extensions) = (false, false, double_extensions);
+        (frame.extended, frame.reduction, frame.double_extensions) = (false, Depth::ZERO, double_extensions);
         self.deepest = self.deepest.max(ply.next());
         self.nodes += 1;
         if self.nodes >= self.next_poll {

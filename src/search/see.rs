@@ -48,9 +48,10 @@ fn exchange<const X_RAYS: bool, const PINS: bool>(position: &Position, mv: Move,
         if PINS && own.any() {
             own &= !pinned_away(position, side, target, occupied);
         }
-        let Some(kind) = PieceKind::ALL.into_iter().find(|&kind| (own & position.all(kind)).any()) else {
+        if own.is_empty() {
             break;
-        };
+        }
+        let kind = cheapest(position, own);
         occupied ^= (own & position.all(kind)).first().bitboard();
         if X_RAYS {
             attackers |= (attacks::bishop(target, occupied) & position.diagonal_sliders())
@@ -66,6 +67,14 @@ fn exchange<const X_RAYS: bool, const PINS: bool>(position: &Position, mv: Move,
         (exposed, side) = (if promotes { Queen } else { kind }, !side);
     }
     lead >= 0
+}
+
+/// Found without branches, which would be mispredicted.
+#[inline(always)]
+fn cheapest(position: &Position, pieces: Bitboard) -> PieceKind {
+    let present = (0..5)
+        .fold(1u32 << 5, |bits, kind| bits | u32::from((pieces & position.all(PieceKind::ALL[kind])).any()) << kind);
+    PieceKind::ALL[present.trailing_zeros() as usize]
 }
 
 /// The pieces that cannot reach `target` without exposing the king of `side`.

@@ -8,6 +8,8 @@ use crate::chess::Move;
 
 /// How much shallower than the node the table's result may be.
 const ENTRY_SLACK: Depth = Depth::plies(3);
+/// How far below alpha the evaluation must be for a move that cut off to look singular.
+const SHALLOW_SHORTFALL: i32 = 25;
 const MOST_DOUBLE_EXTENSIONS: u8 = 8;
 
 impl<C: Config> Searcher<C> {
@@ -15,12 +17,15 @@ impl<C: Config> Searcher<C> {
     #[inline(always)]
     pub(super) fn singularity<const PV: bool>(&mut self, node: &Node, mv: Move) -> ControlFlow<Score, Depth> {
         let knobs = self.knobs().extensions;
-        if !knobs.singular || node.depth.whole() < knobs.singular_depth || !self.may_extend(node) {
+        if !knobs.singular || node.table_move() != Some(mv) || !self.may_extend(node) {
             return Continue(Depth::ZERO);
+        }
+        if node.depth.whole() < knobs.singular_depth {
+            return Continue(Depth::plies((knobs.shallow_singular && looks_singular(node)).into()));
         }
         let Some(entry) = node.entry.filter(|entry| {
             let is_good = matches!(entry.bound, Some(Bound::Lower | Bound::Exact)) && !entry.score.is_decisive();
-            entry.mv == Some(mv) && is_good && entry.depth >= node.depth - ENTRY_SLACK
+            is_good && entry.depth >= node.depth - ENTRY_SLACK
         }) else {
             return Continue(Depth::ZERO);
         };
@@ -30,7 +35,9 @@ impl<C: Config> Searcher<C> {
         self.stack[node.ply].excluded = Some(mv);
         let others = self.search::<false>(node.position, Window::reaching(bar), depth, node.ply, node.expects_cutoff);
 
-        if others < bar {
+        if self.stopped {
+            Break(Score::DRAW)
+        } else if others < bar {
             let may_double =
                 knobs.double && !PV && self.stack.before(node.ply, 1).double_extensions < MOST_DOUBLE_EXTENSIONS;
             Continue(Depth::plies(1 + i32::from(may_double && others < bar - knobs.double_margin)))
@@ -42,4 +49,12 @@ impl<C: Config> Searcher<C> {
             Continue(Depth::ZERO)
         }
     }
+}
+
+/// A move that cut off from a position that looks this poor is likely the only one to.
+#[inline(always)]
+fn looks_singular(node: &Node) -> bool {
+    !node.position.in_check()
+        && node.evaluation + SHALLOW_SHORTFALL <= node.window.alpha
+        && node.entry.is_some_and(|entry| entry.bound == Some(Bound::Lower))
 }

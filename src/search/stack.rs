@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::depth::MAX_PLY;
 use super::history::Slot;
-use super::{Ply, Score};
+use super::{Depth, Ply, Score};
 use crate::chess::{Move, PieceKind};
 use crate::eval::Signals;
 use crate::memory::boxed_array;
@@ -24,13 +24,15 @@ pub struct Frame {
     pub slot: Slot,
     /// Whether that move is extended.
     pub extended: bool,
-    /// Whether it is being searched with a reduction.
-    pub reduced: bool,
+    /// What it is being reduced by.
+    pub reduction: Depth,
     /// Double extensions on the line, up to and with that move.
     pub double_extensions: u8,
     /// `None` in check.
     pub evaluation: Option<Score>,
     pub killers: [Option<Move>; 2],
+    /// Nodes at this ply that have cut off, below the current node two plies up.
+    pub cutoffs: u32,
     /// The move that the next search at this ply must leave out.
     pub excluded: Option<Move>,
     pub assessment: Assessment,
@@ -54,14 +56,21 @@ impl Stack {
         Self { frames: boxed_array(Frame::default()), lines: boxed_array(ArrayVec::new()) }
     }
 
-    pub fn forget_killers(&mut self) {
-        self.frames[..MAX_PLY + LOOK_BACK].iter_mut().for_each(|frame| frame.killers = [None; 2]);
+    /// Deeper frames are reset by the nodes above them.
+    pub fn start(&mut self) {
+        (self[Ply::ROOT].killers, self[Ply::ROOT].cutoffs, self[Ply::ROOT.next()].cutoffs) = ([None; 2], 0, 0);
     }
 
     /// The frame up to four plies before `ply`.
     #[inline(always)]
     pub fn before(&self, ply: Ply, plies: usize) -> &Frame {
         &self.frames[ply.index() + LOOK_BACK - plies]
+    }
+
+    /// The moves one and two plies before `ply`.
+    #[inline(always)]
+    pub fn last_moves(&self, ply: Ply) -> [Slot; 2] {
+        [self.before(ply, 1).slot, self.before(ply, 2).slot]
     }
 
     /// Whether one of the two moves that led to `ply` was extended.

@@ -33,6 +33,7 @@ pub enum Skip {
     LosingCapture,
     /// With the most that the capture could bring.
     Delta(Score),
+    LateCapture,
     Underpromotion,
     UnsafeCheck,
     QuietEvasion,

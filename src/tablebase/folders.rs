@@ -1,12 +1,13 @@
-//! Looking over the folders first, since the prober would map a cut file and read past its end.
+//! Looking over the folders before the prober does, for the tables that are there and whole.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::cmp::Ordering;
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, BufReader, ErrorKind};
+use std::path::{Path, PathBuf};
 
-use super::MOST_PIECES;
+use super::{MOST_PIECES, length};
 
-/// Every whole table is 16 bytes longer than a multiple of 64.
-const LENGTH_RULE: (u64, u64) = (64, 16);
 const FEWEST_PIECES: usize = 3;
 
 pub struct Survey {
@@ -25,8 +26,8 @@ pub fn survey(paths: &str) -> Result<Survey, String> {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let Some((material, kind @ ("rtbw" | "rtbz"))) = name.split_once('.') else { continue };
             let Some(pieces) = count_pieces(material) else { continue };
-            if !fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() % LENGTH_RULE.0 == LENGTH_RULE.1) {
-                faults.push(format!("{name} is cut short, so no table of {pieces} or more pieces is used"));
+            if let Some(fault) = fault(&path, material, kind == "rtbz") {
+                faults.push(format!("{name} {fault}, so no table of {pieces} or more pieces is used"));
                 limit = limit.min(pieces - 1);
             } else if kind == "rtbw" {
                 tables.push(pieces);
@@ -41,9 +42,27 @@ pub fn survey(paths: &str) -> Result<Survey, String> {
     Ok(Survey { folders, most_pieces, message })
 }
 
+fn fault(path: &Path, material: &str, is_dtz: bool) -> Option<String> {
+    let check = || -> io::Result<()> {
+        // Opening a pipe would wait forever.
+        let metadata = Some(fs::metadata(path)?).filter(|metadata| metadata.is_file()).ok_or(ErrorKind::InvalidData)?;
+        match metadata.len().cmp(&length::promised(BufReader::new(File::open(path)?), material, is_dtz)?) {
+            Ordering::Less => Err(ErrorKind::UnexpectedEof.into()),
+            Ordering::Equal => Ok(()),
+            Ordering::Greater => Err(ErrorKind::InvalidData.into()),
+        }
+    };
+    check().err().map(|error| match error.kind() {
+        ErrorKind::UnexpectedEof => "is cut short".into(),
+        ErrorKind::InvalidData => "is not a Syzygy table".into(),
+        _ => format!("cannot be read ({error})"),
+    })
+}
+
 /// Of a name such as `KRvKP`.
 fn count_pieces(material: &str) -> Option<usize> {
     let (white, black) = material.split_once('v')?;
     let is_army = |army: &str| army.starts_with('K') && army.chars().all(|letter| "KQRBNP".contains(letter));
-    Some(white.len() + black.len()).filter(|&pieces| pieces >= FEWEST_PIECES && is_army(white) && is_army(black))
+    Some(white.len() + black.len())
+        .filter(|pieces| (FEWEST_PIECES..=MOST_PIECES).contains(pieces) && is_army(white) && is_army(black))
 }

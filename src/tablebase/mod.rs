@@ -1,6 +1,7 @@
 //! Syzygy tablebases (Ronald de Man): the outcome of a position, and a ranking of the root's moves.
 
 mod folders;
+mod length;
 // The crate takes C's `char` for signed, and so builds only where it is.
 #[cfg_attr(not(any(target_arch = "x86_64", target_os = "macos")), path = "no_prober.rs")]
 mod prober;
@@ -101,9 +102,18 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let survey = || folders::survey(folder.path().to_str().unwrap());
         assert!(survey().is_err_and(|error| error.contains("no usable")));
-        for (name, bytes) in [("KRvK.rtbw", 80), ("KRvKR.rtbw", 144), ("KQvKR.rtbz", 100), ("KQRvKR.rtbw", 80)] {
-            std::fs::write(folder.path().join(name), vec![0; bytes]).unwrap();
+        let write = |name, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+        for (name, pieces) in [("KRvK.rtbw", 3), ("KRvKR.rtbw", 4), ("KQRvKR.rtbw", 5)] {
+            write(name, &length::sample(pieces));
         }
-        assert!(survey().is_ok_and(|survey| survey.most_pieces == 3 && survey.message.contains("KQvKR.rtbz is cut")));
+        assert_eq!(survey().unwrap().most_pieces, 5);
+        for length in 0..144 {
+            write("KQvKR.rtbw", &length::sample(4)[..length]);
+            assert!(
+                survey().is_ok_and(|survey| survey.most_pieces == 3 && survey.message.contains("KQvKR.rtbw is cut"))
+            );
+        }
+        write("KQvKR.rtbw", &[0; 144]);
+        assert!(survey().is_ok_and(|survey| survey.most_pieces == 3 && survey.message.contains("is not a Syzygy")));
     }
 }

@@ -4,6 +4,7 @@ pub mod adam;
 pub mod fit;
 pub mod games;
 pub mod model;
+mod outlook;
 pub mod samples;
 pub mod selfplay;
 pub mod trainer;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use bulletformat::ChessBoard;
 
 use super::games::{PlayedGame, Reader};
+use super::outlook;
 use crate::chess::{Color, PieceKind, Position};
 
 /// One game in this many is held out. Splitting by position would leak, since neighbours are alike.
@@ -44,10 +45,10 @@ pub struct Split<T> {
     pub held_out: Vec<T>,
 }
 
-pub fn load<T>(paths: &[PathBuf], mut convert: impl FnMut(&Sample) -> T) -> Result<Split<T>> {
+pub fn load<T>(paths: &[PathBuf], foresight: f32, mut convert: impl FnMut(&Sample) -> T) -> Result<Split<T>> {
     let mut split = Split { training: Vec::new(), held_out: Vec::new() };
     for path in paths {
-        each_in_file(path, |sample| {
+        each_in_file(path, foresight, |sample| {
             let part = if sample.is_held_out { &mut split.held_out } else { &mut split.training };
             part.try_reserve(1).context("the positions do not fit in memory")?;
             part.push(convert(sample));
@@ -58,22 +59,28 @@ pub fn load<T>(paths: &[PathBuf], mut convert: impl FnMut(&Sample) -> T) -> Resu
     Ok(split)
 }
 
-pub fn each_in_file(path: &Path, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
+/// `foresight` is that of `outlook::scores`.
+pub fn each_in_file(path: &Path, foresight: f32, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
     let name = || path.display().to_string();
     let (mut reader, mut games) = (Reader::open(path).with_context(name)?, 0);
     while let Some(game) = reader.next_game().with_context(name)? {
-        each_in_game(&game, games % HELD_OUT_EVERY == 0, &mut each)?;
+        each_in_game(&game, foresight, games % HELD_OUT_EVERY == 0, &mut each)?;
         games += 1;
     }
     Ok(())
 }
 
 /// In check, or before a capture, the score is quiescence's work and not the evaluation's.
-fn each_in_game(game: &PlayedGame, is_held_out: bool, each: &mut impl FnMut(&Sample) -> Result<()>) -> Result<()> {
+pub fn each_in_game(
+    game: &PlayedGame,
+    foresight: f32,
+    is_held_out: bool,
+    each: &mut impl FnMut(&Sample) -> Result<()>,
+) -> Result<()> {
     let mut position = game.start.clone();
-    for &(mv, score) in &game.moves {
+    for (&(mv, score), outlook) in game.moves.iter().zip(outlook::scores(game, foresight)) {
         if !position.in_check() && !position.is_noisy(mv) && (-MOST_CENTIPAWNS..MOST_CENTIPAWNS).contains(&score) {
-            let white_score = if position.side() == Color::White { score } else { -score };
+            let white_score = if position.side() == Color::White { outlook } else { outlook.saturating_neg() };
             each(&Sample { position: &position, white_score, white_half_points: game.white_half_points, is_held_out })?;
         }
         position = position.play(mv);

@@ -29,7 +29,8 @@ fn board(position: &Position) -> bulletformat::ChessBoard {
 }
 
 fn trainer(positions: usize) -> Trainer {
-    let settings = Settings { epochs: 40, rate: 0.01, weight_decay: 0.0, result_weight: 0.0, seed: 1, positions };
+    let settings =
+        Settings { epochs: 40, rate: 0.01, weight_decay: 0.0, result_weight: 0.0, foresight: 0.0, seed: 1, positions };
     Trainer::new(Model::random(WIDTH, &mut Random::new(1)), settings)
 }
 

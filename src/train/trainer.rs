@@ -20,6 +20,7 @@ pub struct Settings {
     pub rate: f32,
     pub weight_decay: f32,
     pub result_weight: f32,
+    pub foresight: f32,
     pub seed: u64,
     pub positions: usize,
 }

@@ -101,7 +101,8 @@ impl Maker for Family {
 
 /// Such as `QuiescenceCheckPlies`, or `QuiescenceDepth` for `quiescence.depth_limit`.
 fn option_name(knob: &Knob) -> String {
-    let words = knob.name.trim_end_matches("_limit").split(['.', '_']);
+    let name = if knob.name == "quiescence.depth_limit" { "quiescence.depth" } else { knob.name };
+    let words = name.split(['.', '_']);
     words.map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 

@@ -5,11 +5,13 @@ use std::time::Duration;
 use super::maker::Maker;
 use crate::chess::Rules;
 use crate::engine::{DEFAULT_HASH, DEFAULT_OVERHEAD, Engine, MAX_THREADS, ResourceError};
+use crate::handicap::{LEAST_ELO, MOST_ELO};
 use crate::knobs::nearest;
 use crate::tablebase::{self, MOST_PIECES, Tablebases};
 
 /// How UCI writes a string with nothing in it.
 const EMPTY: &str = "<empty>";
+const DEFAULT_ELO: usize = 1500;
 
 /// The options that the engine itself does not hold.
 pub struct Settings {
@@ -17,11 +19,20 @@ pub struct Settings {
     pub overhead: Duration,
     pub lines: usize,
     pub shows_wdl: bool,
+    pub limits_strength: bool,
+    pub elo: usize,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { rules: Rules::Standard, overhead: DEFAULT_OVERHEAD, lines: 1, shows_wdl: false }
+        Self {
+            rules: Rules::Standard,
+            overhead: DEFAULT_OVERHEAD,
+            lines: 1,
+            shows_wdl: false,
+            limits_strength: false,
+            elo: DEFAULT_ELO,
+        }
     }
 }
 
@@ -69,6 +80,13 @@ const OPTIONS: &[(&str, Kind)] = &[
         }),
     ),
     ("UCI_Chess960", Kind::Check(|settings, on| settings.rules = if on { Rules::Chess960 } else { Rules::Standard })),
+    (
+        "UCI_Elo",
+        Kind::Number(Spin { default: DEFAULT_ELO, min: LEAST_ELO, max: MOST_ELO }, |_, settings, elo| {
+            settings.elo = elo
+        }),
+    ),
+    ("UCI_LimitStrength", Kind::Check(|settings, on| settings.limits_strength = on)),
     ("UCI_ShowWDL", Kind::Check(|settings, on| settings.shows_wdl = on)),
 ];
 
@@ -96,8 +114,11 @@ pub fn set(line: &str, engine: &mut Engine, settings: &mut Settings, maker: &mut
     if let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) {
         kind.set(name, value, engine, settings)
     } else if let Some((name, _)) = extras.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) {
+        let before = (maker.variant().name(), maker.knobs());
         maker.set(name, value)?;
-        engine.adopt_search(maker.engine());
+        if before != (maker.variant().name(), maker.knobs()) {
+            engine.adopt_search(maker.engine());
+        }
         Ok(None)
     } else {
         let names = OPTIONS.iter().map(|(name, _)| *name).chain(extras.iter().map(|(name, _)| name.as_str()));

@@ -10,9 +10,10 @@ use super::options::{self, Settings};
 use super::output::Output;
 use super::{info, tools};
 use crate::chess::{Game, Position};
-use crate::describe;
 use crate::engine::Engine;
+use crate::random::Random;
 use crate::search::{Control, Limits};
+use crate::{describe, handicap};
 
 pub struct Session {
     maker: Box<dyn Maker>,
@@ -122,6 +123,9 @@ impl Session {
                 Ok(mv) => limits.only_moves.push(mv),
                 Err(error) => self.refuse(&format!("searchmoves: {error}")),
             }
+        }
+        if self.settings.limits_strength {
+            handicap::impose(self.settings.elo, self.game.position(), &mut limits, &mut Random::unpredictable());
         }
         let table = self.engine.table();
         let report = self.engine.search(&self.game, &limits, control, &mut |progress| {

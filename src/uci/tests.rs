@@ -47,6 +47,21 @@ fn a_search_reports_and_moves() {
 }
 
 #[test]
+fn limited_strength_bounds_a_search_that_ponders_too() {
+    let options = "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 1400\n";
+    assert!(answer("go depth 9").contains("depth 9") && !answer(format!("{options}go depth 9")).contains("depth 9"));
+
+    let ((input, mut commands), (answers, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+    let session = thread::spawn(|| converse(Variant::DEFAULT, BufReader::new(input), output));
+    writeln!(commands, "{options}go ponder depth 9").unwrap();
+    thread::sleep(std::time::Duration::from_millis(300));
+    writeln!(commands, "ponderhit").unwrap();
+    drop(commands);
+    let text = io::read_to_string(answers).unwrap();
+    assert!(session.join().unwrap().is_ok() && text.contains("bestmove") && !text.contains("depth 9"), "{text}");
+}
+
+#[test]
 fn every_go_gets_one_bestmove() {
     let searches =
         ["go infinite\nstop", "go nodes 0", "go wtime -5 btime 1", "go depth x", "go ponder depth 1\nponderhit", "go"];

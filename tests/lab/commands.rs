@@ -144,3 +144,21 @@ fn tune_writes_a_variant_file_that_depends_on_the_seed_alone() {
     desk.json("explain '4k3/8/8/8/8/8/8/3QK3 w - -' 1.toml");
     desk.refuses("tune chal --out 1.toml", "exists already");
 }
+
+#[test]
+fn screen_tells_a_harmful_change_from_a_slight_one_in_the_same_games() {
+    let desk = Desk::new();
+    let line =
+        "screen quiescence.depth_limit=0 search.aspiration_window=51 --base chal,option.Hash=1 --nodes 200 --games 200";
+    let json = desk.json(&format!("{line} --jobs 1"));
+    let [slight, harmful] = [0, 1].map(|rank| &json["changes"][rank]);
+    assert!(
+        harmful["change"] == "quiescence.depth_limit=0" && harmful["corrected_p"].as_f64().unwrap() < 0.001,
+        "{json}"
+    );
+    assert!(slight["corrected_p"].as_f64().unwrap() > 0.01, "{json}");
+    assert_eq!(json, desk.json(&format!("{line} --jobs 3")));
+    desk.refuses("screen pruning.futility=true", "already has");
+    desk.refuses("screen pruning.futility_base=1 pruning.futility_base=2", "twice");
+    desk.refuses("screen pruning.futility_base=1 --base chal", "no effect");
+}

@@ -5,6 +5,7 @@ mod commands;
 mod outside;
 mod runs;
 mod stored;
+mod study;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! The hidden layer along the search's line. A move only notes what changed; many are never evaluated.
+//! The hidden layer along the search's line. A move only notes what changed, until the layer is asked for.
 
 use super::Weights;
 use super::inputs::{View, is_mirrored};

@@ -61,6 +61,14 @@ impl<const WIDTH: usize> Network<WIDTH> {
         (sum / HIDDEN_ONE + i32::from(self.weights.output_biases[bucket])) * SCALE / (HIDDEN_ONE * OUTPUT_ONE)
     }
 
+    #[inline(always)]
+    fn prepare_with(&mut self, kernels: impl Kernels, position: &Position) {
+        kernels.run(
+            #[inline(always)]
+            || _ = self.accumulators.current(kernels, &self.weights, position),
+        );
+    }
+
     /// The score by the given kernels, all of which agree.
     #[inline(always)]
     pub fn evaluate_with(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
@@ -71,16 +79,28 @@ impl<const WIDTH: usize> Network<WIDTH> {
     }
 }
 
+/// Calls a method with the best kernels that the processor has.
+macro_rules! with_best_kernels {
+    ($network:ident.$method:ident($position:ident)) => {{
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernels) = kernels::Avx512::new() {
+            return $network.$method(kernels, $position);
+        } else if let Some(kernels) = kernels::Avx2::new() {
+            return $network.$method(kernels, $position);
+        }
+        $network.$method(kernels::Portable, $position)
+    }};
+}
+
 impl<const WIDTH: usize> Evaluator for Network<WIDTH> {
     #[inline]
     fn evaluate(&mut self, position: &Position) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernels) = kernels::Avx512::new() {
-            return self.evaluate_with(kernels, position);
-        } else if let Some(kernels) = kernels::Avx2::new() {
-            return self.evaluate_with(kernels, position);
-        }
-        self.evaluate_with(kernels::Portable, position)
+        with_best_kernels!(self.evaluate_with(position))
+    }
+
+    #[inline]
+    fn prepare(&mut self, position: &Position) {
+        with_best_kernels!(self.prepare_with(position))
     }
 
     fn start(&mut self, _root: &Position) {

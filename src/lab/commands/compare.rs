@@ -18,7 +18,7 @@ const USUAL_NODES: Limit = Limit::Nodes(2000);
 const USUAL_TIME: Limit = Limit::MoveTimeMs(1);
 /// An outside engine may keep all of a short move time in reserve, or overrun it.
 const USUAL_OUTSIDE_TIME: Limit = Limit::Clock(TimeControl { base_ms: 500, increment_ms: 5, moves: None });
-const SPEED_NODES: u64 = 15_000;
+const SPEED_LIMIT: Limit = Limit::Nodes(15_000);
 const SPEED_ROUNDS: usize = 5;
 
 /// Compare variants with a baseline: speed, tree size, and Elo at equal nodes and at equal time.
@@ -56,7 +56,7 @@ impl Compare {
         let design = Design { pairings: pairings.collect(), players, length: Length::Seconds(USUAL_SECONDS) };
         launch(design, &self.run, pool, |players| {
             remark("Measuring speed and tree size");
-            let speeds = speed::speeds(players, SPEED_NODES, SPEED_ROUNDS, pool)?;
+            let speeds = speed::speeds(players, SPEED_LIMIT, SPEED_ROUNDS, pool)?;
             let trees = speed::to_depth(players, self.tree_depth, pool)?;
             let profiles = speeds.into_iter().zip(trees).map(|(speed, to_depth)| Profile { speed, to_depth });
             Ok(Question::Compare { depth: self.tree_depth, profiles: profiles.collect() })

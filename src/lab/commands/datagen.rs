@@ -121,7 +121,7 @@ impl Export {
         let mut positions = 0u64;
         files::replace(&self.out, |file| {
             self.data.iter().try_for_each(|path| {
-                samples::each_in_file(path, |sample| {
+                samples::each_in_file(path, 0.0, |sample| {
                     positions += 1;
                     file.write_all(ChessBoard::as_bytes_slice(&[sample.packed()]))?;
                     pool.check_interrupt()

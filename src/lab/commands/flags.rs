@@ -13,7 +13,7 @@ use crate::search::MAX_DEPTH;
 
 /// For games, unless a flag sets another.
 pub const USUAL_LIMIT: Limit = Limit::Nodes(5000);
-const MOST_GAMES: u64 = 1_000_000_000;
+pub const MOST_GAMES: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Thinking")]

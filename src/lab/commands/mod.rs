@@ -13,8 +13,10 @@ mod launch;
 mod merge;
 mod report;
 mod resume;
+mod screen;
 mod speed;
 mod stats;
+mod study;
 mod suite;
 mod sweep;
 mod tournament;
@@ -47,7 +49,9 @@ commands![
     duel::Match,
     ablate::Ablate,
     sweep::Sweep,
+    screen::Screen,
     tournament::Tournament,
+    study::Study,
     suite::Suite,
     speed::Speed,
     audit::Audit,

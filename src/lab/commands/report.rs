@@ -10,6 +10,7 @@ use crate::lab::files;
 use crate::lab::output::Output;
 use crate::lab::pool::Pool;
 use crate::lab::report::Contents;
+use crate::lab::run::LogReader;
 
 /// Write a run as one self-contained HTML page, and as Markdown, CSV and JSON. The run may still be going.
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, _: &Pool) -> Result<Output> {
-        let contents = Contents::read(&self.folder)?;
+        let contents = Contents::new(LogReader::open(&self.folder)?)?;
         let out = self.out.unwrap_or(self.folder);
         fs::create_dir_all(&out).with_context(|| format!("making {}", out.display()))?;
         let mut paths = Vec::new();

@@ -5,6 +5,7 @@ use clap::value_parser;
 use serde_json::json;
 
 use crate::chess::Rules;
+use crate::lab::limit::Limit;
 use crate::lab::output::{Output, Table, joined};
 use crate::lab::player::Player;
 use crate::lab::pool::Pool;
@@ -20,6 +21,9 @@ pub struct Speed {
     /// Nodes for each position.
     #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Milliseconds for each position instead, for engines that ignore a node limit.
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..), conflicts_with = "nodes")]
+    movetime: Option<u32>,
     /// Passes over the bench's positions.
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u16).range(4..))]
     rounds: u16,
@@ -29,7 +33,8 @@ impl Speed {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
         pool.map(&players, |player, control| player.examine(Rules::Standard, control))?;
-        let speeds = speed::speeds(&players, self.nodes, self.rounds.into(), pool)?;
+        let limit = self.movetime.map_or(Limit::Nodes(self.nodes), Limit::MoveTimeMs);
+        let speeds = speed::speeds(&players, limit, self.rounds.into(), pool)?;
         let (mut table, mut rows) = (Table::new(["Player", "Nodes a second", "Ratio"]), Vec::new());
         for (player, speed) in players.iter().zip(speeds) {
             let name = format!("{}{}", player.name, if player.is_twin() { " (twin)" } else { "" });

@@ -46,6 +46,9 @@ pub struct Train {
     /// The game result's share in the target; the rest is the search's score.
     #[arg(long, default_value_t = 0.2, value_parser = fraction)]
     result_weight: f32,
+    /// The share of the next move's score in each score, and so on to the game's end: TD's lambda.
+    #[arg(long, default_value_t = 0.0, value_parser = fraction)]
+    foresight: f32,
     /// Decides the first weights and the order of the positions.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -58,10 +61,12 @@ impl Train {
             Some(path) => format::read(path).and_then(|(file, _)| Model::from_file(&file)),
             None => format::check_width(self.width).map(|()| Model::random(self.width, &mut Random::new(self.seed))),
         };
-        let (model, data) = (model.map_err(Error::msg)?, samples::load(&self.data, |sample| sample.packed())?);
-        let Self { epochs, rate, weight_decay, result_weight, seed, .. } = self;
+        let (model, data) =
+            (model.map_err(Error::msg)?, samples::load(&self.data, self.foresight, |sample| sample.packed())?);
+        let Self { epochs, rate, weight_decay, result_weight, foresight, seed, .. } = self;
         let positions = data.training.len();
-        let mut trainer = Trainer::new(model, Settings { epochs, rate, weight_decay, result_weight, seed, positions });
+        let mut trainer =
+            Trainer::new(model, Settings { epochs, rate, weight_decay, result_weight, foresight, seed, positions });
         let checkpoint = files::with_suffix(&self.out, ".checkpoint");
         if checkpoint.exists() {
             trainer.restore(&fs::read(&checkpoint)?).with_context(|| checkpoint.display().to_string())?;
@@ -100,7 +105,7 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let mut examples = samples::load(&self.data, |sample| Example::new(sample, self.result_weight))?;
+        let mut examples = samples::load(&self.data, 0.0, |sample| Example::new(sample, self.result_weight))?;
         let (mut meter, mut held_out_loss) = (Meter::new("epochs", 0, self.epochs.into()), 0.0);
         let weights = fit::fit(&mut examples, self.epochs as usize, |loss| {
             held_out_loss = loss;

@@ -6,23 +6,19 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, json};
 
 use super::ablate::{choose_knobs, why_idle};
-use super::flags::{LimitFlags, USUAL_LIMIT};
+use super::flags::{LimitFlags, MOST_GAMES, USUAL_LIMIT};
 use super::launch::read_book;
-use crate::chess::Position;
 use crate::describe::{knob_json, knobs_toml};
-use crate::knobs::{Knobs, Role};
+use crate::knobs::Role;
 use crate::lab::console::Meter;
 use crate::lab::files;
-use crate::lab::limit::Limit;
 use crate::lab::output::{Output, Table};
-use crate::lab::player::{Contestant, Kind, Player};
+use crate::lab::player::Player;
 use crate::lab::pool::Pool;
-use crate::lab::referee::{self, Adjudication};
 use crate::lab::run::Openings;
 use crate::lab::spsa::Spsa;
+use crate::lab::trial;
 use crate::random::Random;
-use crate::search::Control;
-use crate::variants::Blueprint;
 
 /// Pairs played between two updates. It is fixed, so that the result does not depend on --jobs.
 const BATCH: u64 = 32;
@@ -43,7 +39,7 @@ pub struct Tune {
     #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
     only: Vec<String>,
     /// Games in all.
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: u64,
     /// Openings [default: generated].
     #[arg(long, value_name = "FILE")]
@@ -72,8 +68,9 @@ impl Tune {
         for done in (0..pairs).step_by(BATCH as usize) {
             let directions: Vec<_> = (done..pairs.min(done + BATCH)).map(|_| spsa.direction(&mut random)).collect();
             let trials = directions.iter().map(|direction| spsa.rivals(direction)).zip(&mut openings);
-            let leads =
-                pool.map(trials, |(rivals, opening), control| lead(&player, rivals, &opening, limit, control))?;
+            let leads = pool.map(trials, |(rivals, opening), control| {
+                Ok(trial::half_points(&player, rivals, &opening, limit, control)? as f64 - 2.0)
+            })?;
             directions
                 .iter()
                 .zip(leads)
@@ -105,15 +102,4 @@ impl Tune {
 fn beside(parent: &str, out: &Path) -> Result<String> {
     let folder = path::absolute(out)?.with_file_name("");
     Ok(Path::new(parent).strip_prefix(folder).map_or(parent.into(), |relative| relative.display().to_string()))
-}
-
-/// The first rival's points less the second's, in one pair.
-fn lead(player: &Player, rivals: [Knobs; 2], opening: &Position, limit: Limit, control: &Control) -> Result<f64> {
-    let seat = |knobs| {
-        let kind = Kind::Twin(Box::new(Blueprint { knobs, ..player.blueprint()? }));
-        Contestant::new(&Player { kind, ..player.clone() }, None)
-    };
-    let seats = [&mut seat(rivals[0])?, &mut seat(rivals[1])?];
-    let [as_white, as_black] = referee::play_pair(seats, opening, limit, Adjudication::USUAL, control);
-    Ok(f64::from(as_white.white_half_points) - f64::from(as_black.white_half_points))
 }

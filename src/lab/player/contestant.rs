@@ -74,6 +74,8 @@ pub struct Answer {
     pub score: Option<Score>,
     pub depth: u32,
     pub nodes: u64,
+    /// When the nodes were counted. Some engines tell only those of their last whole iteration.
+    pub counted_after: Duration,
     /// Outside engines do not say.
     pub quiescence_nodes: Option<u64>,
     pub elapsed: Duration,
@@ -86,6 +88,7 @@ impl Answer {
             score: Some(report.score()),
             depth: report.lines[0].depth,
             nodes: report.nodes,
+            counted_after: report.elapsed,
             quiescence_nodes: Some(report.quiescence_nodes),
             elapsed: report.elapsed,
         })

@@ -63,6 +63,17 @@ impl Identity {
         Ok(identity)
     }
 
+    /// Fit to be committed: it leaves out this machine's paths, and the knobs that are at their base values.
+    pub fn abridged(&self, name: &str) -> Self {
+        let (mut knobs, base) = (self.knobs.clone(), describe::knobs_json(&Knobs::BASE));
+        for (section, values) in knobs.iter_mut().flat_map(Value::as_object_mut).flatten() {
+            if let Value::Object(values) = values {
+                values.retain(|key, value| *value != base[section][key]);
+            }
+        }
+        Self { name: name.into(), spec: String::new(), knobs, idle: Vec::new(), ..self.clone() }
+    }
+
     /// How `now` differs from this, if it does. Names and paths may differ.
     pub fn change(&self, now: &Self) -> Option<String> {
         let shown = |text: &Option<String>| text.clone().unwrap_or("none".into());
@@ -98,7 +109,7 @@ fn hash_file(path: &Path) -> Result<String> {
     File::open(path).and_then(sha256).with_context(|| format!("reading {}", path.display()))
 }
 
-fn processor() -> String {
+pub fn processor() -> String {
     let listing = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model = listing.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let model = model.map(|(_, name)| name.trim().into()).or(std::env::var("PROCESSOR_IDENTIFIER").ok());

@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::contestant::{Answer, Contestant, Fault, Record};
-pub use self::identity::Identity;
+pub use self::identity::{Identity, processor};
 use self::outside::Outside;
+pub use self::spec::Built;
 use crate::chess::Rules;
 use crate::engine::Engine;
 use crate::knobs::{Knob, Knobs};

@@ -178,6 +178,7 @@ struct Info {
     score: Option<Score>,
     depth: u32,
     nodes: u64,
+    counted_at: Option<Instant>,
 }
 
 impl Info {
@@ -186,7 +187,9 @@ impl Info {
         let words: Vec<&str> = words.take_while(|&word| word != "string").collect();
         let after = |key: &str| words.windows(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
         let number = |key: &str| after(key).and_then(|text| text.parse::<i32>().ok());
-        self.nodes = after("nodes").and_then(|text| text.parse().ok()).unwrap_or(self.nodes);
+        if let Some(nodes) = after("nodes").and_then(|text| text.parse().ok()) {
+            (self.nodes, self.counted_at) = (nodes, Some(Instant::now()));
+        }
         if number("multipv").is_some_and(|rank| rank > 1) {
             return None;
         }
@@ -202,6 +205,7 @@ impl Info {
             score: self.score,
             depth: self.depth,
             nodes: self.nodes,
+            counted_after: self.counted_at.map_or(start.elapsed(), |time| time - start),
             quiescence_nodes: None,
             elapsed: start.elapsed(),
         }

@@ -12,7 +12,7 @@ const ROW_HEIGHT: f64 = 32.0;
 /// Headings and SVG.
 pub fn all(standings: &Standings, trace: &[Point]) -> Vec<(String, String)> {
     let plan = &standings.plan;
-    let mut charts = vec![("Elo, with 95% intervals".into(), forest(&forest_rows(standings)))];
+    let mut charts = vec![("Elo, with 95% intervals".into(), forest(&forest_rows(standings)).finish())];
     charts.extend(plan.sprt.map(|_| ("Log-likelihood ratio".into(), llr_trace(trace))));
     charts.extend(match &plan.question {
         Question::Sweep { axes, .. } => {
@@ -52,8 +52,13 @@ fn elo_range<'a>(estimates: impl IntoIterator<Item = &'a Estimate>) -> Range {
     )
 }
 
-fn forest(rows: &[(String, Estimate)]) -> String {
-    let (across, count) = (elo_range(rows.iter().map(|(_, estimate)| estimate)), rows.len() as f64);
+/// Labelled Elo figures with their intervals, as a file of its own.
+pub fn forest_file(rows: &[(String, Estimate)]) -> String {
+    forest(rows).into_file()
+}
+
+fn forest(rows: &[(String, Estimate)]) -> Canvas {
+    let (across, count) = (elo_range(rows.iter().map(|(_, estimate)| estimate)), rows.len().max(1) as f64);
     let mut canvas = Canvas::new(across, Range { low: 0.0, high: count }, count * ROW_HEIGHT);
     canvas.bottom_axis("Elo", across.ticks());
     canvas.mark((0.0, 0.0), (0.0, count));
@@ -66,7 +71,7 @@ fn forest(rows: &[(String, Estimate)]) -> String {
             canvas.label((across.low, top - 0.85), &estimate.elo_text());
         }
     }
-    canvas.finish()
+    canvas
 }
 
 fn llr_trace(trace: &[Point]) -> String {

@@ -15,7 +15,7 @@ pub fn page(contents: &Contents) -> String {
     page + &format!("## Players\n\n{players}## To reproduce\n\n    {command}\n")
 }
 
-fn table(table: &Table) -> String {
+pub fn table(table: &Table) -> String {
     let line = |cells: &Vec<String>| {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
     };
@@ -24,7 +24,7 @@ fn table(table: &Table) -> String {
     format!("{}|{rules}\n{}\n", line(&table.headings), table.rows.iter().map(line).collect::<String>())
 }
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in printable(text).chars() {
         if "\\`*_[]<>|#&~$".contains(character) {

@@ -3,13 +3,14 @@
 mod charts;
 mod csv;
 mod html;
-mod markdown;
+pub mod markdown;
 mod svg;
 
-use std::path::Path;
+use std::io::BufRead;
 
 use anyhow::Result;
 
+pub use self::charts::forest_file;
 use super::output::{Output, Table};
 use super::run::{LogReader, Plan, Standings};
 use super::summary::summarize;
@@ -26,8 +27,7 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn read(folder: &Path) -> Result<Self> {
-        let mut log = LogReader::open(folder)?;
+    pub fn new(mut log: LogReader<impl BufRead>) -> Result<Self> {
         let (mut standings, mut trace, mut stride) = (Standings::new(log.plan.clone()), vec![(0.0, 0.0)], 1);
         let point = |standings: &Standings| standings.llr().map(|llr| (2.0 * standings.pairs as f64, llr));
         while let Some(pair) = log.next_pair()? {

@@ -112,6 +112,17 @@ impl Canvas {
         format!("<svg viewBox=\"0 0 {WIDTH} {}\" role=\"img\">\n{}</svg>", self.height(), self.shapes)
     }
 
+    /// With the style that a page would otherwise give it, on white, which reads on any background.
+    pub fn into_file(self) -> String {
+        const STYLE: &str = "text { font: 12px sans-serif; stroke: white; stroke-width: 3px; paint-order: stroke; } \
+            .grid { stroke: #ddd; } .mark { stroke: black; stroke-dasharray: 4 3; }";
+        let (height, shapes) = (self.height(), self.shapes);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" width=\"{WIDTH}\" role=\"img\">\n\
+             <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{shapes}</svg>\n"
+        )
+    }
+
     fn height(&self) -> f64 {
         self.bottom + BELOW + 17.0 * self.legend_lines as f64
     }

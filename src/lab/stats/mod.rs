@@ -5,7 +5,7 @@ mod sprt;
 
 use std::f64::consts::{LN_10, SQRT_2};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::ratings::ratings;
 pub use self::sprt::{Model, Sprt, Verdict};
@@ -18,7 +18,7 @@ const NELO_SCALE: f64 = 800.0 / LN_10;
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// How many pairs gave the first player 0, ½, 1, 1½ and 2 points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pentanomial(pub [u64; 5]);
 
 /// Errors are 95% half-widths. What the games leave undefined is `None`.

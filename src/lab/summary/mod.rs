@@ -88,7 +88,7 @@ fn finding(tally: &Tally, p_value: f64, [better, worse]: [&'static str; 2]) -> &
     }
 }
 
-fn p_text(p_value: f64) -> String {
+pub fn p_text(p_value: f64) -> String {
     if p_value < 0.001 { "<0.001".into() } else { format!("{p_value:.3}") }
 }
 

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod extensions;
+mod modern;
 mod null_move;
 mod quiescence;
 mod reductions;

@@ -88,7 +88,7 @@ fn pawns_alone_never_pass() {
 fn a_threat_just_after_a_reduction_fails_low_at_once() {
     let result = |line, is_reduced| {
         let mut probe = Probe::new("null_move.enabled null_move.threat_return", START).after(line);
-        probe.searcher.stack[Ply(probe.ply.0 - 1)].reduced = is_reduced;
+        probe.searcher.stack[Ply(probe.ply.0 - 1)].reduction = if is_reduced { Depth::ONE } else { Depth::ZERO };
         probe.at_node(Window::reaching(cp(50)), Depth::plies(4), |searcher, node| searcher.null_move(node))
     };
     let threatens_queen = "e4 d5 exd5 Qxd5 Nc3";

@@ -1,0 +1,27 @@
+//! One pair of games between two settings of a player's knobs, for commands that change them with every pair.
+
+use anyhow::Result;
+
+use super::limit::Limit;
+use super::player::{Contestant, Kind, Player};
+use super::referee::{self, Adjudication};
+use crate::chess::Position;
+use crate::knobs::Knobs;
+use crate::search::Control;
+use crate::variants::Blueprint;
+
+/// The first rival's, from 0 to 4.
+pub fn half_points(
+    player: &Player,
+    rivals: [Knobs; 2],
+    opening: &Position,
+    limit: Limit,
+    control: &Control,
+) -> Result<usize> {
+    let seat = |knobs| {
+        let kind = Kind::Twin(Box::new(Blueprint { knobs, ..player.blueprint()? }));
+        Contestant::new(&Player { kind, ..player.clone() }, None)
+    };
+    let seats = [&mut seat(rivals[0])?, &mut seat(rivals[1])?];
+    Ok(referee::half_points(&referee::play_pair(seats, opening, limit, Adjudication::USUAL, control)))
+}

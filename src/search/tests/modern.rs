@@ -1,0 +1,98 @@
+//! The techniques of `default` that its ancestors lack.
+
+use super::super::table::Entry;
+use super::*;
+use crate::bench;
+use crate::knobs::{KNOBS, Role};
+use crate::variants::{Blueprint, Variant};
+
+const LOGARITHMIC: &str = "reductions.late_moves=logarithmic";
+
+#[test]
+fn every_switch_that_can_matter_in_default_changes_its_search() {
+    let nodes = |knobs| {
+        let mut engine = Blueprint { knobs, ..Blueprint::of(&Variant::DEFAULT) }.twin().unwrap();
+        let positions = bench::positions().into_iter().step_by(5);
+        positions.map(move |position| engine.think(&Game::new(position), &Limits::depth(9)).nodes)
+    };
+    let base = *Variant::DEFAULT.knobs;
+    let usual: Vec<_> = nodes(base).collect();
+    for knob in KNOBS.iter().filter(|knob| knob.rules.origin == "common practice" && knob.idle_reason(&base).is_none())
+    {
+        let Role::Technique { on } = knob.rules.role else { continue };
+        // These need a clock, a mate or more depth.
+        if knob.section() == "time" || ["mate_distance", "verification"].contains(&knob.key()) {
+            continue;
+        }
+        let mut changed = base;
+        (knob.set)(&mut changed, if knob.is_on(&base) { (knob.get)(&Knobs::BASE) } else { on });
+        assert!(nodes(changed).ne(usual.iter().copied()), "{}", knob.name);
+    }
+}
+
+#[test]
+fn only_safe_checks_are_tried_early() {
+    let first_move = |fen| {
+        let mut probe = Probe::new("ordering.checks_early", fen);
+        let mv = probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
+            searcher.picker(node, None).next(&searcher.config, node.position, &searcher.history)
+        });
+        probe.position.to_san(mv.unwrap())
+    };
+    assert_eq!(first_move("7k/8/8/8/8/8/K7/6B1 w - - 0 1"), "Bd4+");
+    assert_ne!(first_move("7k/8/8/3r4/8/8/K7/6B1 w - - 0 1"), "Bd4+");
+}
+
+#[test]
+fn a_move_is_reduced_more_once_others_have_been_refuted() {
+    let cost = |refutations| {
+        let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.by_refutations"), START);
+        probe.searcher.stack[Ply(1)].cutoffs = refutations;
+        probe.cost("a3", 9)
+    };
+    assert!(cost(2) == cost(0) && cost(3) > cost(0));
+}
+
+#[test]
+fn hindsight_mends_a_reduction_by_what_the_move_gained() {
+    let mended = |san, plies| {
+        let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.hindsight"), KIWIPETE).after(san);
+        probe.searcher.stack[Ply::ROOT].reduction = Depth::plies(plies);
+        probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| searcher.hindsight(node).whole())
+    };
+    assert_eq!([0, 1, 3].map(|plies| mended("Bxa6", plies)), [0, 0, 1]);
+}
+
+#[test]
+fn a_shallow_cutoff_from_below_alpha_looks_singular() {
+    let extension = |alpha, bound| {
+        let mut probe = Probe::new("table.enabled extensions.singular extensions.shallow_singular", START);
+        let mv = probe.mv("e4");
+        probe.at_node(Window::reaching(cp(alpha + 1)), Depth::plies(3), |searcher, node| {
+            let (score, depth) = (cp(500), Depth::ONE);
+            node.entry =
+                Some(Entry { mv: Some(mv), score, bound: Some(bound), evaluation: None, depth, was_pv: false });
+            searcher.singularity::<false>(node, mv).continue_value().unwrap().whole()
+        })
+    };
+    assert_eq!([extension(200, Bound::Lower), extension(200, Bound::Upper), extension(-50, Bound::Lower)], [1, 0, 0]);
+}
+
+#[test]
+fn a_damped_cutoff_is_halfway_from_beta() {
+    let mut probe = Probe::new("quiescence.damping", QUEEN_UP);
+    assert_eq!(probe.quiesce(Window::reaching(cp(100))), probe.evaluation().midpoint(cp(100)));
+}
+
+#[test]
+fn past_the_move_limit_only_recaptures_are_searched() {
+    let tried = |line| {
+        let mut probe = Probe::new("quiescence.move_limit=0", KIWIPETE).after(line);
+        probe.quiesce(Window::FULL);
+        let squares =
+            probe.events().into_iter().map(|event| if let Event::Try(mv) = event { Some(mv.to()) } else { None });
+        squares.flatten().map(|square| square.to_string()).collect::<Vec<_>>()
+    };
+    assert!(tried("").is_empty());
+    assert!(!tried("dxe6").is_empty() && tried("dxe6").iter().all(|square| square == "e6"));
+}

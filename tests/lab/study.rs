@@ -1,0 +1,88 @@
+//! A study is played once, continued exactly, and played again only where its players have changed.
+
+use serde_json::Value;
+
+use super::Desk;
+
+const STUDY: &str = r#"
+page = "page.md"
+bases = ["base.toml"]
+settings = "option.Hash=1"
+nodes = 60
+error = 200
+
+[[question]]
+name = "depth"
+title = "Depth <b>"
+difference = true
+contrasts = [
+    { label = "none", with = "quiescence.depth_limit=0", without = "quiescence.depth_limit=4", main = true },
+    { label = "own", with = "quiescence.depth_limit=0", book = "two.epd" },
+]
+"#;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("s.toml", STUDY);
+    desk.write("base.toml", "description = 'a'\nextends = 'chal'");
+    desk.write("books/two.epd", "4k3/pppp4/8/8/8/8/PPPP4/R3K3 w - -\n4k2r/4pppp/8/8/8/8/4PPPP/4K2R w - -\n");
+    desk
+}
+
+fn each(answer: &Value, field: &str) -> Vec<Value> {
+    answer["experiments"].as_array().unwrap().iter().map(|experiment| experiment[field].clone()).collect()
+}
+
+#[test]
+fn only_lacking_and_stale_results_are_played() {
+    let desk = desk();
+    desk.write("page.md", "The answers.\n");
+    assert_eq!(each(&desk.json("study s.toml"), "state"), ["done", "unplayed"]);
+    let whole = desk.json("study s.toml --books books");
+    assert_eq!((&whole["complete"], &each(&whole, "games")[1]), (&true.into(), &4.into()));
+    assert!(each(&whole, "speed")[0]["speed_ratio"].as_f64().unwrap() > 0.0);
+    let page = desk.read("page.md");
+    assert!(page.starts_with("The answers.") && page.contains(r"### Depth \<b\>") && page.contains("first less the"));
+    assert!(desk.read("plots/main_contrasts.svg").contains("none: base.toml"));
+    assert!(!desk.read("s.results.jsonl").contains(desk.path("").to_str().unwrap()));
+
+    // Only the second contrast takes this knob from the base.
+    desk.write("base.toml", "description = 'a'\nextends = 'chal'\n[quiescence]\ndepth_limit = 2");
+    let status = desk.json("study s.toml --status");
+    assert_eq!(each(&status, "state"), ["done", "stale"]);
+    assert!(each(&status, "reason")[1].as_str().unwrap().contains("quiescence.depth_limit"));
+    let again = desk.json("study s.toml --books books");
+    assert_eq!((&again["complete"], &again["experiments"][0]), (&true.into(), &whole["experiments"][0]));
+}
+
+#[test]
+fn a_narrower_error_continues_to_the_counts_of_one_run() {
+    let (continued, direct) = (desk(), desk());
+    let coarse = continued.json("study s.toml --busy");
+    assert_eq!(each(&coarse, "state")[0], "unfinished");
+    let [continued, direct] = [(continued, 1), (direct, 3)].map(|(desk, jobs)| {
+        desk.write("s.toml", STUDY.replace("error = 200", "error = 25"));
+        desk.json(&format!("study s.toml --busy --jobs {jobs}"))
+    });
+    assert_eq!(continued, direct);
+    assert!(each(&direct, "games")[0].as_u64() > each(&coarse, "games")[0].as_u64());
+    assert!(each(&direct, "elo_error")[0].as_f64().unwrap() <= 25.0);
+}
+
+#[test]
+fn a_bad_study_is_refused_with_its_cause() {
+    let desk = desk();
+    for (good, bad, cause) in [
+        ("nodes = 60", "nodes = 0", "nonzero"),
+        ("error = 200", "error = nan", "at least 0.1"),
+        ("difference", "diference", "unknown field"),
+        ("\"depth\"", "\"../depth\"", "only letters"),
+        ("limit=4", "limit=400", "quiescence.depth_limit"),
+    ] {
+        desk.write("s.toml", STUDY.replace(good, bad));
+        desk.refuses("study s.toml", cause);
+    }
+    desk.write("s.toml", STUDY);
+    desk.write("s.results.jsonl", "{\"format\":\"standpat-study\",\"version\":1}\n{\n");
+    desk.refuses("study s.toml", "line 2 is damaged");
+}
