@@ -1,6 +1,7 @@
 //! Static evaluation.
 
 pub mod activity;
+pub mod corner_drive;
 pub mod handcrafted;
 pub mod network;
 pub mod pair;

@@ -38,6 +38,8 @@ knobs! {
         correction_by_moves: bool = false => technique(COMMON).needs(&["evaluation.correction_history"]);
         /// Fade the evaluation as the fifty-move count rises.
         fifty_move_fading: bool = false => technique(COMMON);
+        /// With bishop and knight against a bare king, score only how near it is to a mating corner.
+        corner_drive: bool = false => technique(COMMON);
     }
 
     quiescence {

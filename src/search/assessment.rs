@@ -6,7 +6,7 @@ use super::stack::Assessment;
 use super::table::Entry;
 use super::{Config, Ply, Score, Searcher};
 use crate::chess::Position;
-use crate::eval::{Evaluator, Signals};
+use crate::eval::{Evaluator, Signals, corner_drive};
 use crate::knobs::{Knobs, LateMoves, NullReduction, See};
 
 /// The share of a threatened loss that `hanging_term` scores, as a divisor.
@@ -95,7 +95,8 @@ impl<C: Config> Searcher<C> {
     #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, ply: Ply, raw: Score) -> Score {
         let knobs = &self.knobs().evaluation;
-        let mut centipawns = raw.centipawns();
+        let known = if knobs.corner_drive { corner_drive::score(position) } else { None };
+        let mut centipawns = known.unwrap_or(raw.centipawns());
         if knobs.fifty_move_fading {
             centipawns = centipawns * (FADE_PLIES - position.halfmove_clock().min(100)) / FADE_PLIES;
         }

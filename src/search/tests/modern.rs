@@ -20,8 +20,8 @@ fn every_switch_that_can_matter_in_default_changes_its_search() {
     for knob in KNOBS.iter().filter(|knob| knob.rules.origin == "common practice" && knob.idle_reason(&base).is_none())
     {
         let Role::Technique { on } = knob.rules.role else { continue };
-        // These need a clock, a mate or more depth.
-        if knob.section() == "time" || ["mate_distance", "verification"].contains(&knob.key()) {
+        // These need a clock, a mate, an ending or more depth.
+        if knob.section() == "time" || ["mate_distance", "verification", "corner_drive"].contains(&knob.key()) {
             continue;
         }
         let mut changed = base;
@@ -95,4 +95,16 @@ fn past_the_move_limit_only_recaptures_are_searched() {
     };
     assert!(tried("").is_empty());
     assert!(!tried("dxe6").is_empty() && tried("dxe6").iter().all(|square| square == "e6"));
+}
+
+#[test]
+fn bishop_and_knight_mate_from_the_wrong_corner() {
+    for fen in ["k7/8/8/8/8/8/8/2B1K1N1 w - - 0 1", "1nb1k3/8/8/8/8/8/8/K7 b - - 0 1"] {
+        let mut game = Game::new(Position::from_fen(fen, crate::chess::Rules::Standard).unwrap());
+        let mut engine = Variant::DEFAULT.engine();
+        while game.ending().is_none() {
+            game.play(engine.think(&game, &Limits::nodes(50_000)).best_move().unwrap());
+        }
+        assert_eq!(game.ending(), Some(crate::chess::Ending::Checkmate), "{fen}");
+    }
 }
