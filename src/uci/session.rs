@@ -12,7 +12,7 @@ use super::{info, tools};
 use crate::chess::{Game, Position};
 use crate::engine::Engine;
 use crate::random::Random;
-use crate::search::{Control, Limits};
+use crate::search::{Control, Limits, Progress};
 use crate::{describe, handicap};
 
 pub struct Session {
@@ -137,6 +137,10 @@ impl Session {
         // The protocol forbids moving before the client has released such a search.
         while (go.infinite || control.is_pondering()) && !control.is_stopped() {
             thread::sleep(Duration::from_micros(500));
+        }
+        // Clients forget what was said before `ponderhit`, and a bot needs the score to resign or accept a draw.
+        if go.ponder {
+            self.output.say(&info::progress(Progress::Lines(&report), &self.settings, &table));
         }
         info::best_move(&report, &self.settings)
     }

@@ -47,6 +47,20 @@ fn a_search_reports_and_moves() {
 }
 
 #[test]
+fn a_search_that_ends_while_pondering_gives_its_line_again_after_the_hit() {
+    let ((input, mut commands), (answers, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+    let session = thread::spawn(|| converse(Variant::DEFAULT, BufReader::new(input), output));
+    let mut lines = io::BufRead::lines(BufReader::new(answers)).map(Result::unwrap);
+    writeln!(commands, "go ponder depth 1").unwrap();
+    let line = lines.next().unwrap();
+    writeln!(commands, "ponderhit").unwrap();
+    assert_eq!(lines.next().unwrap().split(" pv ").nth(1), line.split(" pv ").nth(1));
+    assert!(line.contains(" pv ") && lines.next().unwrap().starts_with("bestmove"));
+    drop(commands);
+    session.join().unwrap().unwrap();
+}
+
+#[test]
 fn limited_strength_bounds_a_search_that_ponders_too() {
     let options = "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 1400\n";
     assert!(answer("go depth 9").contains("depth 9") && !answer(format!("{options}go depth 9")).contains("depth 9"));
