@@ -30,3 +30,11 @@ fn a_variant_file_of_the_first_release_opens() {
     let explained = desk.json("explain '6k1/5ppp/8/8/8/8/8/R3K3 w - -' old.toml");
     assert_eq!(explained["players"][0]["tree"]["moves"][0]["move"], "Ra8#");
 }
+
+#[test]
+fn a_study_and_its_results_of_format_1_open() {
+    let desk = Desk::new();
+    desk.write("old.toml", include_bytes!("../samples/study-1.toml"));
+    desk.write("old.results.jsonl", include_bytes!("../samples/study-1.results.jsonl"));
+    assert_eq!(desk.json("study old.toml --status")["experiments"][0]["pentanomial"], json!([1, 0, 8, 3, 13]));
+}
