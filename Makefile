@@ -34,9 +34,11 @@ family:
 	$(call deliver,family)
 
 # The profile is named by its checksum, since cargo rebuilds for a new flag and not for a new file.
+# Build scripts are instrumented too, and would leave their profiles among the sources.
 pgo:
 	@"$(PROFDATA)" merge --help > /dev/null || { echo "make pgo needs llvm-profdata: rustup component add llvm-tools, or set PROFDATA"; exit 1; }
-	$(call build,custom,-C profile-generate)
+	mkdir -p "$$BUILD"
+	LLVM_PROFILE_FILE="$$(cd "$$BUILD" && pwd)/scripts.profraw" $(call build,custom,-C profile-generate)
 	LLVM_PROFILE_FILE="$$BUILD/bench.profraw" "$$BUILD/release/standpat-custom$(SUFFIX)" bench
 	profile="$$(cd "$$BUILD" && pwd)/$$(cksum < "$$BUILD/bench.profraw" | cut -d ' ' -f 1).profdata" && \
 	"$(PROFDATA)" merge -o "$$profile" "$$BUILD/bench.profraw" && \
