@@ -47,6 +47,19 @@ impl LimitFlags {
     }
 }
 
+// For commands that change the knobs with every pair, and keep no run.
+#[derive(clap::Args)]
+pub struct TrialFlags {
+    /// Openings [default: generated].
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+    /// Decides the openings, and how the knobs differ in each pair.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub limit: LimitFlags,
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "The run")]
 pub struct RunFlags {

@@ -1,13 +1,12 @@
 //! `screen`: many small changes, measured in the same games.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde_json::json;
 
 use super::ablate::why_idle;
-use super::flags::{LimitFlags, MOST_GAMES, USUAL_LIMIT};
+use super::flags::{MOST_GAMES, TrialFlags, USUAL_LIMIT};
 use super::launch::read_book;
 use crate::knobs::{Knob, Knobs};
 use crate::lab::console::Meter;
@@ -37,14 +36,8 @@ pub struct Screen {
     /// Games in all.
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: u64,
-    /// Openings [default: generated].
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// Decides the openings and the coins.
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     #[command(flatten)]
-    limit: LimitFlags,
+    trials: TrialFlags,
 }
 
 struct Change {
@@ -54,11 +47,11 @@ struct Change {
 
 impl Screen {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let (player, limit) = (Player::parse(&self.base)?, self.limit.or(USUAL_LIMIT)?);
+        let (player, limit) = (Player::parse(&self.base)?, self.trials.limit.or(USUAL_LIMIT)?);
         let base = player.knobs()?;
         let changes = parse_changes(&self.changes, &base, limit)?;
-        let (book, pairs) = (self.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
-        let mut random = Random::stream(self.seed, 1);
+        let (book, pairs) = (self.trials.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
+        let mut random = Random::stream(self.trials.seed, 1);
         let deals = (0..pairs).map(|_| changes.iter().map(|_| random.below(2)).collect::<Vec<_>>());
 
         let (mut counts, mut meter) = (vec![Pentanomial::default(); changes.len()], Meter::new("games", 0, 2 * pairs));
@@ -67,15 +60,16 @@ impl Screen {
             changes.iter().zip(&sides).for_each(|(change, &side)| (change.knob.set)(&mut rivals[side], change.raw));
             Ok((sides, trial::half_points(&player, rivals, &opening, limit, control)?))
         };
-        pool.run(deals.zip(Openings::new(book.as_ref(), self.seed)?), play, |(sides, half_points)| {
+        pool.run(deals.zip(Openings::new(book.as_ref(), self.trials.seed)?), play, |(sides, half_points)| {
             counts.iter_mut().zip(sides).for_each(|(count, side)| count.0[[half_points, 4 - half_points][side]] += 1);
             meter.advance(2, String::new);
             Ok(ControlFlow::Continue(()))
         })?;
         let games = 2 * counts[0].pairs() as u64;
         let mut output = summarize(&changes, &counts);
-        output.say(format!("{games} games of {} at {limit}, seed {}. Intervals are 95%.", player.name, self.seed));
-        output.note(json!({"games": games, "limit": limit, "seed": self.seed}));
+        output
+            .say(format!("{games} games of {} at {limit}, seed {}. Intervals are 95%.", player.name, self.trials.seed));
+        output.note(json!({"games": games, "limit": limit, "seed": self.trials.seed}));
         Ok(output)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, json};
 
 use super::ablate::{choose_knobs, why_idle};
-use super::flags::{LimitFlags, MOST_GAMES, USUAL_LIMIT};
+use super::flags::{MOST_GAMES, TrialFlags, USUAL_LIMIT};
 use super::launch::read_book;
 use crate::describe::{knob_json, knobs_toml};
 use crate::knobs::Role;
@@ -41,20 +41,14 @@ pub struct Tune {
     /// Games in all.
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: u64,
-    /// Openings [default: generated].
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// Decides the openings and the nudges.
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     #[command(flatten)]
-    limit: LimitFlags,
+    trials: TrialFlags,
 }
 
 impl Tune {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         files::refuse_existing(&self.out)?;
-        let (player, limit) = (Player::parse(&self.variant)?, self.limit.or(USUAL_LIMIT)?);
+        let (player, limit) = (Player::parse(&self.variant)?, self.trials.limit.or(USUAL_LIMIT)?);
         let (start, parent) = (player.knobs()?, player.spec.replace(",,", "\0"));
         ensure!(!parent.contains(','), "the new file extends the variant, so put its settings in a variant file first");
         let parent = beside(&parent.replace('\0', ","), &self.out)?;
@@ -62,9 +56,10 @@ impl Tune {
         margins.retain(|knob| knob.rules.role == Role::Margin && why_idle(knob, &start, limit).is_none());
         ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
 
-        let (book, pairs) = (self.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
-        let (mut spsa, mut random) = (Spsa::new(start, &margins), Random::stream(self.seed, 1));
-        let (mut openings, mut meter) = (Openings::new(book.as_ref(), self.seed)?, Meter::new("games", 0, 2 * pairs));
+        let (book, pairs) = (self.trials.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
+        let (mut spsa, mut random) = (Spsa::new(start, &margins), Random::stream(self.trials.seed, 1));
+        let (mut openings, mut meter) =
+            (Openings::new(book.as_ref(), self.trials.seed)?, Meter::new("games", 0, 2 * pairs));
         for done in (0..pairs).step_by(BATCH as usize) {
             let directions: Vec<_> = (done..pairs.min(done + BATCH)).map(|_| spsa.direction(&mut random)).collect();
             let trials = directions.iter().map(|direction| spsa.rivals(direction)).zip(&mut openings);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Pair, Plan};
-use crate::lab::referee::Cause;
+use crate::lab::referee::{self, Cause};
 use crate::lab::stats::{Pentanomial, Verdict};
 
 /// One pairing's games, from the first player's side.
@@ -32,7 +32,7 @@ impl Tally {
     fn add(&mut self, pair: &Pair) {
         let [as_white, as_black] = &pair.games;
         let half_points = [as_white.white_half_points, 2 - as_black.white_half_points];
-        self.pentanomial.0[usize::from(half_points[0] + half_points[1])] += 1;
+        self.pentanomial.0[referee::half_points(&pair.games)] += 1;
         self.identical_pairs += u64::from(as_white.moves == as_black.moves && !as_white.ending.is_forfeit());
         for (game, half_points) in pair.games.iter().zip(half_points) {
             *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(half_points)] += 1;
