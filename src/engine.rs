@@ -60,7 +60,7 @@ impl Engine {
         control: &Control,
         progress: &mut dyn FnMut(Progress),
     ) -> Report {
-        self.table.grow_older();
+        self.table.begin_search(self.crew.threads());
         if let Some(tables) = &self.tablebases {
             self.crew.teach(&Endings::new(tables, self.probe_limit, game));
         }

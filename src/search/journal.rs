@@ -1,4 +1,6 @@
-//! A bounded list of indexes that any thread may add to. The table notes in one which buckets need clearing.
+//! A bounded list of indexes, in which the table notes the buckets that need clearing.
+//!
+//! One thread adds to it. Several would lose each other's notes, so they must abandon it first.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -15,12 +17,16 @@ impl Journal {
 
     #[inline(always)]
     pub fn note(&self, index: usize) {
-        // Once it has overflowed, threads only read the count, and so do not contend for it.
-        if self.count.load(Relaxed) <= self.indexes.len()
-            && let Some(slot) = self.indexes.get(self.count.fetch_add(1, Relaxed))
-        {
-            slot.store(index, Relaxed);
+        let count = self.count.load(Relaxed);
+        if count <= self.indexes.len() {
+            self.count.store(count + 1, Relaxed);
+            self.indexes.get(count).inspect(|slot| slot.store(index, Relaxed));
         }
+    }
+
+    /// Notes nothing more, as if it had overflowed.
+    pub fn abandon(&self) {
+        self.count.store(self.indexes.len() + 1, Relaxed);
     }
 
     /// Empties it, and gives all that was noted; `None` if that was too much to keep.

@@ -85,7 +85,6 @@ impl<C: Config> Searcher<C> {
         candidate: Candidate,
         singular_extension: Depth,
     ) -> Score {
-        self.prefetch(node.position, candidate.mv);
         let child = &mut node.position.clone();
         child.make(candidate.mv);
         self.descend(node.position, candidate.mv, node.ply);
@@ -179,6 +178,7 @@ impl<C: Config> Searcher<C> {
 
     #[inline(always)]
     pub(super) fn consider(&self, node: &mut Node, mv: Move) -> Candidate {
+        self.prefetch(node.position, mv);
         node.move_count += 1;
         let is_quiet = !node.position.is_noisy(mv);
         let history =

@@ -51,6 +51,8 @@ impl Queue {
         let mut largest = [0; LANES];
         for vector in self.entries.as_chunks::<LANES>().0 {
             largest = std::array::from_fn(|lane| largest[lane].max(vector[lane].wrapping_sub(self.last) as u32));
+            // Keeps the compiler from vectorising this loop a second time, which makes it several times slower.
+            std::hint::black_box(());
         }
         self.last = self.last.wrapping_add_unsigned(largest.into_iter().fold(0, u32::max));
         Some(Move::from_present_bits(self.last as u16))

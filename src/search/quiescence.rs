@@ -125,6 +125,9 @@ impl<C: Config> Searcher<C> {
             false => Picker::forcing(table_move, self.searches_checks(leaf).then(|| self.context(position, ply))),
         };
         while let Some(mv) = picker.next(&self.config, position, &self.history) {
+            if self.knobs().quiescence.table {
+                self.prefetch(position, mv);
+            }
             if let Some(skip) = self.skips(leaf, mv) {
                 self.config.observe(|| Event::Skip(mv, skip));
                 match skip {
@@ -135,9 +138,6 @@ impl<C: Config> Searcher<C> {
                 continue;
             }
             self.config.observe(|| Event::Try(mv));
-            if self.knobs().quiescence.table {
-                self.prefetch(position, mv);
-            }
             let child = &mut position.clone();
             child.make_as::<WHITE>(mv);
             self.descend(position, mv, ply);

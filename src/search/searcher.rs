@@ -12,6 +12,8 @@ use crate::chess::{Game, Move, Position};
 use crate::eval::Evaluator;
 use crate::knobs::Knobs;
 
+/// Aligned, so that threads whose searchers lie side by side share no cache line.
+#[repr(align(128))]
 pub struct Searcher<C: Config> {
     pub config: C,
     pub table: Arc<Table>,

@@ -156,9 +156,12 @@ impl Table {
         }
     }
 
-    /// Marks the start of a search.
-    pub fn grow_older(&self) {
+    /// Makes every entry a search older.
+    pub fn begin_search(&self, threads: usize) {
         self.age.fetch_add(1, Relaxed);
+        if threads > 1 {
+            self.journal.abandon();
+        }
     }
 
     /// The share, in thousandths, that this search has written.
@@ -228,7 +231,8 @@ fn clearing_forgets_a_few_entries_or_a_great_many() {
         depth: Depth::ONE,
         was_pv: false,
     };
-    for count in [100, 50_000, 100] {
+    for (count, threads) in [(100, 1), (50_000, 1), (100, 2), (100, 1)] {
+        table.begin_search(threads);
         let mut random = crate::random::Random::new(count);
         (0..count).for_each(|_| table.store(random.next(), Ply::ROOT, entry));
         let is_empty = |table: &Table| table.buckets.iter().all(|bucket| (0..WAYS).all(|way| bucket.get(way).0 == 0));
