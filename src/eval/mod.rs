@@ -53,6 +53,10 @@ impl Evaluator for Box<dyn Evaluator> {
         (**self).assess(position)
     }
 
+    fn prepare(&mut self, position: &Position) {
+        (**self).prepare(position);
+    }
+
     fn start(&mut self, root: &Position) {
         (**self).start(root);
     }

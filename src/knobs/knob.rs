@@ -150,6 +150,11 @@ impl Knob {
         raw.ok_or_else(|| format!("{} cannot be {text:?}; it takes {}", self.name, self.choices()))
     }
 
+    /// As `parse`, for a command line, where a value may have kept its quotes.
+    pub fn parse_typed(&self, text: &str) -> Result<i32, String> {
+        self.parse(text.trim().trim_matches('"'))
+    }
+
     /// The inverse of `parse`.
     pub fn text(&self, raw: i32) -> String {
         match self.domain {

@@ -1,4 +1,4 @@
-//! Writing files so that nothing is lost.
+//! Reading and writing files so that nothing is lost.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
@@ -21,6 +21,13 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
 
 pub fn replace_with(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     replace(path, |file| Ok(file.write_all(bytes.as_ref())?))
+}
+
+pub fn read_if_present(path: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        text => Ok(Some(text?)),
+    }
 }
 
 pub fn refuse_existing(path: &Path) -> Result<()> {

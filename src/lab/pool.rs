@@ -25,6 +25,14 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// A thread's state, made by its first task.
+pub fn made_once<State>(kept: &mut Option<State>, make: impl FnOnce() -> Result<State>) -> Result<&mut State> {
+    match kept {
+        Some(state) => Ok(state),
+        None => Ok(kept.insert(make()?)),
+    }
+}
+
 impl Pool {
     /// Each thread has a `State` of its own. `work` is given a control that stops once its result is not wanted.
     ///

@@ -176,6 +176,7 @@ impl<C: Config> Searcher<C> {
         Picker::all(first, [killer, older_killer, countermove], node.context)
     }
 
+    /// The table's entry is asked for here, so that it travels while the move is judged and made.
     #[inline(always)]
     pub(super) fn consider(&self, node: &mut Node, mv: Move) -> Candidate {
         self.prefetch(node.position, mv);

@@ -84,6 +84,7 @@ impl<C: Config> Searcher<C> {
             if !see::swap(position, mv, window.beta - node.evaluation) {
                 continue;
             }
+            self.prefetch(position, mv);
             let child = &position.play(mv);
             self.descend(position, mv, ply);
             let mut score = -self.quiesce::<false>(child, -window, ply.next());

@@ -1,26 +1,10 @@
 //! Quiescence: playing out captures, so that no position is judged in the middle of an exchange.
 
+use super::leaf::Leaf;
 use super::picker::Picker;
-use super::table::Entry;
 use super::trace::{Event, Exit, Skip};
-use super::{Bound, Config, Depth, Ply, Score, Searcher, Window, see};
-use crate::chess::{Color, Move, Position};
-use crate::knobs::{Promotions, See};
-
-struct Leaf<'a> {
-    position: &'a Position,
-    window: Window,
-    ply: Ply,
-    /// Plies below the main search's horizon.
-    plies: i32,
-    entry: Option<Entry>,
-    raw_evaluation: Option<Score>,
-    /// `None` in check, where doing nothing is not an option.
-    stand_pat: Option<Score>,
-    best: Score,
-    best_move: Option<Move>,
-    searched: i32,
-}
+use super::{Config, Depth, Ply, Score, Searcher, Window};
+use crate::chess::{Color, Position};
 
 impl<C: Config> Searcher<C> {
     /// Quiescence from the horizon.
@@ -44,32 +28,11 @@ impl<C: Config> Searcher<C> {
         if PV {
             self.stack.clear_line(ply);
         }
-        let best = -Score::INFINITE;
-        let leaf = &mut Leaf {
-            position,
-            window,
-            ply,
-            plies,
-            entry: None,
-            raw_evaluation: None,
-            stand_pat: None,
-            best,
-            best_move: None,
-            searched: 0,
+        let leaf = &mut Leaf::new(position, window, ply, plies);
+        let (score, exit) = match self.settled::<PV>(leaf) {
+            Some(result) => result,
+            None => self.resolve::<PV, WHITE, BLACK>(leaf),
         };
-        let (score, exit) = self.settled::<PV>(leaf).unwrap_or_else(
-            #[inline(always)]
-            || {
-                let fifty_move_draws = self.fifty_move_draws;
-                let exit = self.stand_pat(leaf).unwrap_or_else(
-                    #[inline(always)]
-                    || self.play_out::<PV, WHITE, BLACK>(leaf),
-                );
-                self.damp(leaf);
-                self.store_leaf(leaf, exit, fifty_move_draws);
-                (leaf.best, exit)
-            },
-        );
         self.config.observe(|| Event::Leave(score, exit));
         score
     }
@@ -94,6 +57,18 @@ impl<C: Config> Searcher<C> {
             leaf.entry = self.probe(leaf.position, leaf.ply);
         }
         self.table_cutoff::<PV>(leaf.entry, Depth::ZERO, leaf.window).map(|score| (score, Exit::Table))
+    }
+
+    #[inline(always)]
+    fn resolve<const PV: bool, const WHITE: bool, const BLACK: bool>(&mut self, leaf: &mut Leaf) -> (Score, Exit) {
+        leaf.fifty_move_draws = self.fifty_move_draws;
+        let exit = match self.stand_pat(leaf) {
+            Some(exit) => exit,
+            None => self.play_out::<PV, WHITE, BLACK>(leaf),
+        };
+        self.damp(leaf);
+        self.store_leaf(leaf, exit);
+        (leaf.best, exit)
     }
 
     /// A side not in check need not capture, so the evaluation is a score that it can keep.
@@ -147,15 +122,11 @@ impl<C: Config> Searcher<C> {
             if self.stopped {
                 return Exit::Stopped;
             }
-            leaf.best = leaf.best.max(score);
-            if score > leaf.window.alpha {
-                (leaf.window.alpha, leaf.best_move) = (score, Some(mv));
-                if PV {
-                    self.stack.extend_line(ply, mv);
-                }
-                if score >= leaf.window.beta {
-                    return Exit::Cutoff;
-                }
+            if leaf.record(mv, score) && PV {
+                self.stack.extend_line(ply, mv);
+            }
+            if score >= leaf.window.beta {
+                return Exit::Cutoff;
             }
         }
         if leaf.best == -Score::INFINITE {
@@ -165,101 +136,12 @@ impl<C: Config> Searcher<C> {
         Exit::NoMoreMoves
     }
 
-    /// Checks need not ever end, so they are searched for a few plies only.
-    #[inline(always)]
-    fn searches_checks(&self, leaf: &Leaf) -> bool {
-        let knobs = self.knobs();
-        let is_king_unsafe = || self.signals(leaf.ply).king_danger[!leaf.position.side()] >= knobs.signals.unsafe_king;
-        leaf.plies < knobs.quiescence.check_plies
-            && knobs.quiescence.check_plies > 0
-            && (!knobs.quiescence.checks_by_king_safety || is_king_unsafe())
-    }
-
-    #[inline(always)]
-    fn skips(&self, leaf: &Leaf, mv: Move) -> Option<Skip> {
-        let (knobs, position) = (&self.knobs().quiescence, leaf.position);
-        let Some(stand_pat) = leaf.stand_pat else {
-            return (knobs.evasion_pruning && !leaf.best.is_loss() && !position.is_noisy(mv))
-                .then_some(Skip::QuietEvasion);
-        };
-        if mv.promotion().is_some() {
-            return (knobs.promotions == Promotions::Queen && mv.is_underpromotion()).then_some(Skip::Underpromotion);
-        }
-        if knobs.check_plies > 0 && !position.is_noisy(mv) {
-            return (knobs.safe_checks_only && !see::swap(position, mv, 0)).then_some(Skip::UnsafeCheck);
-        }
-        if knobs.move_limit.is_some_and(|limit| leaf.searched >= limit) && !self.recaptures(leaf, mv) {
-            return Some(Skip::LateCapture);
-        }
-        if let Some(bound) = self.delta_bound(position, mv, stand_pat, leaf.window.alpha) {
-            return Some(Skip::Delta(bound));
-        }
-        self.is_losing_capture(leaf, mv).then_some(Skip::LosingCapture)
-    }
-
-    #[inline(always)]
-    fn recaptures(&self, leaf: &Leaf, mv: Move) -> bool {
-        self.stack.before(leaf.ply, 1).mv.is_some_and(|last| last.to() == mv.to())
-    }
-
-    /// Standing pat is better than a capture that loses material, unless there is more to it than the exchange.
-    #[inline(always)]
-    fn is_losing_capture(&self, leaf: &Leaf, mv: Move) -> bool {
-        let knobs = self.knobs();
-        let flavour = match knobs.quiescence.see {
-            See::Adaptive if self.signals(leaf.ply).complexity >= knobs.signals.wild => See::None,
-            See::Adaptive if self.signals(leaf.ply).complexity >= knobs.signals.complicated => See::PinAware,
-            See::Adaptive => See::AttackTable,
-            fixed => fixed,
-        };
-        match flavour {
-            See::AttackTable => !see::attack_table(leaf.position, mv, 0),
-            See::Swap => !see::swap(leaf.position, mv, 0),
-            See::PinAware => !see::pin_aware(leaf.position, mv, 0),
-            See::None | See::Adaptive => false,
-        }
-    }
-
-    /// In a simple position, a piece that hangs is as good as taken.
-    #[inline(always)]
-    fn hanging_cutoff(&self, leaf: &Leaf, stand_pat: Score) -> Option<Score> {
-        if !self.knobs().quiescence.hanging_cutoff {
-            return None;
-        }
-        let (knobs, signals, beta) = (self.knobs(), self.signals(leaf.ply), leaf.window.beta);
-        let score = stand_pat + signals.hanging_loss[!leaf.position.side()] - knobs.quiescence.hanging_surplus;
-        let is_simple = signals.complexity < knobs.signals.complicated;
-        (is_simple && beta - stand_pat <= knobs.quiescence.hanging_shortfall && score >= beta).then_some(score)
-    }
-
+    /// Little search stands behind a score far above beta, so it is only half believed.
     #[inline(always)]
     fn damp(&self, leaf: &mut Leaf) {
         let beta = leaf.window.beta;
         if self.knobs().quiescence.damping && leaf.best > beta && !leaf.best.is_decisive() && !beta.is_decisive() {
             leaf.best = leaf.best.midpoint(beta);
         }
-    }
-
-    #[inline(always)]
-    fn store_leaf(&self, leaf: &Leaf, exit: Exit, fifty_move_draws: u64) {
-        if !self.knobs().quiescence.table {
-            return;
-        }
-        let (bound, depth) = match exit {
-            Exit::StandPat | Exit::HangingPiece | Exit::Cutoff => (Bound::Lower, Depth::ZERO),
-            Exit::NoMoreMoves => (Bound::Upper, Depth::ZERO),
-            Exit::Checkmate => (Bound::Exact, self.terminal_depth(Depth::ZERO)),
-            _ => return,
-        };
-        let was_pv = leaf.entry.is_some_and(|entry| entry.was_pv);
-        let entry = Entry {
-            mv: leaf.best_move,
-            score: leaf.best,
-            bound: Some(bound),
-            evaluation: leaf.raw_evaluation,
-            depth,
-            was_pv,
-        };
-        self.store(leaf.position, leaf.ply, fifty_move_draws, entry);
     }
 }

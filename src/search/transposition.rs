@@ -4,8 +4,10 @@
 //! another: near the limit the count joins the key; a draw that the limit may have caused is stored
 //! without its score; and a stored mate that the limit would forestall is not believed.
 
+use super::leaf::Leaf;
 use super::node::Node;
 use super::table::Entry;
+use super::trace::Exit;
 use super::{Bound, Config, Depth, Ply, Score, Searcher, Window};
 use crate::chess::{Position, zobrist};
 
@@ -64,6 +66,29 @@ impl<C: Config> Searcher<C> {
             };
             self.store(node.position, node.ply, node.fifty_move_draws, entry);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn store_leaf(&self, leaf: &Leaf, exit: Exit) {
+        if !self.knobs().quiescence.table {
+            return;
+        }
+        let (bound, depth) = match exit {
+            Exit::StandPat | Exit::HangingPiece | Exit::Cutoff => (Bound::Lower, Depth::ZERO),
+            Exit::NoMoreMoves => (Bound::Upper, Depth::ZERO),
+            Exit::Checkmate => (Bound::Exact, self.terminal_depth(Depth::ZERO)),
+            _ => return,
+        };
+        let was_pv = leaf.entry.is_some_and(|entry| entry.was_pv);
+        let entry = Entry {
+            mv: leaf.best_move,
+            score: leaf.best,
+            bound: Some(bound),
+            evaluation: leaf.raw_evaluation,
+            depth,
+            was_pv,
+        };
+        self.store(leaf.position, leaf.ply, leaf.fifty_move_draws, entry);
     }
 
     /// A stored score that is deep enough and outside the window. Never on the principal variation,

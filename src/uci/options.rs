@@ -11,7 +11,6 @@ use crate::tablebase::{self, MOST_PIECES, Tablebases};
 
 /// How UCI writes a string with nothing in it.
 const EMPTY: &str = "<empty>";
-const DEFAULT_ELO: usize = 1500;
 
 /// The options that the engine itself does not hold.
 pub struct Settings {
@@ -28,10 +27,10 @@ impl Default for Settings {
         Self {
             rules: Rules::Standard,
             overhead: DEFAULT_OVERHEAD,
-            lines: 1,
+            lines: LINES.default,
             shows_wdl: false,
             limits_strength: false,
-            elo: DEFAULT_ELO,
+            elo: ELO.default,
         }
     }
 }
@@ -56,36 +55,25 @@ struct Spin {
     max: usize,
 }
 
+const HASH: Spin = Spin { default: DEFAULT_HASH, min: 1, max: 1 << 20 };
+const THREADS: Spin = Spin { default: 1, min: 1, max: MAX_THREADS };
+const OVERHEAD: Spin = Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000 };
+const LINES: Spin = Spin { default: 1, min: 1, max: 256 };
+const PIECES: Spin = Spin { default: MOST_PIECES, min: 0, max: MOST_PIECES };
+const ELO: Spin = Spin { default: 1500, min: LEAST_ELO, max: MOST_ELO };
+
 const OPTIONS: &[(&str, Kind)] = &[
-    ("Hash", Kind::Resource(Spin { default: DEFAULT_HASH, min: 1, max: 1 << 20 }, Engine::set_hash)),
+    ("Hash", Kind::Resource(HASH, Engine::set_hash)),
     ("Clear Hash", Kind::Button(Engine::clear)),
-    ("Threads", Kind::Resource(Spin { default: 1, min: 1, max: MAX_THREADS }, Engine::set_threads)),
-    (
-        "Move Overhead",
-        Kind::Number(
-            Spin { default: DEFAULT_OVERHEAD.as_millis() as usize, min: 0, max: 10_000 },
-            |_, settings, time| {
-                settings.overhead = Duration::from_millis(time as u64);
-            },
-        ),
-    ),
-    ("MultiPV", Kind::Number(Spin { default: 1, min: 1, max: 256 }, |_, settings, lines| settings.lines = lines)),
+    ("Threads", Kind::Resource(THREADS, Engine::set_threads)),
+    ("Move Overhead", Kind::Number(OVERHEAD, |_, settings, ms| settings.overhead = Duration::from_millis(ms as u64))),
+    ("MultiPV", Kind::Number(LINES, |_, settings, lines| settings.lines = lines)),
     // It only tells the client that `go ponder` works.
     ("Ponder", Kind::Check(|_, _| {})),
     ("SyzygyPath", Kind::Text(open_tablebases)),
-    (
-        "SyzygyProbeLimit",
-        Kind::Number(Spin { default: MOST_PIECES, min: 0, max: MOST_PIECES }, |engine, _, pieces| {
-            engine.probe_limit = pieces
-        }),
-    ),
+    ("SyzygyProbeLimit", Kind::Number(PIECES, |engine, _, pieces| engine.probe_limit = pieces)),
     ("UCI_Chess960", Kind::Check(|settings, on| settings.rules = if on { Rules::Chess960 } else { Rules::Standard })),
-    (
-        "UCI_Elo",
-        Kind::Number(Spin { default: DEFAULT_ELO, min: LEAST_ELO, max: MOST_ELO }, |_, settings, elo| {
-            settings.elo = elo
-        }),
-    ),
+    ("UCI_Elo", Kind::Number(ELO, |_, settings, elo| settings.elo = elo)),
     ("UCI_LimitStrength", Kind::Check(|settings, on| settings.limits_strength = on)),
     ("UCI_ShowWDL", Kind::Check(|settings, on| settings.shows_wdl = on)),
 ];

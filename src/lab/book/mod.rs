@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
+use super::console::warn;
 use crate::chess::{Epd, Game, Position, Rules};
 
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -34,6 +35,10 @@ impl Book {
         let text = archive::read(path)?;
         let book = Self::parse(text).map_err(|flaw| located(path, flaw))?;
         ensure!(book.len() > 0, "{} has no position to play from", path.display());
+        if book.repeats + book.finished > 0 {
+            let (name, repeats, finished) = (path.display(), book.repeats, book.finished);
+            warn(&format!("{name}: left out {repeats} repeated positions, and {finished} at which the game is over"));
+        }
         Ok(book)
     }
 

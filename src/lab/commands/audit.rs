@@ -6,9 +6,9 @@ use anyhow::{Error, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use super::launch::read_book;
 use crate::chess::{Game, Position};
 use crate::knobs::{Knob, Knobs, Role};
+use crate::lab::book::Book;
 use crate::lab::console::Meter;
 use crate::lab::output::{Output, Table, percent};
 use crate::lab::player::Player;
@@ -112,7 +112,7 @@ struct Example {
 impl Audit {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let player = Player::parse(&self.variant)?;
-        let (blueprint, book) = (player.blueprint()?, self.book.as_deref().map(read_book).transpose()?);
+        let (blueprint, book) = (player.blueprint()?, self.book.as_deref().map(Book::read).transpose()?);
         let positions = book.as_ref().map_or(usize::MAX, |book| book.len()).min(self.positions as usize);
         let mut trials: Vec<_> = RULES.iter().map(|rule| Trial::new(rule, &blueprint)).collect::<Result<_>>()?;
         let (mut engine, mut tracer, mut random) = (player.engine()?, Tracer::new(&blueprint)?, Random::new(self.seed));

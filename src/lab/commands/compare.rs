@@ -7,7 +7,7 @@ use super::launch::{Design, Length, launch};
 use crate::lab::console::remark;
 use crate::lab::limit::{Limit, TimeControl};
 use crate::lab::output::Output;
-use crate::lab::player::Player;
+use crate::lab::player::cast;
 use crate::lab::pool::Pool;
 use crate::lab::run::{Pairing, Question};
 use crate::lab::speed::{self, Profile};
@@ -44,8 +44,7 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let others = self.variants.iter().filter(|&name| *name != self.baseline);
-        let players: Vec<_> =
-            [&self.baseline].into_iter().chain(others).map(|name| Player::parse(name)).collect::<Result<_>>()?;
+        let players = cast::parse([&self.baseline].into_iter().chain(others))?;
         ensure!(players.len() > 1, "{} is the baseline; name another variant too, or set --baseline", self.baseline);
         let usual_time =
             if players.iter().all(|player| player.knobs().is_ok()) { USUAL_TIME } else { USUAL_OUTSIDE_TIME };

@@ -1,4 +1,4 @@
-//! `datagen` and `export`: self-play games to learn from.
+//! `datagen`: self-play games to learn from.
 
 use std::fs::{File, OpenOptions};
 use std::io::{BufReader, Seek, Write};
@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bulletformat::{BulletFormat, ChessBoard};
 use serde_json::json;
 
 use crate::bench;
@@ -15,11 +14,11 @@ use crate::lab::console::Meter;
 use crate::lab::files;
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::pool::Pool;
+use crate::lab::pool::{Pool, made_once};
 use crate::lab::shard::Shard;
 use crate::random::Random;
 use crate::train::games::{self, Reader};
-use crate::train::{samples, selfplay};
+use crate::train::selfplay;
 
 /// Play self-play games to train on. Run it again to continue the file, or to add games.
 #[derive(clap::Args)]
@@ -58,10 +57,7 @@ impl Datagen {
         let wanted = self.shard.share(self.games);
         let mut meter = Meter::new("games", played, wanted);
         let play = |engine: &mut Option<Engine>, nth, _: &_| {
-            let engine = match engine {
-                Some(engine) => engine,
-                None => engine.insert(small_engine(&player)?),
-            };
+            let engine = made_once(engine, || small_engine(&player))?;
             Ok(selfplay::play(engine, self.nodes, &mut Random::stream(self.seed, self.shard.nth(nth))))
         };
         pool.run(played..wanted, play, |game| {
@@ -101,36 +97,4 @@ fn open(path: &Path, settings: &str) -> Result<(File, u64, usize)> {
     file.set_len(end)?;
     file.seek(std::io::SeekFrom::Start(end))?;
     Ok((file, games, positions))
-}
-
-/// Write the quiet positions of self-play games in bulletformat, for GPU trainers.
-#[derive(clap::Args)]
-#[command(after_help = "Example: standpat-lab export round1.games --out round1.bullet")]
-pub struct Export {
-    /// Files from datagen.
-    #[arg(required = true)]
-    data: Vec<PathBuf>,
-    /// The new file.
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-}
-
-impl Export {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
-        files::refuse_existing(&self.out)?;
-        let mut positions = 0u64;
-        files::replace(&self.out, |file| {
-            self.data.iter().try_for_each(|path| {
-                samples::each_in_file(path, 0.0, |sample| {
-                    positions += 1;
-                    file.write_all(ChessBoard::as_bytes_slice(&[sample.packed()]))?;
-                    pool.check_interrupt()
-                })
-            })
-        })?;
-        Ok(Output::sentence(
-            format!("{} holds {positions} positions.", self.out.display()),
-            json!({"positions": positions}),
-        ))
-    }
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::chess::{Epd, Position};
+use crate::chess::{Epd, Move, Position};
 use crate::lab::output::Output;
 use crate::lab::player::Player;
 use crate::lab::pool::Pool;
@@ -123,12 +123,12 @@ impl Node {
     }
 }
 
-fn why_searched(position: &Position, mv: crate::chess::Move) -> &'static str {
-    match () {
-        () if position.in_check() => "evasion",
-        () if mv.promotion().is_some() => "promotion",
-        () if position.is_noisy(mv) => "capture",
-        () => "quiet check",
+fn why_searched(position: &Position, mv: Move) -> &'static str {
+    match mv.promotion() {
+        _ if position.in_check() => "evasion",
+        Some(_) => "promotion",
+        None if position.is_noisy(mv) => "capture",
+        None => "quiet check",
     }
 }
 

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::launch::read_book;
 use crate::describe::{knob_json, knobs_json};
 use crate::knobs::Knobs;
-use crate::lab::cli;
 use crate::lab::output::{Output, Table};
 use crate::lab::pool::Pool;
+use crate::lab::{book, cli};
 use crate::variants::Variant;
 
 /// Show the variants, and how each differs from its parent.
@@ -63,7 +62,7 @@ pub struct Book {
 
 impl Book {
     pub fn run(self, _: &Pool) -> Result<Output> {
-        let book = read_book(&self.file)?;
+        let book = book::Book::read(&self.file)?;
         let fens: Vec<_> = (0..book.len()).map(|index| book.get(index).to_string()).collect();
         Ok(Output::sentence(fens.join("\n"), json!({"sha256": book.sha256, "positions": fens})))
     }

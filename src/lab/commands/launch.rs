@@ -6,11 +6,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::flags::RunFlags;
-use crate::chess::Rules;
 use crate::lab::book::Book;
-use crate::lab::console::{Meter, remark, roughly, warn};
+use crate::lab::console::{remark, roughly, warn};
 use crate::lab::output::Output;
-use crate::lab::player::{Identity, Player};
+use crate::lab::player::{Player, cast};
 use crate::lab::pool::{self, Pool};
 use crate::lab::run::{BookRecord, Pairing, Plan, Question, Run, arena, choose_folder, seconds_per_round};
 use crate::lab::shard::Shard;
@@ -46,13 +45,13 @@ pub fn launch(
         "shards need --games, so that they agree where to end"
     );
     let make_folder = choose_folder(flags.out.as_deref())?;
-    let book = flags.book.as_deref().map(read_book).transpose()?;
+    let book = flags.book.as_deref().map(Book::read).transpose()?;
     let is_timed = pairings.iter().any(|pairing| pairing.limit.is_timed());
     if is_timed {
-        compare_twin_with_twin(&mut players);
+        cast::compare_twin_with_twin(&mut players);
     }
-    distinguish_names(&mut players);
-    let identities = identify(&players, is_timed, book.as_ref(), pool)?;
+    cast::distinguish_names(&mut players);
+    let identities = cast::identify(&players, is_timed, book.as_ref(), pool)?;
 
     let mut plan = Plan {
         command: std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect(),
@@ -92,41 +91,9 @@ pub fn conclude(run: &Run) -> Output {
     output
 }
 
-pub fn identify(players: &[Player], is_timed: bool, book: Option<&Book>, pool: &Pool) -> Result<Vec<Identity>> {
-    let rules = book.map_or(Rules::Standard, |book| book.rules);
-    let mut meter = Meter::new("players checked", 0, players.len() as u64);
-    let work = |(): &mut (), player, control: &_| Identity::of(player, is_timed, rules, control);
-    pool.collect(players, work, || meter.advance(1, String::new))
-}
-
-pub fn read_book(path: &Path) -> Result<Book> {
-    let book = Book::read(path)?;
-    if book.repeats + book.finished > 0 {
-        let (name, repeats, finished) = (path.display(), book.repeats, book.finished);
-        warn(&format!("{name}: left out {repeats} repeated positions, and {finished} at which the game is over"));
-    }
-    Ok(book)
-}
-
 fn book_record((path, book): (&Path, &Book)) -> Result<BookRecord> {
     let path = path::absolute(path)?.display().to_string();
     Ok(BookRecord { path, sha256: book.sha256.clone(), openings: book.len() as u64 })
-}
-
-/// A twin is slower than a stamped variant, and that must not pass for the worth of a knob.
-pub fn compare_twin_with_twin(players: &mut [Player]) {
-    if players.iter().any(Player::is_twin) {
-        players.iter_mut().for_each(Player::become_twin);
-    }
-}
-
-pub fn distinguish_names(players: &mut [Player]) {
-    for later in (1..players.len()).rev() {
-        let namesakes = players[..later].iter().filter(|player| player.name == players[later].name).count();
-        if namesakes > 0 {
-            players[later].name += &format!(" #{}", namesakes + 1);
-        }
-    }
 }
 
 /// Fewer, where a player has several threads.

@@ -1,4 +1,4 @@
-//! One file for each command: its flags, its help, and its work.
+//! The commands, each with its flags, its help, and its work. `flags`, `launch` and `settings` are shared.
 
 mod ablate;
 mod audit;
@@ -6,6 +6,7 @@ mod compare;
 mod datagen;
 mod duel;
 mod explain;
+mod export;
 mod flags;
 mod inspect;
 mod knobs;
@@ -14,6 +15,7 @@ mod merge;
 mod report;
 mod resume;
 mod screen;
+mod settings;
 mod speed;
 mod stats;
 mod study;
@@ -63,7 +65,7 @@ commands![
     inspect::Book,
     tune::Tune,
     datagen::Datagen,
-    datagen::Export,
+    export::Export,
     train::Train,
     train::Fit,
     wdl::Wdl,

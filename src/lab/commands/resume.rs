@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::launch::{conclude, finish, identify, read_book};
+use super::launch::{conclude, finish};
 use crate::lab::book::Book;
 use crate::lab::output::Output;
-use crate::lab::player::{Identity, Player};
+use crate::lab::player::{Identity, Player, cast};
 use crate::lab::pool::Pool;
 use crate::lab::run::{BookRecord, Run};
 
@@ -32,7 +32,7 @@ impl Resume {
         let plan = &run.standings.plan;
         let book = plan.book.as_ref().map(|record| same_book(record, self.book.as_deref())).transpose()?;
         let players: Vec<_> = plan.players.iter().map(recall).collect::<Result<_>>()?;
-        for (then, now) in plan.players.iter().zip(identify(&players, plan.is_timed(), book.as_ref(), pool)?) {
+        for (then, now) in plan.players.iter().zip(cast::identify(&players, plan.is_timed(), book.as_ref(), pool)?) {
             if let Some(change) = then.change(&now) {
                 bail!("player {:?} has changed since the run began: {change}", then.name);
             }
@@ -51,7 +51,7 @@ fn recall(identity: &Identity) -> Result<Player> {
 
 fn same_book(record: &BookRecord, moved_to: Option<&Path>) -> Result<Book> {
     let path = moved_to.unwrap_or(Path::new(&record.path));
-    let book = read_book(path).context("the run's book (if it has moved, give --book)")?;
+    let book = Book::read(path).context("the run's book (if it has moved, give --book)")?;
     ensure!(book.sha256 == record.sha256, "the book {} has changed since the run began", path.display());
     Ok(book)
 }

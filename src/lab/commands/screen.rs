@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde_json::json;
 
-use super::ablate::why_idle;
 use super::flags::{MOST_GAMES, TrialFlags, USUAL_LIMIT};
-use super::launch::read_book;
+use super::settings::why_idle;
 use crate::knobs::{Knob, Knobs};
+use crate::lab::book::Book;
 use crate::lab::console::Meter;
 use crate::lab::limit::Limit;
 use crate::lab::output::{Output, Table, joined};
@@ -50,7 +50,7 @@ impl Screen {
         let (player, limit) = (Player::parse(&self.base)?, self.trials.limit.or(USUAL_LIMIT)?);
         let base = player.knobs()?;
         let changes = parse_changes(&self.changes, &base, limit)?;
-        let (book, pairs) = (self.trials.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
+        let (book, pairs) = (self.trials.book.as_deref().map(Book::read).transpose()?, self.games.div_ceil(2));
         let mut random = Random::stream(self.trials.seed, 1);
         let deals = (0..pairs).map(|_| changes.iter().map(|_| random.below(2)).collect::<Vec<_>>());
 
@@ -79,7 +79,7 @@ fn parse_changes(texts: &[String], base: &Knobs, limit: Limit) -> Result<Vec<Cha
     for text in texts {
         let (name, value) = text.split_once('=').with_context(|| format!("{text:?} is not KNOB=VALUE"))?;
         let knob = Knob::named(name).map_err(Error::msg)?;
-        let raw = knob.parse(value.trim_matches('"')).map_err(Error::msg)?;
+        let raw = knob.parse_typed(value).map_err(Error::msg)?;
         ensure!(raw != (knob.get)(base), "the base already has {text}");
         ensure!(
             changes.iter().all(|earlier| earlier.knob.name != name),

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::chess::Rules;
 use crate::lab::limit::Limit;
 use crate::lab::output::{Output, Table, joined};
-use crate::lab::player::Player;
+use crate::lab::player::cast;
 use crate::lab::pool::Pool;
 use crate::lab::speed;
 
@@ -31,7 +31,7 @@ pub struct Speed {
 
 impl Speed {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
+        let players = cast::parse(&self.players)?;
         pool.map(&players, |player, control| player.examine(Rules::Standard, control))?;
         let limit = self.movetime.map_or(Limit::Nodes(self.nodes), Limit::MoveTimeMs);
         let speeds = speed::speeds(&players, limit, self.rounds.into(), pool)?;

@@ -7,12 +7,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::launch::{identify, read_book};
 use crate::lab::book::Book;
 use crate::lab::console::{remark, warn};
 use crate::lab::files;
 use crate::lab::output::{Output, Table, joined, printable};
-use crate::lab::player::{Identity, Player};
+use crate::lab::player::{Identity, Player, cast};
 use crate::lab::pool::Pool;
 use crate::lab::study::{self, BookPrint, Design, Goal, Ledger, Outcome, State};
 
@@ -73,10 +72,10 @@ impl Study {
 
     fn prepare(&self, goals: Vec<Goal>, pool: &Pool) -> Result<Vec<Task>> {
         let names: BTreeSet<String> = goals.iter().flat_map(|goal| goal.experiment.players.clone()).collect();
-        let mut players: Vec<_> = names.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
+        let mut players = cast::parse(&names)?;
         players.iter_mut().for_each(Player::become_twin);
         // As if untimed: a result outlives the binary and the machine that it was played with.
-        let identities = identify(&players, false, None, pool)?;
+        let identities = cast::identify(&players, false, None, pool)?;
         let cast: BTreeMap<String, (Player, Identity)> =
             names.into_iter().zip(players.into_iter().zip(identities)).collect();
         let task = |goal: Goal| {
@@ -94,7 +93,7 @@ impl Study {
     /// `None` if it is not at hand, which matters only if its games are lacking.
     fn book(&self, name: &str) -> Result<Option<Book>> {
         let path = self.books.clone().unwrap_or(self.file.with_file_name("")).join(name);
-        path.exists().then(|| read_book(&path)).transpose()
+        path.exists().then(|| Book::read(&path)).transpose()
     }
 
     fn advance(&self, task: &Task, ledger: &mut Ledger, pool: &Pool) -> Result<()> {

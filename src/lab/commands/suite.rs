@@ -7,14 +7,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::flags::LimitFlags;
-use super::launch::{compare_twin_with_twin, distinguish_names};
 use crate::chess::{Move, Position, Rules};
 use crate::lab::book::{self, Entry};
 use crate::lab::console::Meter;
 use crate::lab::limit::Limit;
 use crate::lab::output::{Output, Table};
-use crate::lab::player::{Answer, Contestant, Player, Record};
-use crate::lab::pool::Pool;
+use crate::lab::player::{Answer, Contestant, Player, Record, cast};
+use crate::lab::pool::{Pool, made_once};
 use crate::search::Control;
 
 /// Solve the positions of an EPD file that have bm, am or dm.
@@ -57,10 +56,10 @@ impl Suite {
         let read = |entry: Entry| Problem::new(&entry).map_err(|cause| book::located(&self.file, (entry.line, cause)));
         let problems: Vec<_> = book::read_epd(&self.file)?.into_iter().map(read).collect::<Result<_>>()?;
         anyhow::ensure!(!problems.is_empty(), "{} has no position", self.file.display());
-        let mut players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
-        distinguish_names(&mut players);
+        let mut players = cast::parse(&self.players)?;
+        cast::distinguish_names(&mut players);
         if limit.is_timed() {
-            compare_twin_with_twin(&mut players);
+            cast::compare_twin_with_twin(&mut players);
         }
         let is_chess960 = problems.iter().any(|problem| problem.position.rules() == Rules::Chess960);
         let rules = if is_chess960 { Rules::Chess960 } else { Rules::Standard };
@@ -127,10 +126,7 @@ fn attempt_all(
     meter: &mut Meter,
 ) -> Result<Vec<Attempt>> {
     let work = |seated: &mut Option<Contestant>, problem: &Problem, control: &Control| {
-        let contestant = match seated {
-            Some(contestant) => contestant,
-            None => seated.insert(Contestant::new(player, None)?),
-        };
+        let contestant = made_once(seated, || Contestant::new(player, None))?;
         Ok(problem.attempt(contestant, limit, control))
     };
     pool.collect(problems, work, || meter.advance(1, || player.name.clone()))

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Error, Result, ensure};
 
-use super::ablate::why_idle;
 use super::flags::{RunFlags, USUAL_LIMIT};
 use super::launch::{Design, Length, launch};
+use super::settings::why_idle;
 use crate::knobs::Knob;
 use crate::lab::output::Output;
 use crate::lab::player::Player;
@@ -73,7 +73,7 @@ fn parse_axis(text: &str) -> Result<Vec<Setting>> {
     let (name, values) = text.split_once('=').with_context(|| format!("{text:?} is not KNOB=A,B,C"))?;
     let (knob, mut settings) = (Knob::named(name).map_err(Error::msg)?, Vec::<Setting>::new());
     for value in values.split(',') {
-        let raw = knob.parse(value.trim().trim_matches('"')).map_err(Error::msg)?;
+        let raw = knob.parse_typed(value).map_err(Error::msg)?;
         ensure!(settings.iter().all(|(_, earlier)| *earlier != raw), "{name} has the value {value} twice");
         ensure!(settings.len() < MOST_VALUES, "a knob may have at most {MOST_VALUES} values");
         settings.push((knob, raw));

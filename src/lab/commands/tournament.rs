@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::flags::{RunFlags, USUAL_LIMIT};
-use super::launch::{Design, Length, distinguish_names, launch};
+use super::launch::{Design, Length, launch};
 use crate::lab::output::Output;
-use crate::lab::player::Player;
+use crate::lab::player::cast;
 use crate::lab::pool::Pool;
 use crate::lab::run::{Pairing, Question};
 
@@ -27,8 +27,8 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let mut players: Vec<_> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
-        distinguish_names(&mut players);
+        let mut players = cast::parse(&self.players)?;
+        cast::distinguish_names(&mut players);
         let (limit, mut pairings) = (self.run.limit.or(USUAL_LIMIT)?, Vec::new());
         for first in 0..if self.gauntlet { 1 } else { players.len() } {
             for second in first + 1..players.len() {

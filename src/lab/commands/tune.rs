@@ -2,14 +2,14 @@
 
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, json};
 
-use super::ablate::{choose_knobs, why_idle};
 use super::flags::{MOST_GAMES, TrialFlags, USUAL_LIMIT};
-use super::launch::read_book;
+use super::settings::{choose_knobs, why_idle};
 use crate::describe::{knob_json, knobs_toml};
 use crate::knobs::Role;
+use crate::lab::book::Book;
 use crate::lab::console::Meter;
 use crate::lab::files;
 use crate::lab::output::{Output, Table};
@@ -49,14 +49,15 @@ impl Tune {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         files::refuse_existing(&self.out)?;
         let (player, limit) = (Player::parse(&self.variant)?, self.trials.limit.or(USUAL_LIMIT)?);
-        let (start, parent) = (player.knobs()?, player.spec.replace(",,", "\0"));
-        ensure!(!parent.contains(','), "the new file extends the variant, so put its settings in a variant file first");
-        let parent = beside(&parent.replace('\0', ","), &self.out)?;
+        let parent = player
+            .bare_name()
+            .context("the new file extends the variant, so put its settings in a variant file first")?;
+        let (start, parent) = (player.knobs()?, beside(&parent, &self.out)?);
         let mut margins = choose_knobs(&self.only)?;
         margins.retain(|knob| knob.rules.role == Role::Margin && why_idle(knob, &start, limit).is_none());
         ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
 
-        let (book, pairs) = (self.trials.book.as_deref().map(read_book).transpose()?, self.games.div_ceil(2));
+        let (book, pairs) = (self.trials.book.as_deref().map(Book::read).transpose()?, self.games.div_ceil(2));
         let (mut spsa, mut random) = (Spsa::new(start, &margins), Random::stream(self.trials.seed, 1));
         let (mut openings, mut meter) =
             (Openings::new(book.as_ref(), self.trials.seed)?, Meter::new("games", 0, 2 * pairs));

@@ -1,5 +1,6 @@
 //! Players: what a name on the command line stands for.
 
+pub mod cast;
 mod contestant;
 mod identity;
 mod outside;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::process::Process;
 use super::{Answer, Fault, Record};
-use crate::chess::Rules;
+use crate::chess::{Move, Rules};
 use crate::knobs::nearest;
 use crate::lab::limit::Limit;
 use crate::search::{Control, Score};
@@ -199,7 +199,7 @@ impl Info {
         after("pv")
     }
 
-    fn answer(&self, mv: crate::chess::Move, start: Instant) -> Answer {
+    fn answer(&self, mv: Move, start: Instant) -> Answer {
         Answer {
             mv,
             score: self.score,

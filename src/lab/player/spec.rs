@@ -41,6 +41,11 @@ impl Player {
         Self::from_parts(&split(text)).with_context(|| format!("player {text:?}"))
     }
 
+    /// The variant's name or the file's path, if no setting follows it.
+    pub fn bare_name(&self) -> Option<String> {
+        <[String; 1]>::try_from(split(&self.spec)).ok().map(|[head]| head)
+    }
+
     fn from_parts(parts: &[String]) -> Result<Self> {
         let mut player = Self::from_head(&parts[0])?;
         let (mut changed, mut chosen_name) = (Vec::new(), None);
@@ -67,7 +72,7 @@ impl Player {
                 }
                 _ => {
                     let (knob, mut blueprint) = (Knob::named(key).map_err(Error::msg)?, player.blueprint()?);
-                    (knob.set)(&mut blueprint.knobs, knob.parse(value.trim_matches('"')).map_err(Error::msg)?);
+                    (knob.set)(&mut blueprint.knobs, knob.parse_typed(value).map_err(Error::msg)?);
                     player.kind = Kind::Twin(Box::new(blueprint));
                     changed.push(knob);
                 }

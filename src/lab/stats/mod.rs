@@ -28,6 +28,8 @@ pub struct Estimate {
     pub score: Option<f64>,
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
+    /// The interval's one end, when the games are too one-sided for it to have two.
+    pub elo_bound: Option<f64>,
     pub nelo: Option<f64>,
     pub nelo_error: Option<f64>,
     pub los: Option<f64>,
@@ -53,10 +55,12 @@ impl Pentanomial {
         let margin = Z95 * deviation / pairs.sqrt();
         // Pairs that all ended alike show no spread, which is not the same as certainty.
         let with_spread = |value: f64| finite(value).filter(|_| deviation > 0.0);
+        let [low, high] = [mean - margin, mean + margin].map(|score| with_spread(elo(score)));
         Estimate {
             score: finite(mean),
             elo: finite(elo(mean)),
-            elo_error: with_spread((elo(mean + margin) - elo(mean - margin)) / 2.0),
+            elo_error: low.zip(high).map(|(low, high)| (high - low) / 2.0),
+            elo_bound: low.xor(high),
             nelo: with_spread(NELO_SCALE * (mean - 0.5) / (deviation * SQRT_2)),
             nelo_error: with_spread(Z95 * NELO_SCALE / (2.0 * pairs).sqrt()),
             los: with_spread(normal_cdf((mean - 0.5) * pairs.sqrt() / deviation)),
@@ -76,9 +80,12 @@ impl Pentanomial {
 impl Estimate {
     /// Such as `+12.3 ± 4.5`.
     pub fn elo_text(&self) -> String {
-        match self.score {
-            Some(1.0) => "+inf (won all)".into(),
-            Some(0.0) => "-inf (lost all)".into(),
+        match (self.score, self.elo.zip(self.elo_bound)) {
+            (Some(1.0), _) => "+inf (won all)".into(),
+            (Some(0.0), _) => "-inf (lost all)".into(),
+            (_, Some((elo, bound))) => {
+                format!("{elo:+.1} ({bound:+.1} or {})", if bound < elo { "more" } else { "less" })
+            }
             _ => interval(self.elo, self.elo_error),
         }
     }

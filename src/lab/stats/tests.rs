@@ -122,3 +122,11 @@ fn ratings_add_up_along_a_chain_and_survive_a_whitewash() {
     let rated = ratings(3, &[(0, 1, Pentanomial([0, 0, 0, 0, 50])), (0, 2, Pentanomial::default())]);
     assert!(rated[0].0 > rated[1].0 + 600.0 && rated.iter().all(|(elo, error)| (elo + error).is_finite()), "{rated:?}");
 }
+
+#[test]
+fn a_one_sided_match_gives_the_end_of_its_interval_that_exists() {
+    // The mean is 0.99 and its margin 0.0194, so the interval runs from 0.9706 to beyond 1.
+    assert_eq!(Pentanomial([0, 0, 1, 0, 49]).estimate().elo_text(), "+798.3 (+607.5 or more)");
+    assert_eq!(Pentanomial([49, 0, 1, 0, 0]).estimate().elo_text(), "-798.3 (-607.5 or less)");
+    assert_eq!(Pentanomial([10, 20, 40, 20, 10]).estimate().elo_bound, None);
+}

@@ -1,8 +1,6 @@
 //! A study's results: lines of JSON beside its file, a header and then one for each experiment.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -82,10 +80,7 @@ pub struct Ledger {
 impl Ledger {
     pub fn beside(study: &Path) -> Result<Self> {
         let path = study.with_extension("results.jsonl");
-        let outcomes = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            text => text.map_err(Into::into).and_then(|text| parse(&text)),
-        };
+        let outcomes = files::read_if_present(&path).and_then(|text| text.map_or(Ok(Vec::new()), |text| parse(&text)));
         Ok(Self { outcomes: outcomes.with_context(|| path.display().to_string())?, path })
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::ErrorKind;
 
 use anyhow::{Context, Result, bail};
 
@@ -50,12 +49,8 @@ pub fn publish(design: &Design, ledger: &Ledger, states: &[(Experiment, State)])
         let (title, table) = (markdown::escape(&question.title), markdown::table(&writer.table(question)));
         text += &format!("### {title}\n\n{table}![{title}]({PLOTS}/{}.svg)\n\n", question.name);
     }
-    let page = match fs::read_to_string(&design.page) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        page => page.map_err(Into::into),
-    };
-    let page = page.and_then(|page| spliced(&page, &text)).with_context(|| design.page.display().to_string())?;
-    files::replace_with(&design.page, page)
+    let page = files::read_if_present(&design.page).and_then(|page| spliced(&page.unwrap_or_default(), &text));
+    files::replace_with(&design.page, page.with_context(|| design.page.display().to_string())?)
 }
 
 /// A page without marks gets them at its end.

@@ -10,7 +10,7 @@ use crate::lab::book::Book;
 use crate::lab::console::Meter;
 use crate::lab::limit::Limit;
 use crate::lab::player::{Contestant, Player, processor};
-use crate::lab::pool::Pool;
+use crate::lab::pool::{Pool, made_once};
 use crate::lab::referee::{self, Adjudication};
 use crate::lab::run::Openings;
 use crate::lab::speed;
@@ -31,10 +31,8 @@ pub fn play(
     let (limit, played) = (outcome.experiment.limit, outcome.pentanomial.pairs() as usize);
     let openings = Openings::new(book, outcome.experiment.seed)?.skip(played);
     let play_pair = |seats: &mut Option<[Contestant; 2]>, opening, control: &_| {
-        let seats = match seats {
-            Some(seats) => seats,
-            None => seats.insert([Contestant::new(&players[0], None)?, Contestant::new(&players[1], None)?]),
-        };
+        let seats =
+            made_once(seats, || Ok([Contestant::new(&players[0], None)?, Contestant::new(&players[1], None)?]))?;
         Ok(referee::play_pair(seats.each_mut(), &opening, limit, Adjudication::USUAL, control))
     };
     outcome.processors.extend(limit.is_timed().then(processor));

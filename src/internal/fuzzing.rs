@@ -130,10 +130,10 @@ mod tests {
             (san, b"e4 d5 exd5 Nf6 Bb5+ Nbd7 Nf3 c6 O-O"),
             (pgn, b"[Event \"a\"]\n\n1. e4 {b} e5 (1... c5 $1) 2. Nf3 *"),
             (uci, b"setoption name MultiPV value 2\nposition startpos moves e2e4\ngo depth 2\ngo ponder"),
-            (variant, include_bytes!("../variants/default.toml")),
-            (run_log, include_bytes!("../tests/samples/run-1.jsonl")),
+            (variant, include_bytes!("../../variants/default.toml")),
+            (run_log, include_bytes!("../../tests/samples/run-1.jsonl")),
             (network, &[9, 0, 100, 0, 200, 255]),
-            (games, include_bytes!("../tests/samples/games-1.games")),
+            (games, include_bytes!("../../tests/samples/games-1.games")),
         ];
         let mut random = Random::new(1);
         for (target, seed) in targets {

@@ -1,7 +1,6 @@
 //! Doors into the private modules.
 
 #[cfg(feature = "lab")]
-#[path = "fuzzing.rs"]
 pub mod fuzzing;
 
 pub use crate::bench::positions as bench_positions;
