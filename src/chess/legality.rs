@@ -20,6 +20,8 @@ impl Position {
                 return kind == Pawn && offered && self.en_passant_is_safe(from, to);
             }
             MoveKind::Promotion(_) => kind == Pawn && (self.pawn_targets(from) & Bitboard::BACK_RANKS).contains(to),
+            // One code for a kind is unused, and a damaged file may hold it.
+            MoveKind::Normal if !mv.is_normal() => false,
             MoveKind::Normal if kind == Pawn => (self.pawn_targets(from) & !Bitboard::BACK_RANKS).contains(to),
             MoveKind::Normal => (attacks::of(kind, us, from, occupied) & !self.by_color[us]).contains(to),
         };

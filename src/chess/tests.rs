@@ -189,3 +189,12 @@ fn epd_operations_keep_quoted_text_whole() {
     assert_eq!(epd.operands("id"), ["one; two"]);
     assert_eq!(epd.position.halfmove_clock(), 7);
 }
+
+#[test]
+fn of_all_bit_patterns_only_the_generated_moves_are_legal() {
+    let position = Position::from_fen("r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1", Rules::Standard).unwrap();
+    let generated = position.legal_moves();
+    for mv in (0..1 << 15).map(Move::from_present_bits) {
+        assert_eq!(position.is_legal(mv), generated.contains(&mv), "{:#x}", mv.bits());
+    }
+}
