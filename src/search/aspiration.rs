@@ -1,6 +1,6 @@
 //! The usual root driver: one search with a window that holds the score.
 
-use super::root::Root;
+use super::root_lines::Root;
 use super::{Bound, Config, Depth, Score, Searcher, Window};
 
 const MOST_FAIL_HIGH_REDUCTION: i32 = 3;

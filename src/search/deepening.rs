@@ -1,19 +1,15 @@
 //! Iterative deepening: each depth orders the next, and there is always a move to play.
 
-use std::cmp::Reverse;
-
 use super::clock::Confidence;
-use super::root::Root;
+use super::root_lines::Root;
 use super::{Bound, Config, Limits, Line, MAX_DEPTH, Ply, Progress, Report, Score, Searcher, Timer};
-use crate::chess::{Game, Move};
+use crate::chess::Game;
 use crate::knobs::Driver;
 
 impl<C: Config> Searcher<C> {
     pub fn run(&mut self, game: &Game, limits: &Limits, timer: Timer, progress: &mut dyn FnMut(Progress)) -> Report {
         self.begin(game, timer);
-        let mut moves: Vec<_> = root_moves(game, limits).into_iter().map(|mv| (mv, 0)).collect();
-        moves.sort_by_key(|&(mv, _)| Reverse(self.endings.rank(mv)));
-        let root = &mut Root { game, moves, finished: Vec::new(), favourite: None, candidate: None, progress };
+        let root = &mut Root::new(game, limits, &self.endings, progress);
         let mut lines = Vec::new();
         let mut stable_iterations = 0;
 
@@ -21,7 +17,7 @@ impl<C: Config> Searcher<C> {
             self.iteration = depth;
             self.iterate(root, &lines, limits.lines.clamp(1, root.moves.len()));
             if self.stopped {
-                salvage(root, &mut lines);
+                root.salvage(&mut lines);
                 break;
             }
             let is_stable = lines.first().map(|line| line.moves[0]) == root.finished.first().map(|line| line.moves[0]);
@@ -67,8 +63,7 @@ impl<C: Config> Searcher<C> {
                 return;
             }
             let Some(line) = root.candidate.take() else { break };
-            root.finished.push(line);
-            root.finished.sort_by_key(|line| -line.score);
+            root.finish(line);
         }
     }
 
@@ -95,24 +90,4 @@ impl<C: Config> Searcher<C> {
 
 fn game_is_over(game: &Game) -> bool {
     game.position().count_moves() == 0
-}
-
-fn root_moves(game: &Game, limits: &Limits) -> Vec<Move> {
-    let legal = game.position().legal_moves();
-    let chosen: Vec<Move> = legal.iter().copied().filter(|mv| limits.only_moves.contains(mv)).collect();
-    if chosen.is_empty() { legal.to_vec() } else { chosen }
-}
-
-/// Puts what an unfinished iteration has proved in front of the last one's lines.
-fn salvage(root: &mut Root, lines: &mut Vec<Line>) {
-    let wanted = lines.len().max(1);
-    // A bound on the move that was best anyway says less than its full line does.
-    let is_news =
-        |line: &Line| line.bound == Bound::Exact || lines.first().is_none_or(|best| best.moves[0] != line.moves[0]);
-    if root.finished.is_empty() {
-        root.finished.extend(root.candidate.take().filter(is_news));
-    }
-    lines.retain(|line| !root.is_taken(line.moves[0]));
-    lines.splice(..0, root.finished.drain(..));
-    lines.truncate(wanted);
 }

@@ -31,6 +31,7 @@ mod quiescence;
 mod reductions;
 mod report;
 mod root;
+mod root_lines;
 mod score;
 mod searcher;
 pub mod see;

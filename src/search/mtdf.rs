@@ -1,6 +1,6 @@
 //! MTD(f): closing in on the score with zero windows alone, which the table makes cheap to repeat.
 
-use super::root::Root;
+use super::root_lines::Root;
 use super::{Bound, Config, Depth, Ply, Score, Searcher, Window};
 use crate::chess::{Move, Position};
 

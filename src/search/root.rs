@@ -3,46 +3,11 @@
 use std::time::Duration;
 
 use super::node::Node;
+use super::root_lines::Root;
 use super::{Bound, Config, Depth, Line, Ply, Progress, Report, Score, Searcher, Window};
-use crate::chess::{Game, Move};
 
 /// From here on, root moves and bounds are announced.
 const LONG_SEARCH: Duration = Duration::from_secs(2);
-
-pub struct Root<'a> {
-    pub game: &'a Game,
-    /// The moves to choose among, in the tablebases' order, with the nodes that each has taken.
-    pub moves: Vec<(Move, u64)>,
-    /// The lines that this iteration has finished. Their first moves are left out.
-    pub finished: Vec<Line>,
-    /// The move to try first.
-    pub favourite: Option<Move>,
-    /// The last line that raised alpha, in the search for the next line.
-    pub candidate: Option<Line>,
-    pub progress: &'a mut dyn FnMut(Progress),
-}
-
-impl Root<'_> {
-    pub fn is_taken(&self, mv: Move) -> bool {
-        self.finished.iter().any(|line| line.moves[0] == mv)
-    }
-
-    /// The start of `moves` that is legal and does not run past the end of the game.
-    pub fn playable(&self, moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
-        let (mut game, mut playable) = (self.game.clone(), Vec::new());
-        for mv in moves {
-            if !game.position().is_legal(mv) {
-                break;
-            }
-            playable.push(mv);
-            game.play(mv);
-            if game.ending().is_some() {
-                break;
-            }
-        }
-        playable
-    }
-}
 
 impl<C: Config> Searcher<C> {
     pub(super) fn search_root<const PV: bool>(&mut self, root: &mut Root, window: Window, depth: Depth) -> Score {
