@@ -16,7 +16,7 @@ use crate::lab::stats::Pentanomial;
 const FORMAT: &str = "standpat-study";
 const VERSION: u64 = 1;
 /// A lead of hundreds of Elo narrows too slowly to be waited for beyond this.
-const MOST_PAIRS: f64 = 100_000.0;
+const MOST_PAIRS: f64 = 250_000.0;
 /// An outcome that n pairs never showed may still have a share of 3/n, which is worth up to this many Elo over n.
 const UNSEEN_ELO: f64 = 1042.0;
 
