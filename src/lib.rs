@@ -47,6 +47,9 @@ mod lab;
 mod memory;
 mod openings;
 mod random;
+#[cfg(feature = "lab")]
+#[allow(dead_code, unused_imports)]
+mod referee;
 mod search;
 mod tablebase;
 mod text;

@@ -9,10 +9,10 @@ use clap::{CommandFactory, Parser};
 use serde_json::json;
 
 use super::commands::Command;
-use super::console;
 use super::output::{Exit, Output, printable};
-use super::pool::{self, Pool};
 use crate::engine::STACK_BYTES;
+use crate::lab::system::console;
+use crate::lab::system::pool::{self, Pool};
 use crate::search::Control;
 
 const AFTER_HELP: &str = "\

@@ -3,29 +3,23 @@
 //! A command turns its flags into a [`run::Plan`], the arena plays the plan into a folder, and
 //! [`summary`] reads the standings. Start reading at `commands/launch.rs`.
 
-mod book;
+mod analysis;
 mod cli;
 mod commands;
-mod console;
-mod files;
-mod limit;
+mod games;
 mod output;
 mod player;
-mod pool;
-mod referee;
 mod report;
-mod run;
-mod shard;
-mod speed;
+mod runner;
 mod spsa;
 mod stats;
 mod study;
 mod summary;
-mod tracer;
+mod system;
 mod trial;
 
-pub use self::book::Book;
 pub use self::cli::main;
+pub use self::games::book::Book;
 pub use self::player::Built;
 pub use self::report::Contents;
-pub use self::run::LogReader;
+pub use self::runner::LogReader;

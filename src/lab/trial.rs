@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::limit::Limit;
-use super::player::{Contestant, Kind, Player};
-use super::referee::{self, Adjudication};
 use crate::chess::Position;
 use crate::knobs::Knobs;
+use crate::lab::games::game::{self as referee, Adjudication};
+use crate::lab::games::limit::Limit;
+use crate::lab::player::{Contestant, Kind, Player};
 use crate::search::Control;
 use crate::variants::Blueprint;
 

@@ -1,5 +1,6 @@
 //! Time management, and noticing that a search must end.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -33,6 +34,7 @@ impl Team {
 #[derive(Clone)]
 pub struct Timer {
     start: Instant,
+    virtual_nps: Option<NonZeroU64>,
     /// No iteration starts after about this.
     target: Option<Duration>,
     deadline: Option<Duration>,
@@ -60,6 +62,7 @@ impl Timer {
         let move_time = limits.move_time.map(|time| time.saturating_sub(limits.overhead));
         Self {
             start: Instant::now(),
+            virtual_nps: limits.virtual_nps,
             target,
             deadline: deadline.into_iter().chain(move_time).min(),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
@@ -82,6 +85,14 @@ impl Timer {
 
     pub fn elapsed(&self) -> Duration {
         self.start.elapsed()
+    }
+
+    /// The time that counts against the limits, once so many nodes are searched.
+    fn charged(&self, total_nodes: u64) -> Duration {
+        match self.virtual_nps {
+            Some(nps) => Duration::from_secs_f64(total_nodes as f64 / nps.get() as f64),
+            None => self.elapsed(),
+        }
     }
 
     /// Every thread's nodes, given this one's.
@@ -109,7 +120,7 @@ impl Timer {
         } else if self.control.is_pondering() {
             Some(NODES_PER_POLL)
         } else if total >= self.node_limit
-            || (!is_first && self.deadline.is_some_and(|deadline| self.elapsed() >= deadline))
+            || (!is_first && self.deadline.is_some_and(|deadline| self.charged(total) >= deadline))
         {
             None
         } else {
@@ -126,8 +137,9 @@ impl Timer {
         if knobs.node_share {
             factor *= 1.5 * (1.5 - confidence.node_share);
         }
-        let in_time = self.target.is_none_or(|target| self.elapsed().as_secs_f64() < target.as_secs_f64() * factor);
         let nodes = self.total_nodes(own_nodes);
+        let seconds = || self.charged(nodes).as_secs_f64();
+        let in_time = self.target.is_none_or(|target| seconds() < target.as_secs_f64() * factor);
         nodes < self.effort && (self.control.is_pondering() || (in_time && nodes < self.soft_node_limit))
     }
 }

@@ -1,5 +1,6 @@
 //! What ends a search.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -30,6 +31,8 @@ pub struct Limits {
     pub lines: usize,
     /// As `soft_nodes`, but while pondering too, which would otherwise undo a handicap.
     pub(crate) effort: Option<u64>,
+    /// A virtual clock: time passes by nodes, at this many a second, so that a timed search is repeatable.
+    pub(crate) virtual_nps: Option<NonZeroU64>,
 }
 
 impl Limits {

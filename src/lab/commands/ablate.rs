@@ -8,9 +8,9 @@ use super::settings::{choose_knobs, why_idle};
 use crate::knobs::{Knobs, Role};
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::pool::Pool;
-use crate::lab::run::{Pairing, Question, Unplayed};
+use crate::lab::runner::{Pairing, Question, Unplayed};
 use crate::lab::summary;
+use crate::lab::system::pool::Pool;
 
 /// Switch each technique off in turn, or on where it is off, and rank what each is worth.
 ///

@@ -8,13 +8,13 @@ use serde_json::json;
 
 use crate::chess::{Game, Position};
 use crate::knobs::{Knob, Knobs, Role};
-use crate::lab::book::Book;
-use crate::lab::console::Meter;
+use crate::lab::analysis::tracer::{Trace, Tracer};
+use crate::lab::games::book::Book;
+use crate::lab::games::openings::Openings;
 use crate::lab::output::{Output, Table, percent};
 use crate::lab::player::Player;
-use crate::lab::pool::Pool;
-use crate::lab::run::Openings;
-use crate::lab::tracer::{Trace, Tracer};
+use crate::lab::system::console::Meter;
+use crate::lab::system::pool::Pool;
 use crate::random::Random;
 use crate::search::trace::{Event, Exit, Skip};
 use crate::search::{Bound, Limits, Window};

@@ -4,13 +4,13 @@ use anyhow::{Result, ensure};
 
 use super::flags::RunFlags;
 use super::launch::{Design, Length, launch};
-use crate::lab::console::remark;
-use crate::lab::limit::{Limit, TimeControl};
+use crate::lab::analysis::speed::{self, Profile};
+use crate::lab::games::limit::{Limit, TimeControl};
 use crate::lab::output::Output;
 use crate::lab::player::cast;
-use crate::lab::pool::Pool;
-use crate::lab::run::{Pairing, Question};
-use crate::lab::speed::{self, Profile};
+use crate::lab::runner::{Pairing, Question};
+use crate::lab::system::console::remark;
+use crate::lab::system::pool::Pool;
 use crate::search::MAX_DEPTH;
 
 const USUAL_SECONDS: f64 = 60.0;

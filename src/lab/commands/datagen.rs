@@ -10,12 +10,12 @@ use serde_json::json;
 
 use crate::bench;
 use crate::engine::Engine;
-use crate::lab::console::Meter;
-use crate::lab::files;
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::pool::{Pool, made_once};
-use crate::lab::shard::Shard;
+use crate::lab::runner::shard::Shard;
+use crate::lab::system::console::Meter;
+use crate::lab::system::files;
+use crate::lab::system::pool::{Pool, made_once};
 use crate::random::Random;
 use crate::train::games::{self, Reader};
 use crate::train::selfplay;
@@ -51,6 +51,7 @@ impl Datagen {
         ensure!(player.threads() == 1, "self-play is repeatable only with one thread a game; use --jobs");
         let settings =
             json!({"player": player.name, "bench": bench, "nodes": self.nodes, "seed": self.seed, "shard": self.shard});
+        let _lock = files::lock(&self.out)?;
         let (mut file, mut played, mut positions) =
             open(&self.out, &settings.to_string()).with_context(|| self.out.display().to_string())?;
 
@@ -83,7 +84,6 @@ fn small_engine(player: &Player) -> Result<Engine> {
 /// The file, ready for its next game, with the games and positions that it has.
 fn open(path: &Path, settings: &str) -> Result<(File, u64, usize)> {
     let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-    files::lock(&file, path)?;
     if file.metadata()?.len() == 0 {
         file.write_all(games::header(settings).as_bytes())?;
         file.rewind()?;

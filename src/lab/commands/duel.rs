@@ -6,8 +6,8 @@ use super::flags::{RunFlags, SprtFlags, USUAL_LIMIT};
 use super::launch::{Design, Length, launch};
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::pool::Pool;
-use crate::lab::run::{Pairing, Question};
+use crate::lab::runner::{Pairing, Question};
+use crate::lab::system::pool::Pool;
 
 /// Play two players against each other, and say who is stronger.
 ///

@@ -5,10 +5,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::chess::{Epd, Move, Position};
+use crate::lab::analysis::tracer::Tracer;
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::pool::Pool;
-use crate::lab::tracer::Tracer;
+use crate::lab::system::pool::Pool;
 use crate::search::trace::{Event, Exit, Skip};
 use crate::search::{Score, Window};
 

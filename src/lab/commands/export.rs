@@ -6,9 +6,9 @@ use anyhow::Result;
 use bulletformat::{BulletFormat, ChessBoard};
 use serde_json::json;
 
-use crate::lab::files;
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
+use crate::lab::system::files;
+use crate::lab::system::pool::Pool;
 use crate::train::samples;
 
 /// Write the quiet positions of self-play games in bulletformat, for GPU trainers.

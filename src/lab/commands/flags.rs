@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
-use crate::lab::limit::{Limit, TimeControl, parse_seconds};
-use crate::lab::referee::Adjudication;
-use crate::lab::shard::Shard;
+use crate::lab::games::game::Adjudication;
+use crate::lab::games::limit::{Limit, TimeControl, parse_seconds};
+use crate::lab::runner::shard::Shard;
 use crate::lab::stats::{Model, Sprt};
 use crate::search::MAX_DEPTH;
 

@@ -7,9 +7,10 @@ use serde_json::{Map, Value, json};
 
 use crate::describe::{knob_json, knobs_json};
 use crate::knobs::Knobs;
+use crate::lab::cli;
+use crate::lab::games::book;
 use crate::lab::output::{Output, Table};
-use crate::lab::pool::Pool;
-use crate::lab::{book, cli};
+use crate::lab::system::pool::Pool;
 use crate::variants::Variant;
 
 /// Show the variants, and how each differs from its parent.

@@ -7,7 +7,7 @@ use crate::describe::knob_json;
 use crate::knobs::file::sections;
 use crate::knobs::{self, KNOBS};
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
+use crate::lab::system::pool::Pool;
 use crate::variants::Variant;
 
 const OPENING: &str = "\

@@ -6,15 +6,15 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::flags::RunFlags;
-use crate::lab::book::Book;
-use crate::lab::console::{remark, roughly, warn};
+use crate::lab::games::book::Book;
 use crate::lab::output::Output;
 use crate::lab::player::{Player, cast};
-use crate::lab::pool::{self, Pool};
-use crate::lab::run::{BookRecord, Pairing, Plan, Question, Run, arena, choose_folder, seconds_per_round};
-use crate::lab::shard::Shard;
+use crate::lab::runner::shard::Shard;
+use crate::lab::runner::{BookRecord, Pairing, Plan, Question, Run, arena, choose_folder, seconds_per_round};
 use crate::lab::stats::Sprt;
 use crate::lab::summary::summarize;
+use crate::lab::system::console::{remark, roughly, warn};
+use crate::lab::system::pool::{self, Pool};
 
 /// What a command decides for itself.
 pub struct Design {

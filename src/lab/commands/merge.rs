@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::launch::conclude;
-use crate::lab::console::warn;
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
-use crate::lab::run::{LogReader, Plan, Run, choose_folder};
-use crate::lab::shard::Shard;
+use crate::lab::runner::shard::Shard;
+use crate::lab::runner::{LogReader, Plan, Run, choose_folder};
+use crate::lab::system::console::warn;
+use crate::lab::system::pool::Pool;
 
 /// Join the shards of a run into a new run, in the order of the openings.
 #[derive(clap::Args)]

@@ -29,7 +29,7 @@ mod wdl;
 use anyhow::Result;
 
 use super::output::Output;
-use super::pool::Pool;
+use super::system::pool::Pool;
 
 macro_rules! commands {
     ($($module:ident::$name:ident),* $(,)?) => {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::lab::files;
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
 use crate::lab::report::Contents;
-use crate::lab::run::LogReader;
+use crate::lab::runner::LogReader;
+use crate::lab::system::files;
+use crate::lab::system::pool::Pool;
 
 /// Write a run as one self-contained HTML page, and as Markdown, CSV and JSON. The run may still be going.
 #[derive(clap::Args)]

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::launch::{conclude, finish};
-use crate::lab::book::Book;
+use crate::lab::games::book::Book;
 use crate::lab::output::Output;
 use crate::lab::player::{Identity, Player, cast};
-use crate::lab::pool::Pool;
-use crate::lab::run::{BookRecord, Run};
+use crate::lab::runner::{BookRecord, Run};
+use crate::lab::system::pool::Pool;
 
 /// Continue a run that was stopped, or print a finished one's result again.
 #[derive(clap::Args)]

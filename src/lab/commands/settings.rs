@@ -3,7 +3,7 @@
 use anyhow::{Error, Result};
 
 use crate::knobs::{KNOBS, Knob, Knobs};
-use crate::lab::limit::Limit;
+use crate::lab::games::limit::Limit;
 
 /// The knobs that `--only` names, singly or by section; all, if it names none.
 pub fn choose_knobs(only: &[String]) -> Result<Vec<&'static Knob>> {

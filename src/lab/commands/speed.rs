@@ -5,11 +5,11 @@ use clap::value_parser;
 use serde_json::json;
 
 use crate::chess::Rules;
-use crate::lab::limit::Limit;
+use crate::lab::analysis::speed;
+use crate::lab::games::limit::Limit;
 use crate::lab::output::{Output, Table, joined};
 use crate::lab::player::cast;
-use crate::lab::pool::Pool;
-use crate::lab::speed;
+use crate::lab::system::pool::Pool;
 
 /// Measure nodes per second against the first player's, from interleaved runs. It needs a quiet machine.
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::flags::SprtFlags;
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
 use crate::lab::stats::Pentanomial;
 use crate::lab::summary;
+use crate::lab::system::pool::Pool;
 
 /// Compute Elo, nElo, LOS and LLR from pentanomial counts.
 #[derive(clap::Args)]

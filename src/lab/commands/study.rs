@@ -1,19 +1,18 @@
 //! `study`: a file's experiments, played as far as they are lacking, and published.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::lab::book::Book;
-use crate::lab::console::{remark, warn};
-use crate::lab::files;
+use crate::lab::games::book::Book;
 use crate::lab::output::{Output, Table, joined, printable};
 use crate::lab::player::{Identity, Player, cast};
-use crate::lab::pool::Pool;
 use crate::lab::study::{self, BookPrint, Design, Goal, Ledger, Outcome, State};
+use crate::lab::system::console::{remark, warn};
+use crate::lab::system::files;
+use crate::lab::system::pool::Pool;
 
 /// Play the experiments of a study file, and write their tables and plots.
 ///
@@ -48,10 +47,8 @@ struct Task {
 
 impl Study {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let (design, claim) = (Design::read(&self.file)?, File::open(&self.file)?);
-        if !self.status {
-            files::lock(&claim, &self.file)?;
-        }
+        let design = Design::read(&self.file)?;
+        let _lock = (!self.status).then(|| files::lock(&self.file)).transpose()?;
         let mut ledger = Ledger::beside(&self.file)?;
         let tasks = self.prepare(design.goals(), pool).with_context(|| self.file.display().to_string())?;
         if !self.status {

@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::flags::LimitFlags;
 use crate::chess::{Move, Position, Rules};
-use crate::lab::book::{self, Entry};
-use crate::lab::console::Meter;
-use crate::lab::limit::Limit;
+use crate::lab::games::book::{self, Entry};
+use crate::lab::games::limit::Limit;
 use crate::lab::output::{Output, Table};
 use crate::lab::player::{Answer, Contestant, Player, Record, cast};
-use crate::lab::pool::{Pool, made_once};
+use crate::lab::system::console::Meter;
+use crate::lab::system::pool::{Pool, made_once};
 use crate::search::Control;
 
 /// Solve the positions of an EPD file that have bm, am or dm.

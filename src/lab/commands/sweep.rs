@@ -8,9 +8,9 @@ use super::settings::why_idle;
 use crate::knobs::Knob;
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::pool::Pool;
-use crate::lab::run::{Axis, Pairing, Question, Unplayed};
+use crate::lab::runner::{Axis, Pairing, Question, Unplayed};
 use crate::lab::summary;
+use crate::lab::system::pool::Pool;
 
 const MOST_VALUES: usize = 32;
 

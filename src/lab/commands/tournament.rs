@@ -6,8 +6,8 @@ use super::flags::{RunFlags, USUAL_LIMIT};
 use super::launch::{Design, Length, launch};
 use crate::lab::output::Output;
 use crate::lab::player::cast;
-use crate::lab::pool::Pool;
-use crate::lab::run::{Pairing, Question};
+use crate::lab::runner::{Pairing, Question};
+use crate::lab::system::pool::Pool;
 
 /// Play a round robin or a gauntlet, and rate the players.
 ///

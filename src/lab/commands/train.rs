@@ -7,10 +7,10 @@ use anyhow::{Context, Error, Result};
 use serde_json::json;
 
 use crate::eval::network::format;
-use crate::lab::console::Meter;
-use crate::lab::files;
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
+use crate::lab::system::console::Meter;
+use crate::lab::system::files;
+use crate::lab::system::pool::Pool;
 use crate::random::Random;
 use crate::train::fit::{self, Example};
 use crate::train::model::Model;

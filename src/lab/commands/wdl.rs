@@ -8,8 +8,8 @@ use serde_json::json;
 
 use crate::chess::Color;
 use crate::lab::output::Output;
-use crate::lab::pool::Pool;
-use crate::lab::run::LogReader;
+use crate::lab::runner::LogReader;
+use crate::lab::system::pool::Pool;
 use crate::wdl::Model;
 
 /// Larger scores say nothing about the curve, and games are adjudicated there.

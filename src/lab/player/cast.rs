@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::{Identity, Player};
 use crate::chess::Rules;
-use crate::lab::book::Book;
-use crate::lab::console::Meter;
-use crate::lab::pool::Pool;
+use crate::lab::games::book::Book;
+use crate::lab::system::console::Meter;
+use crate::lab::system::pool::Pool;
 
 pub fn parse<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<Vec<Player>> {
     names.into_iter().map(|name| Player::parse(name)).collect()

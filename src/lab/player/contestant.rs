@@ -8,7 +8,7 @@ use super::outside::Outside;
 use super::{Kind, Player};
 use crate::chess::{Game, Move, Position, Rules};
 use crate::engine::{DEFAULT_OVERHEAD, Engine};
-use crate::lab::limit::Limit;
+use crate::lab::games::limit::Limit;
 use crate::search::{Clock, Control, Limits, Progress, Report, Score};
 
 /// A game so far, with what the players may spend on it.

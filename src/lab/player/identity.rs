@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{Kind, Player};
 use crate::chess::Rules;
 use crate::knobs::{EvaluatorKind, KNOBS, Knobs};
-use crate::lab::files::sha256;
+use crate::lab::system::files::sha256;
 use crate::search::Control;
 use crate::{bench, cpu, describe};
 

@@ -9,7 +9,7 @@ use super::process::Process;
 use super::{Answer, Fault, Record};
 use crate::chess::{Move, Rules};
 use crate::knobs::nearest;
-use crate::lab::limit::Limit;
+use crate::lab::games::limit::Limit;
 use crate::search::{Control, Score};
 
 /// For a handshake, and beyond what a move's limit can need.

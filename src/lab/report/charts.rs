@@ -1,8 +1,8 @@
 //! The charts that a run's question calls for.
 
-use super::svg::{Canvas, Point, Range};
-use crate::lab::run::{Axis, Question, Standings};
-use crate::lab::speed::Profile;
+use crate::lab::analysis::speed::Profile;
+use crate::lab::output::svg::{Canvas, Point, Range};
+use crate::lab::runner::{Axis, Question, Standings};
 use crate::lab::stats::{Estimate, Sprt};
 use crate::lab::summary::{sweep, tournament};
 

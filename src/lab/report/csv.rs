@@ -1,6 +1,6 @@
 //! A row for each pairing, for spreadsheets.
 
-use crate::lab::run::Standings;
+use crate::lab::runner::Standings;
 
 const HEADINGS: &str = "label,first,second,limit,games,wins,draws,losses,\
     pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,elo,elo_error,nelo,nelo_error,los,llr\r\n";

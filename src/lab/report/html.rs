@@ -1,7 +1,7 @@
 //! One page that needs no other file, and no script.
 
 use super::{Contents, charts};
-use crate::lab::output::{Block, Table, printable};
+use crate::lab::output::{Block, Table, escape_html as escape};
 
 pub fn page(contents: &Contents) -> String {
     let (title, style) = (escape(&contents.title()), include_str!("page.css"));
@@ -40,8 +40,4 @@ fn table(table: &Table) -> String {
     };
     let rows: String = table.rows.iter().map(|row| line(row, "td")).collect();
     format!("<div class=\"wide\"><table>\n{}{rows}</table></div>\n", line(&table.headings, "th"))
-}
-
-pub fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -4,7 +4,6 @@ mod charts;
 mod csv;
 mod html;
 pub mod markdown;
-mod svg;
 
 use std::io::BufRead;
 
@@ -12,9 +11,9 @@ use anyhow::Result;
 
 pub use self::charts::forest_file;
 use super::output::{Output, Table};
-use super::run::{LogReader, Plan, Standings};
 use super::summary::summarize;
 use crate::knobs::{KNOBS, Knobs};
+use crate::lab::runner::{LogReader, Plan, Standings};
 
 /// The LLR trace is thinned to between this many points and twice as many.
 const TRACE_POINTS: usize = 200;

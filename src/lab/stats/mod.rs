@@ -1,5 +1,7 @@
 //! Statistics of paired games. The unit is a pair: one opening played with both colours.
 
+mod matrix;
+#[allow(dead_code)]
 mod ratings;
 mod sprt;
 
@@ -7,7 +9,8 @@ use std::f64::consts::{LN_10, SQRT_2};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::ratings::ratings;
+#[allow(unused_imports)]
+pub use self::ratings::{Encounter, Ratings, ratings};
 pub use self::sprt::{Model, Sprt, Verdict};
 
 /// The standard deviations on each side of a 95% interval.
@@ -114,6 +117,15 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
 /// The p-value of a result that is `z` standard deviations from nothing.
 pub fn two_sided(z: f64) -> f64 {
     2.0 * normal_cdf(-z.abs())
+}
+
+/// Student's t for a 95% interval. From three degrees of freedom it is the Cornish-Fisher series, within 1%.
+pub fn student_95(freedom: f64) -> f64 {
+    match freedom {
+        ..2.0 => 12.706,
+        ..3.0 => 4.303,
+        _ => Z95 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3),
+    }
 }
 
 fn normal_cdf(z: f64) -> f64 {

@@ -1,68 +1,146 @@
-//! Maximum-likelihood ratings from many pairings, by the Bradley-Terry model with a draw as half a win.
+//! Maximum-likelihood ratings of many players, by the Bradley-Terry model with a draw as half a win.
+//!
+//! Games from one opening are not independent: like players repeat each other's moves. So the games come in
+//! clusters, and the intervals come from how the clusters spread (the cluster-robust sandwich estimator).
 
+use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
-use super::{PAIR_SCORES, Pentanomial, Z95, expected_score};
+use super::matrix::Matrix;
+use super::{expected_score, student_95};
 
-/// Each pairing starts with this much of a drawn pair, so that a player who never scores has a rating.
-const PRIOR_PAIRS: f64 = 0.25;
+/// Players who have met start with this much of a drawn game, so that one who never scores has a rating.
+const PRIOR_GAMES: f64 = 0.5;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+/// Newton's method overshoots where results are lopsided.
 const MOST_STEP: f64 = 100.0;
+const MOST_STEPS: usize = 200;
 
-/// Each player's rating, about a mean of 0, and its 95% half-width. The pairings must link all the players.
-///
-/// The intervals come from the pairs' own spread (the sandwich estimator), so draws and paired openings narrow them.
-pub fn ratings(players: usize, pairings: &[(usize, usize, Pentanomial)]) -> Vec<(f64, f64)> {
-    let mut elos = vec![0.0; players];
-    let mut inverse = Vec::new();
-    for _ in 0..200 {
-        // The constant fixes the mean, which the games leave free.
-        let (mut slope, mut curvature) = (vec![0.0; players], vec![vec![1.0; players]; players]);
-        for &(first, second, counts) in pairings {
-            let expected = expected_score(elos[first] - elos[second]);
-            let surplus: f64 = outcomes(counts).map(|(pairs, score)| pairs * (score - expected)).sum();
-            let weight = (counts.pairs() + PRIOR_PAIRS) * expected * (1.0 - expected);
-            for (one, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
-                slope[one] += sign * surplus;
-                curvature[one][one] += weight;
-                curvature[one][other] -= weight;
+/// Games between two players, given by their indexes, with the first one's points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Encounter {
+    pub first: usize,
+    pub second: usize,
+    pub games: f64,
+    pub points: f64,
+}
+
+/// The games so far.
+pub struct Ratings {
+    players: usize,
+    clusters: Vec<Vec<Encounter>>,
+}
+
+/// Ratings about a mean of 0.
+pub struct Fit {
+    pub elos: Vec<f64>,
+    covariance: Matrix,
+    clusters: usize,
+}
+
+impl Ratings {
+    pub fn new(players: usize) -> Self {
+        Self { players, clusters: Vec::new() }
+    }
+
+    /// Adds games that may depend on each other, and on no others: all those of one opening.
+    pub fn add_cluster(&mut self, encounters: &[Encounter]) {
+        self.clusters.push(encounters.to_vec());
+    }
+
+    /// `None` unless the games link all the players.
+    pub fn fit(&self) -> Option<Fit> {
+        let totals = self.totals();
+        let mut elos = vec![0.0; self.players];
+        let mut inverse = self.curvature(&totals, &elos).inverse()?;
+        for _ in 0..MOST_STEPS {
+            let steps = inverse.times(&self.surplus(&totals, &elos));
+            let longest = steps.iter().map(|step| ELO_PER_LOGIT * step.abs()).fold(0.0, f64::max);
+            for (elo, step) in elos.iter_mut().zip(steps) {
+                *elo += ELO_PER_LOGIT * step * MOST_STEP / longest.max(MOST_STEP);
+            }
+            inverse = self.curvature(&totals, &elos).inverse()?;
+            if longest < 1e-6 {
+                break;
             }
         }
-        inverse = invert(curvature);
-        let steps: Vec<f64> =
-            inverse.iter().map(|row| ELO_PER_LOGIT * row.iter().zip(&slope).map(|(a, b)| a * b).sum::<f64>()).collect();
-        let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
-        elos.iter_mut().zip(steps).for_each(|(elo, step)| *elo += step * MOST_STEP / longest.max(MOST_STEP));
-        if longest < 1e-6 {
-            break;
+        let mut spread = Matrix::zero(self.players);
+        for cluster in &self.clusters {
+            spread.add_outer_product(&self.surplus(cluster, &elos), 1.0);
         }
+        Some(Fit { elos, covariance: inverse.sandwich(&spread), clusters: self.clusters.len() })
     }
-    let error = |row: &Vec<f64>| {
-        let parts = pairings.iter().map(|&(first, second, counts)| {
+
+    /// One encounter for each two players who have met, with the prior.
+    fn totals(&self) -> Vec<Encounter> {
+        let mut totals = BTreeMap::new();
+        for &Encounter { first, second, games, points } in self.clusters.iter().flatten() {
+            let points = if first < second { points } else { games - points };
+            let (first, second) = (first.min(second), first.max(second));
+            let prior = Encounter { first, second, games: PRIOR_GAMES, points: PRIOR_GAMES / 2.0 };
+            let total = totals.entry((first, second)).or_insert(prior);
+            total.games += games;
+            total.points += points;
+        }
+        totals.into_values().collect()
+    }
+
+    /// Each player's points beyond those that the ratings predict: the slope of the log-likelihood.
+    fn surplus(&self, encounters: &[Encounter], elos: &[f64]) -> Vec<f64> {
+        let mut surplus = vec![0.0; self.players];
+        for &Encounter { first, second, games, points } in encounters {
+            let excess = points - games * expected_score(elos[first] - elos[second]);
+            surplus[first] += excess;
+            surplus[second] -= excess;
+        }
+        surplus
+    }
+
+    fn curvature(&self, encounters: &[Encounter], elos: &[f64]) -> Matrix {
+        let mut curvature = Matrix::zero(self.players);
+        // This fixes the mean, which the games leave free.
+        curvature.add_outer_product(&vec![1.0; self.players], 1.0);
+        for &Encounter { first, second, games, .. } in encounters {
             let expected = expected_score(elos[first] - elos[second]);
-            let spread: f64 = outcomes(counts).map(|(pairs, score)| pairs * (score - expected).powi(2)).sum();
-            spread * (row[first] - row[second]).powi(2)
-        });
-        Z95 * ELO_PER_LOGIT * parts.sum::<f64>().sqrt()
-    };
-    elos.iter().copied().zip(inverse.iter().map(error)).collect()
+            let weight = games * expected * (1.0 - expected);
+            curvature[(first, first)] += weight;
+            curvature[(second, second)] += weight;
+            curvature[(first, second)] -= weight;
+            curvature[(second, first)] -= weight;
+        }
+        curvature
+    }
 }
 
-/// Numbers of pairs with their scores, the prior's among them.
-fn outcomes(counts: Pentanomial) -> impl Iterator<Item = (f64, f64)> {
-    counts.0.map(|count| count as f64).into_iter().zip(PAIR_SCORES).chain([(PRIOR_PAIRS, 0.5)])
+impl Fit {
+    /// The 95% half-width of a player's rating. `None` where the games show no spread.
+    pub fn error(&self, player: usize) -> Option<f64> {
+        self.half_width(self.covariance[(player, player)])
+    }
+
+    /// The same for a player's lead over another.
+    pub fn error_against(&self, player: usize, other: usize) -> Option<f64> {
+        let covariance = &self.covariance;
+        self.half_width(covariance[(player, player)] + covariance[(other, other)] - 2.0 * covariance[(player, other)])
+    }
+
+    fn half_width(&self, variance: f64) -> Option<f64> {
+        let freedom = self.clusters as f64 - 1.0;
+        let deviation = ELO_PER_LOGIT * (variance * (freedom + 1.0) / freedom).sqrt();
+        (freedom > 0.0 && deviation > 1e-4).then(|| student_95(freedom) * deviation)
+    }
 }
 
-/// Gauss-Jordan elimination in place. The matrix is positive definite, so it needs no pivoting.
-fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..matrix.len() {
-        let divisor = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
-        matrix[pivot].iter_mut().for_each(|value| *value /= divisor);
-        let pivot_row = matrix[pivot].clone();
-        for (_, row) in matrix.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&pivot_row).for_each(|(value, above)| *value -= factor * above);
+/// Each player's rating and its half-width, from pairings that are taken as independent.
+pub fn ratings(players: usize, pairings: &[(usize, usize, super::Pentanomial)]) -> Vec<(f64, f64)> {
+    let mut ratings = Ratings::new(players);
+    for &(first, second, counts) in pairings {
+        for (half_points, count) in counts.0.into_iter().enumerate() {
+            for _ in 0..count {
+                ratings.add_cluster(&[Encounter { first, second, games: 2.0, points: half_points as f64 / 2.0 }]);
+            }
         }
     }
-    matrix
+    let rated = |fit: Fit| (0..players).map(|player| (fit.elos[player], fit.error(player).unwrap_or(0.0))).collect();
+    ratings.fit().map_or(vec![(0.0, 0.0); players], rated)
 }

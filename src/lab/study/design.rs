@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::lab::limit::{Limit, TimeControl};
+use crate::lab::games::limit::{Limit, TimeControl};
 use crate::text;
 
 #[derive(Deserialize)]

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Experiment;
-use crate::lab::files;
+use crate::lab::analysis::speed::Speed;
 use crate::lab::player::Identity;
-use crate::lab::speed::Speed;
 use crate::lab::stats::Pentanomial;
+use crate::lab::system::files;
 
 const FORMAT: &str = "standpat-study";
 const VERSION: u64 = 1;
@@ -115,7 +115,7 @@ fn parse(text: &str) -> Result<Vec<Outcome>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::limit::Limit;
+    use crate::lab::games::limit::Limit;
 
     fn outcome(counts: [u64; 5]) -> Outcome {
         let experiment = Experiment { players: Default::default(), limit: Limit::Nodes(1), seed: 0, book: None };

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail};
 
 use super::design::{Contrast, Question};
 use super::{Design, Experiment, Ledger, Outcome, State};
-use crate::lab::files;
 use crate::lab::output::Table;
 use crate::lab::report::{forest_file, markdown};
 use crate::lab::stats::{Estimate, SIGNIFICANT, holm};
+use crate::lab::system::files;
 
 const START: &str = "<!-- `standpat-lab study` writes from here -->";
 const END: &str = "<!-- to here -->";

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{Ledger, Outcome};
-use crate::lab::book::Book;
-use crate::lab::console::Meter;
-use crate::lab::limit::Limit;
+use crate::lab::analysis::speed;
+use crate::lab::games::book::Book;
+use crate::lab::games::game::{self as referee, Adjudication};
+use crate::lab::games::limit::Limit;
+use crate::lab::games::openings::Openings;
 use crate::lab::player::{Contestant, Player, processor};
-use crate::lab::pool::{Pool, made_once};
-use crate::lab::referee::{self, Adjudication};
-use crate::lab::run::Openings;
-use crate::lab::speed;
+use crate::lab::system::console::Meter;
+use crate::lab::system::pool::{Pool, made_once};
 
 /// The most play that a kill loses.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);

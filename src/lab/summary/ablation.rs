@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{corrected_p_values, finding, p_text, show_unplayed, tally_json};
 use crate::lab::output::{Output, Table, joined};
-use crate::lab::run::{Standings, Unplayed};
+use crate::lab::runner::{Standings, Unplayed};
 
 pub fn summarize(standings: &Standings, unplayed: &[Unplayed]) -> Output {
     let (plan, p_values) = (&standings.plan, corrected_p_values(standings));

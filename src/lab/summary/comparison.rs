@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::tally_json;
+use crate::lab::analysis::speed::Profile;
 use crate::lab::output::{Output, Table, joined, percent};
-use crate::lab::run::{Standings, Tally};
-use crate::lab::speed::Profile;
+use crate::lab::runner::{Standings, Tally};
 
 pub fn summarize(standings: &Standings, depth: u32, profiles: &[Profile]) -> Output {
     let (plan, mut rows) = (&standings.plan, Vec::new());

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{causes_text, tally_json};
 use crate::lab::output::{Exit, Output, percent};
-use crate::lab::run::Standings;
+use crate::lab::runner::Standings;
 use crate::lab::stats::{Model, Pentanomial, SIGNIFICANT, Sprt, Verdict, interval};
 
 pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";

@@ -12,11 +12,11 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 pub use self::duel::{TOO_FEW, figures};
-use super::limit::Limit;
 use super::output::{Output, Table, joined};
-use super::referee::Cause;
-use super::run::{Plan, Question, Standings, Tally, Unplayed};
-use super::stats::{SIGNIFICANT, holm};
+use crate::lab::games::game::Cause;
+use crate::lab::games::limit::Limit;
+use crate::lab::runner::{Plan, Question, Standings, Tally, Unplayed};
+use crate::lab::stats::{SIGNIFICANT, holm};
 
 pub fn summarize(standings: &Standings) -> Output {
     let plan = &standings.plan;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{corrected_p_values, finding, p_text, show_unplayed, tally_json};
 use crate::lab::output::{Output, Table, joined};
-use crate::lab::run::{Axis, Standings, Unplayed};
+use crate::lab::runner::{Axis, Standings, Unplayed};
 use crate::lab::stats::{Estimate, SIGNIFICANT, Z95, holm, interval, two_sided};
 
 /// The point with these indexes of values. One that needed no games is the base, so its Elo is 0 exactly.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::lab::output::{Output, Table, percent};
-use crate::lab::run::Standings;
+use crate::lab::runner::Standings;
 use crate::lab::stats::{self, interval};
 
 #[derive(Serialize)]

@@ -3,12 +3,12 @@
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::console::{Meter, warn};
-use super::limit::Limit;
-use super::player::{Contestant, Player, Record};
-use super::pool::Pool;
-use super::stats::Z95;
 use crate::bench;
+use crate::lab::games::limit::Limit;
+use crate::lab::player::{Contestant, Player, Record};
+use crate::lab::stats::Z95;
+use crate::lab::system::console::{Meter, warn};
+use crate::lab::system::pool::Pool;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::chess::Position;
 use crate::engine::Engine;
-use crate::lab::book::Book;
+use crate::lab::games::book::Book;
 use crate::lab::player::Player;
 use crate::openings::{SCORE_BAND, generate};
 use crate::random::Random;

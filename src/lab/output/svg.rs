@@ -1,6 +1,6 @@
 //! Drawing: axes, lines, points with intervals, and labels.
 
-use super::html::escape;
+use super::escape_html as escape;
 
 /// Narrow, so that the text stays legible on a phone.
 const WIDTH: f64 = 420.0;

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::Plan;
 use crate::bench;
-use crate::lab::limit::Limit;
+use crate::lab::games::limit::Limit;
 use crate::lab::player::{Contestant, Player, Record};
-use crate::lab::pool::Pool;
+use crate::lab::system::pool::Pool;
 
 /// One player's moves in a usual adjudicated game.
 const MOVES_PER_GAME: f64 = 52.0;

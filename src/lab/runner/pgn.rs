@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::{Pair, Plan};
 use crate::chess::{Color, Position, Rules};
-use crate::lab::limit::Limit;
+use crate::lab::games::game::{Cause, Played};
+use crate::lab::games::limit::Limit;
 use crate::lab::output::printable;
-use crate::lab::referee::{Cause, Played};
 
 const LINE_WIDTH: usize = 79;
 const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];

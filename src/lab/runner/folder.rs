@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{LogReader, Pair, Plan, Standings, log, pgn};
-use crate::lab::files;
+use crate::lab::system::files;
 
 const GAMES: &str = "games.pgn";
 /// Where runs go that are given no folder.
@@ -18,6 +18,7 @@ pub struct Run {
     pub standings: Standings,
     log: File,
     games: File,
+    _lock: files::Lock,
 }
 
 /// Checks that the folder asked for is free. The closure makes it, or else a new one for its kind of run.
@@ -57,16 +58,16 @@ impl Run {
             File::create_new(folder.join(name)).with_context(|| format!("starting a run in {}", folder.display()))
         };
         let mut log = create(log::FILE)?;
-        files::lock(&log, &folder)?;
+        let _lock = files::lock(&folder.join(log::FILE))?;
         log.write_all(log::first_line(&plan).as_bytes()).with_context(|| format!("writing to {}", folder.display()))?;
-        Ok(Self { games: create(GAMES)?, log, standings: Standings::new(plan), folder })
+        Ok(Self { games: create(GAMES)?, log, standings: Standings::new(plan), folder, _lock })
     }
 
     /// Drops a torn last line, and writes the games afresh, since they may be ahead of the log or behind it.
     pub fn reopen(folder: PathBuf) -> Result<Self> {
         let path = folder.join(log::FILE);
         let mut log = OpenOptions::new().read(true).write(true).open(&path).with_context(|| log::not_a_run(&folder))?;
-        files::lock(&log, &folder)?;
+        let _lock = files::lock(&folder.join(log::FILE))?;
         let mut reader = LogReader::new(BufReader::new(&log), path.clone())?;
         let (standings, end) = (reader.standings()?, reader.whole_bytes);
         log.rewind()?;
@@ -79,7 +80,7 @@ impl Run {
         })?;
         log.set_len(end)?;
         log.seek(SeekFrom::Start(end))?;
-        Ok(Self { games: OpenOptions::new().append(true).open(folder.join(GAMES))?, log, standings, folder })
+        Ok(Self { games: OpenOptions::new().append(true).open(folder.join(GAMES))?, log, standings, folder, _lock })
     }
 
     pub fn record(&mut self, pair: &Pair) -> Result<()> {

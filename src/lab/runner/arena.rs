@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use super::{Openings, Pair, Plan, Run, Standings};
 use crate::chess::Position;
-use crate::lab::book::Book;
-use crate::lab::console::Meter;
+use crate::lab::games::book::Book;
+use crate::lab::games::game as referee;
 use crate::lab::player::{Contestant, Player};
-use crate::lab::pool::Pool;
-use crate::lab::referee;
 use crate::lab::stats::Sprt;
+use crate::lab::system::console::Meter;
+use crate::lab::system::pool::Pool;
 use crate::search::Control;
 
 /// Each job keeps this many engines alive between pairs.

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::lab::limit::Limit;
+use crate::lab::analysis::speed::Profile;
+use crate::lab::games::game::Adjudication;
+use crate::lab::games::limit::Limit;
 use crate::lab::player::Identity;
-use crate::lab::referee::Adjudication;
-use crate::lab::shard::Shard;
-use crate::lab::speed::Profile;
+use crate::lab::runner::shard::Shard;
 use crate::lab::stats::Sprt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,8 +9,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
-use super::console::warn;
 use crate::chess::{Epd, Game, Position, Rules};
+use crate::lab::system::console::warn;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
 

@@ -4,14 +4,14 @@ pub mod arena;
 mod cost;
 mod folder;
 mod log;
-mod openings;
 mod pgn;
 mod plan;
+pub mod shard;
 mod standings;
 
+pub use crate::lab::games::openings::Openings;
 pub use cost::seconds_per_round;
 pub use folder::{Run, choose_folder};
 pub use log::{LogReader, Pair};
-pub use openings::Openings;
 pub use plan::{Axis, BookRecord, Pairing, Plan, Question, Unplayed};
 pub use standings::{Standings, Tally};

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::limit::Limit;
-use super::player::{Answer, Contestant, Fault, Record};
 use crate::chess::{Color, Ending, Position};
+use crate::lab::games::limit::Limit;
+use crate::lab::player::{Answer, Contestant, Fault, Record};
 use crate::search::Control;
 
 const RESIGN_PLIES: usize = 6;

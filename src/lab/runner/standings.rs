@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Pair, Plan};
-use crate::lab::referee::{self, Cause};
+use crate::lab::games::game::{self as referee, Cause};
 use crate::lab::stats::{Pentanomial, Verdict};
 
 /// One pairing's games, from the first player's side.

@@ -1,5 +1,7 @@
 //! What a command has to say, apart from the form that it is shown in.
 
+pub mod svg;
+
 use serde_json::{Map, Value};
 
 #[derive(Default)]
@@ -111,4 +113,9 @@ pub fn percent(share: f64) -> String {
 /// Users' text must not steer a terminal, or break a line.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// Users' text must stay text in a page or a plot.
+pub fn escape_html(text: &str) -> String {
+    html_escape::encode_quoted_attribute(&printable(text)).into()
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Plan, Standings};
 use crate::chess::{Position, Rules};
-use crate::lab::referee::Played;
+use crate::lab::games::game::Played;
 
 pub const FILE: &str = "log.jsonl";
 const FORMAT: &str = "standpat-run";

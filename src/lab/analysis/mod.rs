@@ -1,0 +1,4 @@
+//! Measurements that play no games.
+
+pub mod speed;
+pub mod tracer;

@@ -1,0 +1,5 @@
+//! What the lab needs of the machine: its terminal, files and threads.
+
+pub mod console;
+pub mod files;
+pub mod pool;
