@@ -9,7 +9,7 @@ mod magics;
 #[allow(dead_code)]
 #[path = "src/eval/network/format.rs"]
 mod network_format;
-#[path = "src/cpu/pext.rs"]
+#[path = "src/platform/pext.rs"]
 mod pext;
 #[path = "src/chess/rays.rs"]
 mod rays;

@@ -4,30 +4,30 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::knobs::EvaluatorKind;
-use crate::knobs::file::{self, Recipe, Shelf, Shelved};
+use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
 use crate::networks::Networks;
 
 const FOLDER: &str = "variants";
 
 struct Folder(Vec<PathBuf>);
 
-impl Shelf for Folder {
+impl KnownVariants for Folder {
     fn names(&self) -> Vec<String> {
         self.0.iter().map(|path| file::name_of(path)).collect()
     }
 
-    fn take(&self, name: &str) -> Option<Shelved> {
-        self.0.iter().find(|path| file::name_of(path) == name).cloned().map(Shelved::File)
+    fn take(&self, name: &str) -> Option<KnownVariant> {
+        self.0.iter().find(|path| file::name_of(path) == name).cloned().map(KnownVariant::File)
     }
 }
 
 pub fn source() -> Result<String, String> {
     println!("cargo::rerun-if-changed={FOLDER}");
     let folder = list_folder()?;
-    let mut entries: Vec<(String, Recipe)> = Vec::new();
+    let mut entries: Vec<(String, VariantFile)> = Vec::new();
     for path in &folder.0 {
-        let recipe = file::read(path, &folder)?;
-        let identifier = identifier(path, &recipe.name)?;
+        let variant_file = file::read(path, &folder)?;
+        let identifier = identifier(path, &variant_file.name)?;
         if let Some((_, other)) =
             entries.iter().find(|(taken, _)| taken.replace('_', "") == identifier.replace('_', ""))
         {
@@ -37,13 +37,13 @@ pub fn source() -> Result<String, String> {
                 other.name
             ));
         }
-        entries.push((identifier, recipe));
+        entries.push((identifier, variant_file));
     }
-    let custom = custom_recipe(&folder)?;
+    let custom = custom_variant(&folder)?;
     let mut networks = Networks::new(setting("EVALFILE"))?;
     let members: String = entries
         .iter()
-        .map(|(identifier, recipe)| entry(identifier, recipe, &mut networks))
+        .map(|(identifier, variant_file)| entry(identifier, variant_file, &mut networks))
         .collect::<Result<_, _>>()?;
     let chosen = entry("chosen", &custom, &mut networks)?;
     Ok(format!("{}family! {{\nmembers {{\n{members}}}\n{chosen}}}\n", networks.source()))
@@ -61,10 +61,10 @@ fn list_folder() -> Result<Folder, String> {
 }
 
 /// What the `custom` feature builds: the variant or file that the environment names, or else `default`.
-fn custom_recipe(folder: &Folder) -> Result<Recipe, String> {
+fn custom_variant(folder: &Folder) -> Result<VariantFile, String> {
     let wanted = setting("STANDPAT_VARIANT").unwrap_or("default".into());
-    let recipe = match folder.take(&wanted) {
-        Some(Shelved::File(path)) => file::read(&path, folder)?,
+    let variant_file = match folder.take(&wanted) {
+        Some(KnownVariant::File(path)) => file::read(&path, folder)?,
         _ if Path::new(&wanted).is_file() => file::read(Path::new(&wanted), folder)?,
         _ => {
             return Err(format!(
@@ -73,7 +73,7 @@ fn custom_recipe(folder: &Folder) -> Result<Recipe, String> {
             ));
         }
     };
-    Ok(recipe)
+    Ok(variant_file)
 }
 
 fn setting(name: &str) -> Option<String> {
@@ -91,8 +91,8 @@ fn identifier(path: &Path, name: &str) -> Result<String, String> {
     }
 }
 
-fn entry(identifier: &str, recipe: &Recipe, networks: &mut Networks) -> Result<String, String> {
-    let Recipe { name, description, parent, knobs, network, sources, .. } = recipe;
+fn entry(identifier: &str, variant_file: &VariantFile, networks: &mut Networks) -> Result<String, String> {
+    let VariantFile { name, description, parent, knobs, network, sources, .. } = variant_file;
     for source in sources {
         println!("cargo::rerun-if-changed={}", source.display());
     }

@@ -34,18 +34,13 @@
 // Without the lab, some of what it reads from the other modules has no reader.
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
-mod bench;
 mod chess;
-mod cpu;
-mod describe;
 mod engine;
 mod eval;
-mod handicap;
 mod knobs;
 #[cfg(feature = "lab")]
 mod lab;
-mod memory;
-mod openings;
+mod platform;
 mod random;
 #[cfg(feature = "lab")]
 #[allow(dead_code, unused_imports)]
@@ -57,7 +52,6 @@ mod text;
 mod train;
 mod uci;
 mod variants;
-mod wdl;
 
 pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Rules};
 pub use engine::{Engine, ResourceError};

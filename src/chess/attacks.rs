@@ -2,7 +2,7 @@
 
 use super::rays::{self, DIAGONALS, Directions, ORTHOGONALS, Slot, TABLE_LEN};
 use super::{Bitboard, Color, Piece, PieceKind, Square};
-use crate::cpu;
+use crate::platform::cpu;
 
 static BY_MAGIC: [u64; TABLE_LEN] = include!(concat!(env!("OUT_DIR"), "/by_magic.rs"));
 static BY_PEXT: [u64; TABLE_LEN] = include!(concat!(env!("OUT_DIR"), "/by_pext.rs"));

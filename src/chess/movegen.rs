@@ -4,7 +4,7 @@
 
 use super::PieceKind::{Knight, Pawn};
 use super::{Bitboard, Color, Move, MoveKind, MoveList, PieceKind, Position, Square, attacks};
-use crate::cpu;
+use crate::platform::cpu;
 
 /// Which moves to generate. Stable Rust has no enums as const parameters.
 pub type Stage = u8;
@@ -130,7 +130,7 @@ impl<'a, const WHITE: bool, const STAGE: Stage> Generator<'a, WHITE, STAGE> {
     fn run(&self, sink: &mut impl Sink) {
         let answers = self.position.check_answers();
         self.pawns(answers, sink);
-        self.officers(answers & self.landing, sink);
+        self.non_pawn_pieces(answers & self.landing, sink);
         self.king_moves(sink);
     }
 
@@ -149,7 +149,7 @@ impl<'a, const WHITE: bool, const STAGE: Stage> Generator<'a, WHITE, STAGE> {
     }
 
     #[inline(always)]
-    fn officers(&self, targets: Bitboard, sink: &mut impl Sink) {
+    fn non_pawn_pieces(&self, targets: Bitboard, sink: &mut impl Sink) {
         let position = self.position;
         let free = position.colored(Self::US) & !position.pinned;
         for from in position.all(Knight) & free {
@@ -202,7 +202,7 @@ impl<'a, const WHITE: bool, const STAGE: Stage> Generator<'a, WHITE, STAGE> {
 
         if (pawns & Bitboard::rank(Self::US.rank(6))).any() {
             for (step, targets) in [(up, singles & answers), (up - 1, west), (up + 1, east)] {
-                for piece in PieceKind::OFFICERS {
+                for piece in PieceKind::PROMOTIONS {
                     sink.pawn_moves(step, targets & Bitboard::BACK_RANKS, MoveKind::Promotion(piece));
                 }
             }

@@ -93,7 +93,7 @@ impl Move {
 
     #[inline(always)]
     pub(crate) fn promotion(self) -> Option<PieceKind> {
-        (self.bits() & 0x4000 != 0).then(|| PieceKind::OFFICERS[usize::from(self.bits() >> 12 & 3)])
+        (self.bits() & 0x4000 != 0).then(|| PieceKind::PROMOTIONS[usize::from(self.bits() >> 12 & 3)])
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::movegen::ALL;
 use super::{Color, MoveList, Position};
-use crate::cpu;
+use crate::platform::cpu;
 
 /// The positions `depth` plies away. The last ply is counted without being played.
 pub fn perft(position: &Position, depth: u32) -> u64 {

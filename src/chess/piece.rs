@@ -61,8 +61,8 @@ pub enum PieceKind {
 
 impl PieceKind {
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
-    /// What a pawn can become, which are also the pieces that have mobility.
-    pub const OFFICERS: [Self; 4] = [Self::Knight, Self::Bishop, Self::Rook, Self::Queen];
+    /// What a pawn can become.
+    pub const PROMOTIONS: [Self; 4] = [Self::Knight, Self::Bishop, Self::Rook, Self::Queen];
 
     /// Centipawns for exchanges and move ordering. A king is never taken.
     #[inline(always)]

@@ -87,7 +87,7 @@ impl Position {
 
     /// A side's knights, bishops, rooks and queens.
     #[inline(always)]
-    pub(crate) fn officers(&self, color: Color) -> Bitboard {
+    pub(crate) fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.by_color[color] & !(self.all(Pawn) | self.all(King))
     }
 

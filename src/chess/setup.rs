@@ -2,7 +2,7 @@
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Color, FenError, Piece, Position, Square, zobrist};
-use crate::cpu;
+use crate::platform::cpu;
 
 /// Which castling rights can be real, and how castling is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn any_move_is_legal_only_if_generated(seed: u64, plies in 0..150usize) {
         let position = random_game(seed, plies).pop().unwrap();
-        let kinds = [MoveKind::Normal, MoveKind::Castle, MoveKind::EnPassant].into_iter().chain(PieceKind::OFFICERS.map(MoveKind::Promotion));
+        let kinds = [MoveKind::Normal, MoveKind::Castle, MoveKind::EnPassant].into_iter().chain(PieceKind::PROMOTIONS.map(MoveKind::Promotion));
         let squares = || Bitboard::FULL.into_iter();
         let all = kinds.flat_map(|kind| squares().flat_map(move |from| squares().map(move |to| Move::new(from, to, kind))));
         let accepted = all.filter(|&mv| position.is_legal(mv));

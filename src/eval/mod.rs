@@ -9,6 +9,7 @@ mod pawn_cache;
 pub mod pesto;
 mod signals;
 mod tapered;
+pub mod wdl;
 
 pub use handcrafted::Handcrafted;
 pub use network::Network;

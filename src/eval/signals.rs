@@ -6,7 +6,7 @@
 use super::activity::{Activity, Siege, passed_pawns};
 use crate::chess::PieceKind::{self, King, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, MoveKind, Position, attacks};
-use crate::cpu;
+use crate::platform::cpu;
 
 /// A passed pawn's score by its rank.
 const PASSER: [i32; 8] = [0, 5, 10, 20, 45, 100, 180, 0];
@@ -57,7 +57,7 @@ impl Signals {
                 signals.passed_pawns[us] += PASSER[usize::from(us.rank(pawn.rank()))] >> u8::from(is_blocked);
             }
             (signals.hanging[us], signals.hanging_loss[us]) = hanging(position, us, activity);
-            signals.complexity += (position.officers(us) & activity[!us].all).count()
+            signals.complexity += (position.non_pawn_pieces(us) & activity[!us].all).count()
                 + signals.hanging[us].count()
                 + signals.king_danger[us] / 150
                 + (position.pieces(us, Pawn) & Bitboard::rank(us.rank(6))).count();
@@ -79,7 +79,7 @@ fn hanging(position: &Position, us: Color, activity: &[Activity; 2]) -> (Bitboar
     let by_cheaper = theirs.by_kind[Pawn]
         | (theirs.by_minors() & position.heavy_pieces())
         | (theirs.by_kind[Rook] & position.all(Queen));
-    let pieces = position.officers(us) & (by_cheaper | (theirs.all & !ours.all));
+    let pieces = position.non_pawn_pieces(us) & (by_cheaper | (theirs.all & !ours.all));
     let mut loss = 0;
     for square in pieces {
         let cheapest = PieceKind::ALL.into_iter().find(|&kind| theirs.by_kind[kind].contains(square));
@@ -95,7 +95,7 @@ fn threatens_mate(position: &Position, siege: &Siege, flights: Bitboard) -> bool
         return false;
     }
     let them = !position.side();
-    PieceKind::OFFICERS.into_iter().zip(siege.safe_checks).any(|(kind, squares)| {
+    PieceKind::PROMOTIONS.into_iter().zip(siege.safe_checks).any(|(kind, squares)| {
         squares.into_iter().any(|to| {
             let covered = attacks::of(kind, them, to, Bitboard::EMPTY) | to.bitboard();
             let checkers = attacks::of(kind, them, to, position.occupied()) & position.pieces(them, kind);

@@ -5,7 +5,7 @@ use super::pawn_cache::PawnCache;
 use super::{Evaluator, pesto};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
-use crate::cpu;
+use crate::platform::cpu;
 
 const ROOK_ON_OPEN_FILE: Pair = Pair::both(20);
 const ROOK_ON_HALF_OPEN_FILE: Pair = Pair::both(10);
@@ -67,10 +67,10 @@ fn pieces(position: &Position, us: Color, pawn_files: [Bitboard; 2]) -> Pair {
     let on_wing = !matches!(king.file(), 3 | 4);
     let shelter = if on_wing { king.bitboard() | king.bitboard().beside() } else { Bitboard::EMPTY };
 
-    officers(position, us, Knight, 4, 3)
-        + officers(position, us, Bishop, 6, 3)
-        + officers(position, us, Rook, 6, 3)
-        + officers(position, us, Queen, 13, 2)
+    non_pawn_pieces(position, us, Knight, 4, 3)
+        + non_pawn_pieces(position, us, Bishop, 6, 3)
+        + non_pawn_pieces(position, us, Rook, 6, 3)
+        + non_pawn_pieces(position, us, Queen, 13, 2)
         + SQUARES[King][king.seen_by(us)]
         + ROOK_ON_OPEN_FILE * (rooks & open).count()
         + ROOK_ON_HALF_OPEN_FILE * (rooks & half_open).count()
@@ -82,7 +82,7 @@ fn pieces(position: &Position, us: Color, pawn_files: [Bitboard; 2]) -> Pair {
 
 /// Squares and mobility. A piece with fewer than `usual_moves` is penalised.
 #[inline(always)]
-fn officers(position: &Position, us: Color, kind: PieceKind, usual_moves: i32, per_move: i32) -> Pair {
+fn non_pawn_pieces(position: &Position, us: Color, kind: PieceKind, usual_moves: i32, per_move: i32) -> Pair {
     let mut total = Pair::ZERO;
     for square in position.pieces(us, kind) {
         let moves = (attacks::of(kind, us, square, position.occupied()) & !position.colored(us)).count();

@@ -7,15 +7,17 @@ use std::thread;
 
 use crate::chess::{Epd, Game, Position, Rules};
 use crate::engine::Engine;
+use crate::engine::bench;
 use crate::eval::network::format;
 use crate::eval::{Evaluator, Network};
 use crate::knobs::file;
-use crate::lab::{Book, Built, Contents, LogReader};
+use crate::lab::{Book, BuiltVariants, Contents, LogReader};
 use crate::search::Limits;
+use crate::text;
 use crate::train::games::Reader;
 use crate::train::samples;
-use crate::variants::{Blueprint, Variant};
-use crate::{bench, text, uci};
+use crate::uci;
+use crate::variants::{EngineSpec, Variant};
 
 const SEARCH_NODES: u64 = 300;
 
@@ -80,8 +82,11 @@ pub fn uci(bytes: &[u8]) {
 }
 
 pub fn variant(bytes: &[u8]) {
-    if let Ok(recipe) = file::parse(Path::new("absent/fuzzed.toml"), bytes.into(), &Built) {
-        assert_plays_legally(&mut Blueprint::new(recipe.knobs).twin().unwrap(), &bench::positions()[bytes.len() % 16]);
+    if let Ok(variant_file) = file::parse(Path::new("absent/fuzzed.toml"), bytes.into(), &BuiltVariants) {
+        assert_plays_legally(
+            &mut EngineSpec::new(variant_file.knobs).twin().unwrap(),
+            &bench::positions()[bytes.len() % 16],
+        );
     }
 }
 

@@ -3,9 +3,9 @@
 #[cfg(feature = "lab")]
 pub mod fuzzing;
 
-pub use crate::bench::positions as bench_positions;
 pub use crate::chess::perft::perft;
 use crate::chess::{MoveList, movegen};
+pub use crate::engine::bench::positions as bench_positions;
 pub use crate::eval::{Evaluator, Handcrafted, Signals, Tapered};
 #[cfg(feature = "lab")]
 pub use crate::lab::main as lab;

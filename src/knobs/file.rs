@@ -15,7 +15,7 @@ const MAX_ANCESTORS: usize = 64;
 
 /// A variant, with its `extends` resolved.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct VariantFile {
     pub name: String,
     pub description: String,
     #[allow(dead_code, reason = "the build script reads it")]
@@ -23,45 +23,45 @@ pub struct Recipe {
     pub knobs: Knobs,
     /// The network file, if the variant or an ancestor names one.
     pub network: Option<PathBuf>,
-    /// The nearest ancestor that came from a shelf already resolved, which holds its own network.
+    /// The nearest ancestor that came from the build, already resolved, which holds its own network.
     pub built_ancestor: Option<String>,
     /// Every file that was read for it.
     pub sources: Vec<PathBuf>,
 }
 
 /// Where `extends` looks for a name that is not a file beside the one being read.
-pub trait Shelf {
+pub trait KnownVariants {
     fn names(&self) -> Vec<String>;
-    fn take(&self, name: &str) -> Option<Shelved>;
+    fn take(&self, name: &str) -> Option<KnownVariant>;
 }
 
-pub enum Shelved {
+pub enum KnownVariant {
     File(PathBuf),
-    Resolved(Box<Recipe>),
+    Resolved(Box<VariantFile>),
 }
 
-pub fn read(path: &Path, shelf: &dyn Shelf) -> Result<Recipe, String> {
-    read_descending(path, shelf, &[])
+pub fn read(path: &Path, known: &dyn KnownVariants) -> Result<VariantFile, String> {
+    read_descending(path, known, &[])
 }
 
 /// As `read`, given the file's bytes.
-pub fn parse(path: &Path, bytes: Vec<u8>, shelf: &dyn Shelf) -> Result<Recipe, String> {
-    Source { path, text: &text::decode(bytes), shelf, descendants: &[] }.recipe()
+pub fn parse(path: &Path, bytes: Vec<u8>, known: &dyn KnownVariants) -> Result<VariantFile, String> {
+    Source { path, text: &text::decode(bytes), known, descendants: &[] }.variant_file()
 }
 
-fn read_descending(path: &Path, shelf: &dyn Shelf, descendants: &[PathBuf]) -> Result<Recipe, String> {
+fn read_descending(path: &Path, known: &dyn KnownVariants, descendants: &[PathBuf]) -> Result<VariantFile, String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| format!("{}: {error}", path.display()))? as u64 > MAX_BYTES {
         return Err(format!("{}: a variant file may have at most {MAX_BYTES} bytes", path.display()));
     }
-    Source { path, text: &text::decode(bytes), shelf, descendants }.recipe()
+    Source { path, text: &text::decode(bytes), known, descendants }.variant_file()
 }
 
 struct Source<'a> {
     path: &'a Path,
     text: &'a str,
-    shelf: &'a dyn Shelf,
+    known: &'a dyn KnownVariants,
     /// The files that extend this one, outermost first.
     descendants: &'a [PathBuf],
 }
@@ -69,12 +69,12 @@ struct Source<'a> {
 type Item<'a> = Spanned<DeValue<'a>>;
 
 impl Source<'_> {
-    fn recipe(&self) -> Result<Recipe, String> {
+    fn variant_file(&self) -> Result<VariantFile, String> {
         let document = DeTable::parse(self.text)
             .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))?
             .into_inner();
         let parent = document.get("extends").map(|item| self.parent(item)).transpose()?;
-        let mut recipe = Recipe {
+        let mut variant_file = VariantFile {
             name: name_of(self.path),
             description: String::new(),
             parent: parent.as_ref().map(|parent| parent.name.clone()),
@@ -83,16 +83,16 @@ impl Source<'_> {
             built_ancestor: parent.as_ref().and_then(|parent| parent.built_ancestor.clone()),
             sources: parent.map_or(Vec::new(), |parent| parent.sources),
         };
-        recipe.sources.push(self.path.into());
+        variant_file.sources.push(self.path.into());
 
         let mut settings = Vec::new();
         for (key, item) in &document {
             match (key.get_ref().as_ref(), item.get_ref()) {
                 ("extends", _) => {}
-                ("description", _) => recipe.description = self.string("description", item)?.into(),
+                ("description", _) => variant_file.description = self.string("description", item)?.into(),
                 (section, DeValue::Table(table)) if sections().contains(&section) => {
                     for (key, item) in table {
-                        settings.extend(self.apply(&mut recipe, section, key.get_ref(), item)?);
+                        settings.extend(self.apply(&mut variant_file, section, key.get_ref(), item)?);
                     }
                 }
                 (other, _) => return Err(self.error(key.span().start, &unknown_at_top(other))),
@@ -101,16 +101,16 @@ impl Source<'_> {
         if !document.contains_key("description") {
             return Err(self.error(0, "the description is missing; add description = \"what this variant is\""));
         }
-        match settings.iter().find_map(|&(knob, at)| Some((at, contradiction(knob, &recipe.knobs)?))) {
+        match settings.iter().find_map(|&(knob, at)| Some((at, contradiction(knob, &variant_file.knobs)?))) {
             Some((at, cause)) => Err(self.error(at, &format!("contradictory knobs: {cause}"))),
-            None => Ok(recipe),
+            None => Ok(variant_file),
         }
     }
 
     /// Sets one key, and returns its knob with its place in the text.
     fn apply(
         &self,
-        recipe: &mut Recipe,
+        variant_file: &mut VariantFile,
         section: &str,
         key: &str,
         item: &Item,
@@ -121,7 +121,7 @@ impl Source<'_> {
             if !path.is_file() {
                 return Err(self.error(at, &format!("there is no network file {}", path.display())));
             }
-            recipe.network = Some(path);
+            variant_file.network = Some(path);
             return Ok(None);
         }
         let knob = Knob::named(&name).map_err(|cause| {
@@ -141,36 +141,36 @@ impl Source<'_> {
                 return Err(self.error(at, &cause));
             }
         };
-        (knob.set)(&mut recipe.knobs, knob.parse(&text).map_err(|cause| self.error(at, &cause))?);
+        (knob.set)(&mut variant_file.knobs, knob.parse(&text).map_err(|cause| self.error(at, &cause))?);
         Ok(Some((knob, at)))
     }
 
-    fn parent(&self, item: &Item) -> Result<Recipe, String> {
+    fn parent(&self, item: &Item) -> Result<VariantFile, String> {
         let (name, at) = (self.string("extends", item)?, item.span().start);
         let sibling =
             self.path.with_file_name(if name.ends_with(".toml") { name.into() } else { format!("{name}.toml") });
         // A file elsewhere may share its name with the shipped variant that it extends.
         let found = match sibling.is_file() && !same_file(&sibling, self.path) {
-            true => Some(Shelved::File(sibling)),
-            false => self.shelf.take(name).or_else(|| sibling.is_file().then_some(Shelved::File(sibling))),
+            true => Some(KnownVariant::File(sibling)),
+            false => self.known.take(name).or_else(|| sibling.is_file().then_some(KnownVariant::File(sibling))),
         };
         let lineage = [self.descendants, &[self.path.into()]].concat();
         match found {
-            Some(Shelved::Resolved(recipe)) => Ok(*recipe),
-            Some(Shelved::File(path)) if lineage.iter().any(|seen| same_file(seen, &path)) => {
+            Some(KnownVariant::Resolved(variant_file)) => Ok(*variant_file),
+            Some(KnownVariant::File(path)) if lineage.iter().any(|seen| same_file(seen, &path)) => {
                 let circle: Vec<_> = lineage.iter().chain([&path]).map(|path| name_of(path)).collect();
                 Err(self.error(
                     at,
                     &format!("extends is circular ({}); extend a variant outside the circle", circle.join(" -> ")),
                 ))
             }
-            Some(Shelved::File(_)) if lineage.len() > MAX_ANCESTORS => {
+            Some(KnownVariant::File(_)) if lineage.len() > MAX_ANCESTORS => {
                 Err(self.error(at, &format!("extends may go at most {MAX_ANCESTORS} files deep")))
             }
-            Some(Shelved::File(path)) => read_descending(&path, self.shelf, &lineage),
+            Some(KnownVariant::File(path)) => read_descending(&path, self.known, &lineage),
             None => Err(self.error(
                 at,
-                &format!("extends {name:?}, which does not exist; the variants are {}", self.shelf.names().join(", ")),
+                &format!("extends {name:?}, which does not exist; the variants are {}", self.known.names().join(", ")),
             )),
         }
     }
@@ -210,10 +210,10 @@ pub fn sections() -> Vec<&'static str> {
 fn unknown_at_top(key: &str) -> String {
     let valid = [&["description", "extends"][..], &sections()].concat();
     let hint = match KNOBS.iter().find(|knob| knob.key() == key) {
-        Some(knob) => format!("it belongs under [{}]", knob.section()),
-        None => format!("the nearest is {}", nearest(key, valid.iter().copied()).unwrap_or_default()),
+        Some(knob) => format!(" (it belongs under [{}])", knob.section()),
+        None => nearest(key, valid).map_or(String::new(), |meant| format!(" (the nearest is {meant})")),
     };
-    format!("unknown key {key:?} ({hint}); a file has description, extends and the sections {}", sections().join(", "))
+    format!("unknown key {key:?}{hint}; a file has description, extends and the sections {}", sections().join(", "))
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -1,5 +1,6 @@
 //! What is known about one knob, and reading and writing it by name.
 
+use super::spelling::nearest;
 use super::{KNOBS, Knobs};
 
 /// The values that a knob's type allows.
@@ -121,13 +122,24 @@ impl Knob {
         Self { name, meaning: meaning.trim_ascii(), domain, rules, get, set }
     }
 
-    /// The knob called `section.key`; the error suggests the nearest.
+    /// The knob called `section.key`; the error suggests one that is spelled much like it.
     pub fn named(name: &str) -> Result<&'static Self, String> {
-        KNOBS.iter().find(|knob| knob.name == name).ok_or_else(|| {
-            let same_key = KNOBS.iter().find(|knob| knob.key() == name).map(|knob| knob.name);
-            let suggestion = same_key.or_else(|| nearest(name, KNOBS.iter().map(|knob| knob.name)));
-            format!("unknown knob {name:?}; the nearest is {}", suggestion.unwrap_or_default())
+        KNOBS.iter().find(|knob| knob.name == name).ok_or_else(|| match Self::meant_by(name) {
+            Some(meant) => format!("unknown knob {name:?}; the nearest is {meant}"),
+            None => format!("unknown knob {name:?}"),
         })
+    }
+
+    /// A slip in the name, the right key under the wrong section, or a key with no section.
+    fn meant_by(name: &str) -> Option<&'static str> {
+        if let Some(meant) = nearest(name, KNOBS.iter().map(|knob| knob.name)) {
+            return Some(meant);
+        }
+        let key = match name.split_once('.') {
+            Some((_, key)) => key,
+            None => nearest(name, KNOBS.iter().map(Self::key))?,
+        };
+        KNOBS.iter().find(|knob| knob.key() == key).map(|knob| knob.name)
     }
 
     pub fn section(&self) -> &'static str {
@@ -212,10 +224,4 @@ impl Knobs {
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'static Knob> + 'a {
         KNOBS.iter().filter(|knob| (knob.get)(self) != (knob.get)(other))
     }
-}
-
-/// The candidate that is spelled most like `name`.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name: String = name.to_lowercase().chars().take(64).collect();
-    candidates.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(&name, &candidate.to_lowercase()))
 }

@@ -7,9 +7,11 @@ mod definitions;
 pub mod file;
 mod knob;
 mod macros;
+mod spelling;
 
 pub use definitions::*;
-pub use knob::{Domain, Knob, Role, nearest};
+pub use knob::{Domain, Knob, Role};
+pub use spelling::{nearest, suggestion};
 
 #[cfg(all(test, feature = "lab"))]
 mod tests;

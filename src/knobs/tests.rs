@@ -1,35 +1,35 @@
 use std::fs;
 
-use super::file::{self, Recipe, Shelf, Shelved};
+use super::file::{self, KnownVariant, KnownVariants, VariantFile};
 use super::*;
 
-struct NoShelf;
+struct NoVariants;
 
-impl Shelf for NoShelf {
+impl KnownVariants for NoVariants {
     fn names(&self) -> Vec<String> {
         vec!["default".into()]
     }
 
-    fn take(&self, _: &str) -> Option<Shelved> {
+    fn take(&self, _: &str) -> Option<KnownVariant> {
         None
     }
 }
 
 /// Reads `a.toml`, with `b.toml` beside it.
-fn read(a: &str, b: &str) -> Result<Recipe, String> {
+fn read(a: &str, b: &str) -> Result<VariantFile, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.toml"), a).unwrap();
     fs::write(folder.path().join("b.toml"), b).unwrap();
-    file::read(&folder.path().join("a.toml"), &NoShelf)
+    file::read(&folder.path().join("a.toml"), &NoVariants)
 }
 
 #[test]
 fn a_file_overrides_its_parent_whatever_its_line_ends() {
     let parent = "description = 'b'\n[quiescence]\nsee = 'swap'\ndepth_limit = 4";
-    let recipe =
+    let variant_file =
         read("\u{feff}description = 'a'\r\nextends = 'b'\r\n[quiescence]\r\ndepth_limit = 'none'\r\n", parent).unwrap();
-    assert_eq!((recipe.knobs.quiescence.see, recipe.knobs.quiescence.depth_limit), (See::Swap, None));
-    assert_eq!(recipe.knobs.differences(&Knobs::BASE).count(), 1);
+    assert_eq!((variant_file.knobs.quiescence.see, variant_file.knobs.quiescence.depth_limit), (See::Swap, None));
+    assert_eq!(variant_file.knobs.differences(&Knobs::BASE).count(), 1);
 }
 
 #[test]
@@ -72,5 +72,17 @@ fn every_knob_reads_its_own_text_and_needs_only_knobs_that_exist() {
             let other = Knob::named(name).unwrap();
             assert!(value.is_none_or(|value| other.parse(value).is_ok()), "{need}");
         }
+    }
+}
+
+#[test]
+fn a_knob_is_suggested_only_when_it_is_close() {
+    let suggested =
+        |name| Knob::named(name).err().unwrap().split_once("the nearest is ").map(|(_, meant)| meant.to_string());
+    for name in ["quiesence.check_ply", "quiescence.check", "check_plys", "pruning.check_plies"] {
+        assert_eq!(suggested(name).as_deref(), Some("quiescence.check_plies"), "{name}");
+    }
+    for name in ["option.Hash", "quiescence.foo", "nodes", "a.b", ""] {
+        assert_eq!(suggested(name), None, "{name}");
     }
 }

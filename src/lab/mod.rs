@@ -20,6 +20,6 @@ mod trial;
 
 pub use self::cli::main;
 pub use self::games::book::Book;
-pub use self::player::Built;
+pub use self::player::BuiltVariants;
 pub use self::report::Contents;
 pub use self::runner::LogReader;

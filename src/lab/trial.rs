@@ -8,7 +8,7 @@ use crate::lab::games::game::{self as referee, Adjudication};
 use crate::lab::games::limit::Limit;
 use crate::lab::player::{Contestant, Kind, Player};
 use crate::search::Control;
-use crate::variants::Blueprint;
+use crate::variants::EngineSpec;
 
 /// The first rival's, from 0 to 4.
 pub fn half_points(
@@ -19,7 +19,7 @@ pub fn half_points(
     control: &Control,
 ) -> Result<usize> {
     let seat = |knobs| {
-        let kind = Kind::Twin(Box::new(Blueprint { knobs, ..player.blueprint()? }));
+        let kind = Kind::Twin(Box::new(EngineSpec { knobs, ..player.engine_spec()? }));
         Contestant::new(&Player { kind, ..player.clone() }, None)
     };
     let seats = [&mut seat(rivals[0])?, &mut seat(rivals[1])?];

@@ -17,13 +17,13 @@ const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
 
 /// What the threads of one search share, beside the table.
 #[derive(Default)]
-pub struct Team {
+pub struct SharedCounters {
     nodes: AtomicU64,
     tablebase_hits: AtomicU64,
     finished: AtomicBool,
 }
 
-impl Team {
+impl SharedCounters {
     /// Sends the helpers home.
     pub fn finish(&self) {
         self.finished.store(true, Relaxed);
@@ -42,7 +42,7 @@ pub struct Timer {
     soft_node_limit: u64,
     effort: u64,
     control: Control,
-    team: Arc<Team>,
+    shared: Arc<SharedCounters>,
     /// This thread's nodes that the team has been told of.
     shared_nodes: u64,
 }
@@ -57,7 +57,7 @@ pub struct Confidence {
 }
 
 impl Timer {
-    pub fn new(limits: &Limits, knobs: &TimeKnobs, control: &Control, team: &Arc<Team>) -> Self {
+    pub fn new(limits: &Limits, knobs: &TimeKnobs, control: &Control, shared: &Arc<SharedCounters>) -> Self {
         let (target, deadline) = limits.clock.map(|clock| allot(clock, limits.overhead, knobs)).unzip();
         let move_time = limits.move_time.map(|time| time.saturating_sub(limits.overhead));
         Self {
@@ -69,7 +69,7 @@ impl Timer {
             soft_node_limit: limits.soft_nodes.unwrap_or(u64::MAX),
             effort: limits.effort.unwrap_or(u64::MAX),
             control: control.clone(),
-            team: team.clone(),
+            shared: shared.clone(),
             shared_nodes: 0,
         }
     }
@@ -97,25 +97,25 @@ impl Timer {
 
     /// Every thread's nodes, given this one's.
     pub fn total_nodes(&self, own: u64) -> u64 {
-        self.team.nodes.load(Relaxed) + own - self.shared_nodes
+        self.shared.nodes.load(Relaxed) + own - self.shared_nodes
     }
 
     pub fn count_tablebase_hit(&self) {
-        self.team.tablebase_hits.fetch_add(1, Relaxed);
+        self.shared.tablebase_hits.fetch_add(1, Relaxed);
     }
 
     pub fn tablebase_hits(&self) -> u64 {
-        self.team.tablebase_hits.load(Relaxed)
+        self.shared.tablebase_hits.load(Relaxed)
     }
 
     /// How many more nodes to search before asking again; `None` to stop now.
     #[cold]
     pub fn poll(&mut self, own_nodes: u64) -> Option<u64> {
         let fresh = own_nodes - std::mem::replace(&mut self.shared_nodes, own_nodes);
-        let total = self.team.nodes.fetch_add(fresh, Relaxed) + fresh;
+        let total = self.shared.nodes.fetch_add(fresh, Relaxed) + fresh;
         // The first stretch is always searched, so that even an empty clock gets a sensible move.
         let is_first = own_nodes == 0;
-        if !is_first && (self.control.is_stopped() || self.team.finished.load(Relaxed)) {
+        if !is_first && (self.control.is_stopped() || self.shared.finished.load(Relaxed)) {
             None
         } else if self.control.is_pondering() {
             Some(NODES_PER_POLL)

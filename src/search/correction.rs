@@ -3,8 +3,8 @@
 use super::Depth;
 use super::history::{Slot, nudge};
 use crate::chess::{Color, PieceKind, Position};
-use crate::cpu;
-use crate::memory::boxed_array;
+use crate::platform::cpu;
+use crate::platform::memory::boxed_array;
 
 const BITS: u32 = 14;
 const LIMIT: i32 = 1024;

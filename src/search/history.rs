@@ -2,7 +2,7 @@
 
 use crate::chess::{Bitboard, Move, PieceKind, Position};
 use crate::knobs::OrderingKnobs;
-use crate::memory::boxed_array;
+use crate::platform::memory::boxed_array;
 
 const LIMIT: i32 = 16_384;
 const SLOTS: usize = 13 * 64;

@@ -42,7 +42,7 @@ mod table;
 pub mod trace;
 mod transposition;
 
-pub use clock::{Team, Timer};
+pub use clock::{SharedCounters, Timer};
 pub use config::{Config, Twin};
 pub use depth::{Depth, MAX_DEPTH, Ply};
 pub use endings::Endings;

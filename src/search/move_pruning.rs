@@ -40,7 +40,7 @@ impl<C: Config> Searcher<C> {
     #[inline(always)]
     fn is_past_late_move_count(&self, node: &Node) -> bool {
         let knobs = &self.knobs().pruning;
-        if !knobs.late_moves || node.position.officers(node.position.side()).is_empty() {
+        if !knobs.late_moves || node.position.non_pawn_pieces(node.position.side()).is_empty() {
             return false;
         }
         let count = knobs.late_moves_base + node.depth.whole().pow(2);

@@ -40,7 +40,7 @@ impl<C: Config> Searcher<C> {
         node.depth.whole() >= knobs.depth
             && (!knobs.by_evaluation || node.estimate >= node.window.beta)
             && self.stack.before(node.ply, 1).mv.is_some()
-            && node.position.officers(node.position.side()).any()
+            && node.position.non_pawn_pieces(node.position.side()).any()
             && node.ply >= self.first_null_ply
     }
 

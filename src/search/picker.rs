@@ -8,8 +8,8 @@ use super::queue::Queue;
 use super::{Config, see};
 use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
 use crate::chess::{Move, MoveList, Position};
-use crate::cpu;
 use crate::knobs::OrderingKnobs;
+use crate::platform::cpu;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {

@@ -9,7 +9,7 @@ use super::history::Slot;
 use super::{Depth, Ply, Score};
 use crate::chess::{Move, PieceKind};
 use crate::eval::Signals;
-use crate::memory::boxed_array;
+use crate::platform::memory::boxed_array;
 
 /// Blank frames before the root, so that looking back needs no test.
 const LOOK_BACK: usize = 4;

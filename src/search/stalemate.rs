@@ -21,7 +21,7 @@ impl<C: Config> Searcher<C> {
     #[inline(always)]
     pub(super) fn is_stalemate_after_sacrifice(&self, position: &Position, ply: Ply) -> bool {
         self.knobs().stalemate.quiescence
-            && position.officers(position.side()).is_empty()
+            && position.non_pawn_pieces(position.side()).is_empty()
             && matches!(self.stack.before(ply, 1).victim, Some(PieceKind::Rook | PieceKind::Queen))
             && !position.in_check()
             && position.count_moves() == 0

@@ -7,7 +7,8 @@ use static_assertions::{assert_eq_size, assert_impl_all};
 use super::journal::Journal;
 use super::{Bound, Depth, Ply, Score};
 use crate::chess::Move;
-use crate::{cpu, memory};
+use crate::platform::cpu;
+use crate::platform::memory;
 
 const WAYS: usize = 3;
 const CHECK_BITS: usize = 21;

@@ -3,7 +3,7 @@
 use super::games::PlayedGame;
 use crate::chess::{Color, Ending, Game, Position};
 use crate::engine::Engine;
-use crate::openings;
+use crate::engine::openings;
 use crate::random::Random;
 use crate::search::Limits;
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::adam::{Adam, schedule};
 use super::model::{Hidden, Model};
-use crate::cpu;
+use crate::platform::cpu;
 use crate::random::Random;
 
 const BATCH: usize = 8192;

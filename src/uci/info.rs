@@ -1,9 +1,9 @@
 //! A search's progress as `info` lines.
 
 use super::options::Settings;
-use crate::bench::per_second;
+use crate::engine::bench::per_second;
+use crate::eval::wdl::Model;
 use crate::search::{Bound, Line, Progress, Report, Table};
-use crate::wdl::Model;
 
 pub fn progress(progress: Progress, settings: &Settings, table: &Table) -> String {
     match progress {

@@ -1,8 +1,8 @@
 //! Where a session's engine comes from: one variant, or the whole family.
 
 use crate::engine::Engine;
-use crate::knobs::{Domain, KNOBS, Knob, Knobs, nearest};
-use crate::variants::{Blueprint, Variant};
+use crate::knobs::{Domain, KNOBS, Knob, Knobs, suggestion};
+use crate::variants::{EngineSpec, Variant};
 
 pub trait Maker: Send + 'static {
     fn variant(&self) -> Variant;
@@ -64,7 +64,7 @@ impl Maker for Family {
 
     #[inline]
     fn engine(&self) -> Engine {
-        let twin = || Blueprint { knobs: self.knobs(), ..Blueprint::of(&self.variant) }.twin().ok();
+        let twin = || EngineSpec { knobs: self.knobs(), ..EngineSpec::of(&self.variant) }.twin().ok();
         (self.knobs() != *self.variant.knobs).then(twin).flatten().unwrap_or_else(|| self.variant.engine())
     }
 
@@ -82,8 +82,7 @@ impl Maker for Family {
             let wanted = if value == DEFAULT_ALIAS { "default" } else { &value };
             self.variant =
                 *Variant::ALL.iter().find(|variant| variant.name().eq_ignore_ascii_case(wanted)).ok_or_else(|| {
-                    let suggestion = nearest(&value, Variant::ALL.iter().map(Variant::name)).unwrap_or_default();
-                    format!("unknown variant {value:?}; the nearest is {suggestion}")
+                    format!("unknown variant {value:?}{}", suggestion(&value, Variant::ALL.iter().map(Variant::name)))
                 })?;
             return Ok(());
         };
@@ -92,7 +91,7 @@ impl Maker for Family {
         let value =
             if value.parse().is_ok_and(|number| (0..least).contains(&number)) { least.to_string() } else { value };
         let raw = (!INHERIT.contains(&value.as_str())).then(|| knob.parse(&value)).transpose()?;
-        Blueprint::of(&self.variant).evaluator()?;
+        EngineSpec::of(&self.variant).evaluator()?;
         self.changes.retain(|(changed, _)| changed.name != knob.name);
         self.changes.extend(raw.map(|raw| (knob, raw)));
         Ok(())

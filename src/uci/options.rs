@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::maker::Maker;
 use crate::chess::Rules;
+use crate::engine::strength_limit::{LEAST_ELO, MOST_ELO};
 use crate::engine::{DEFAULT_HASH, DEFAULT_OVERHEAD, Engine, MAX_THREADS, ResourceError};
-use crate::handicap::{LEAST_ELO, MOST_ELO};
-use crate::knobs::nearest;
+use crate::knobs::suggestion;
 use crate::tablebase::{self, MOST_PIECES, Tablebases};
 
 /// How UCI writes a string with nothing in it.
@@ -110,7 +110,7 @@ pub fn set(line: &str, engine: &mut Engine, settings: &mut Settings, maker: &mut
         Ok(None)
     } else {
         let names = OPTIONS.iter().map(|(name, _)| *name).chain(extras.iter().map(|(name, _)| name.as_str()));
-        Err(format!("unknown option {asked:?}; the nearest is {}", nearest(&asked, names).unwrap_or_default()))
+        Err(format!("unknown option {asked:?}{}", suggestion(&asked, names)))
     }
 }
 

@@ -11,9 +11,10 @@ use super::output::Output;
 use super::{info, tools};
 use crate::chess::{Game, Position};
 use crate::engine::Engine;
+use crate::engine::strength_limit;
 use crate::random::Random;
 use crate::search::{Control, Limits, Progress};
-use crate::{describe, handicap};
+use crate::variants::describe;
 
 pub struct Session {
     maker: Box<dyn Maker>,
@@ -125,7 +126,7 @@ impl Session {
             }
         }
         if self.settings.limits_strength {
-            handicap::impose(self.settings.elo, self.game.position(), &mut limits, &mut Random::unpredictable());
+            strength_limit::impose(self.settings.elo, self.game.position(), &mut limits, &mut Random::unpredictable());
         }
         let table = self.engine.table();
         let report = self.engine.search(&self.game, &limits, control, &mut |progress| {

@@ -7,10 +7,12 @@ use super::output::Output;
 use crate::chess::perft::perft;
 use crate::chess::{Color, Epd, Game, Position, Rules, Square};
 use crate::engine::Engine;
+use crate::engine::bench;
+use crate::engine::openings;
 use crate::eval::Signals;
 use crate::random::Random;
 use crate::search::Control;
-use crate::{bench, openings, text};
+use crate::text;
 
 const MAX_PERFT_DEPTH: u64 = 32;
 /// A perft this shallow takes a moment, so `stop` is looked for only above it.

@@ -1,8 +1,9 @@
 //! The stamped family: a config type for each file in `variants/`.
 
+pub mod describe;
 mod twin;
 
-pub use self::twin::Blueprint;
+pub use self::twin::EngineSpec;
 use crate::engine::Engine;
 use crate::knobs::Knobs;
 

@@ -2,12 +2,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::*;
-use crate::bench;
 use crate::chess::Game;
+use crate::engine::bench;
 use crate::search::Limits;
 
 pub fn assert_twin_agrees(variant: Variant) {
-    let (mut stamped, mut twin) = (variant.engine(), Blueprint::of(&variant).twin().unwrap());
+    let (mut stamped, mut twin) = (variant.engine(), EngineSpec::of(&variant).twin().unwrap());
     for position in bench::positions().into_iter().step_by(3) {
         let limits = Limits { soft_nodes: Some(15_000), ..Limits::nodes(100_000) };
         let [ours, theirs] =

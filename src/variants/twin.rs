@@ -11,14 +11,14 @@ use crate::search::Twin;
 
 /// All that decides how a search behaves.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Blueprint {
+pub struct EngineSpec {
     pub knobs: Knobs,
     /// A network's file. Only the network evaluator reads it.
     pub network: Cow<'static, [u8]>,
 }
 
 // Inlined, so that only a binary that makes a twin holds one.
-impl Blueprint {
+impl EngineSpec {
     /// With the network of variants that name none.
     pub fn new(knobs: Knobs) -> Self {
         Self { knobs, network: NETWORK_0.into() }

@@ -13,7 +13,7 @@ use super::pawn_cache::PawnCache;
 use super::{Evaluator, Signals};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn};
 use crate::chess::{Bitboard, Color, Position};
-use crate::cpu;
+use crate::platform::cpu;
 
 /// `endgame_scale` when nothing makes the position drawish.
 pub const FULL_SCALE: i32 = 16;
@@ -80,23 +80,23 @@ impl Evaluator for Handcrafted {
 /// How much of the `leader`'s endgame advantage counts, out of `FULL_SCALE`.
 #[inline(always)]
 pub fn endgame_scale(position: &Position, leader: Color) -> i32 {
-    let (pawns, officers) = (position.pieces(leader, Pawn), position.officers(leader));
+    let (pawns, non_pawn_pieces) = (position.pieces(leader, Pawn), position.non_pawn_pieces(leader));
     if pawns.is_empty() {
         let material = |color| -> i32 {
             position
-                .officers(color)
+                .non_pawn_pieces(color)
                 .into_iter()
                 .filter_map(|square| position.piece_on(square))
                 .map(|piece| piece.kind().value())
                 .sum()
         };
-        let only_two_knights = officers == position.pieces(leader, Knight) && officers.count() <= 2;
+        let only_two_knights = non_pawn_pieces == position.pieces(leader, Knight) && non_pawn_pieces.count() <= 2;
         let is_too_little = only_two_knights || material(leader) - material(!leader) <= Bishop.value();
         return if is_too_little { FULL_SCALE / 8 } else { FULL_SCALE };
     }
-    let (bishops, defenders) = (position.all(Bishop), position.officers(!leader));
-    let opposite_bishops = bishops == officers | defenders
-        && officers.count() == 1
+    let (bishops, defenders) = (position.all(Bishop), position.non_pawn_pieces(!leader));
+    let opposite_bishops = bishops == non_pawn_pieces | defenders
+        && non_pawn_pieces.count() == 1
         && defenders.count() == 1
         && (bishops & Bitboard::DARK).count() == 1;
     if opposite_bishops { FULL_SCALE / 2 } else { (FULL_SCALE - 4 + pawns.count()).min(FULL_SCALE) }

@@ -92,14 +92,14 @@ pub fn pawn_structure(position: &Position, tally: &mut impl Tally) {
 /// Every other term. Returns what it learned on the way, for the signals.
 #[inline(always)]
 pub fn pieces(position: &Position, tally: &mut impl Tally) -> ([Activity; 2], [Siege; 2]) {
-    let activity = [officers(position, Color::White, tally), officers(position, Color::Black, tally)];
+    let activity = [non_pawn_pieces(position, Color::White, tally), non_pawn_pieces(position, Color::Black, tally)];
     let sieges = [side(position, Color::White, &activity, tally), side(position, Color::Black, &activity, tally)];
     tally.add(position.side(), TEMPO, 0, 1);
     (activity, sieges)
 }
 
 #[inline(always)]
-fn officers(position: &Position, us: Color, tally: &mut impl Tally) -> Activity {
+fn non_pawn_pieces(position: &Position, us: Color, tally: &mut impl Tally) -> Activity {
     let pawns = position.pieces(us, Pawn);
     let useful = !(pawns | position.pieces(us, King) | position.pieces(!us, Pawn).pawn_attacks(!us));
     Activity::of(

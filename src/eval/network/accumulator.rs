@@ -4,7 +4,7 @@ use super::Weights;
 use super::inputs::{View, is_mirrored};
 use super::kernels::{Kernels, Row};
 use crate::chess::{Color, Move, MoveKind, Piece, PieceKind, Position, Square};
-use crate::memory::boxed_array;
+use crate::platform::memory::boxed_array;
 
 /// One for each value of a `u8`, which is more than any line needs.
 const LEVELS: usize = 256;

@@ -73,7 +73,7 @@ mod x86 {
     use paste::paste;
 
     use super::{HIDDEN_ONE, Kernels, Row};
-    use crate::cpu;
+    use crate::platform::cpu;
 
     macro_rules! vector_kernels {
         ($name:ident, $bits:literal, $is_present:path, $features:literal) => {paste! {

@@ -12,7 +12,7 @@ use self::format::{BUCKETS, HIDDEN_ONE, INPUTS, OUTPUT_ONE};
 use self::kernels::{Kernels, Row};
 use super::Evaluator;
 use crate::chess::{Move, Position};
-use crate::memory::boxed_array;
+use crate::platform::memory::boxed_array;
 
 /// Centipawns per unit of output. The output is the logit of the expected result.
 pub const SCALE: i32 = 200;

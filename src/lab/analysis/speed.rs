@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use crate::bench;
+use crate::engine::bench;
 use crate::lab::games::limit::Limit;
 use crate::lab::player::{Contestant, Player, Record};
 use crate::lab::stats::Z95;

@@ -7,7 +7,7 @@ use anyhow::{Error, Result};
 use crate::chess::{Game, Position};
 use crate::search::trace::{Event, Traced};
 use crate::search::{Control, Limits, Ply, Score, Searcher, Table, Timer, Window};
-use crate::variants::Blueprint;
+use crate::variants::EngineSpec;
 
 pub struct Tracer {
     searcher: Searcher<Traced>,
@@ -22,11 +22,11 @@ pub struct Trace {
 }
 
 impl Tracer {
-    pub fn new(blueprint: &Blueprint) -> Result<Self> {
+    pub fn new(engine_spec: &EngineSpec) -> Result<Self> {
         let (sender, events) = mpsc::channel();
-        let config = Traced { knobs: blueprint.knobs, listener: Box::new(move |event| drop(sender.send(event))) };
+        let config = Traced { knobs: engine_spec.knobs, listener: Box::new(move |event| drop(sender.send(event))) };
         let table = Arc::new(Table::new(1).unwrap_or_else(Table::tiny));
-        Ok(Self { searcher: Searcher::new(config, blueprint.evaluator().map_err(Error::msg)?, table), events })
+        Ok(Self { searcher: Searcher::new(config, engine_spec.evaluator().map_err(Error::msg)?, table), events })
     }
 
     pub fn quiesce(&mut self, position: &Position, window: Window, most_nodes: u64) -> Trace {

@@ -18,7 +18,7 @@ use crate::lab::system::pool::Pool;
 use crate::random::Random;
 use crate::search::trace::{Event, Exit, Skip};
 use crate::search::{Bound, Limits, Window};
-use crate::variants::Blueprint;
+use crate::variants::EngineSpec;
 
 /// From each opening the variant plays up to this many plies, so that endings are sampled too.
 const MOST_PLIES: usize = 100;
@@ -112,10 +112,11 @@ struct Example {
 impl Audit {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let player = Player::parse(&self.variant)?;
-        let (blueprint, book) = (player.blueprint()?, self.book.as_deref().map(Book::read).transpose()?);
+        let (engine_spec, book) = (player.engine_spec()?, self.book.as_deref().map(Book::read).transpose()?);
         let positions = book.as_ref().map_or(usize::MAX, |book| book.len()).min(self.positions as usize);
-        let mut trials: Vec<_> = RULES.iter().map(|rule| Trial::new(rule, &blueprint)).collect::<Result<_>>()?;
-        let (mut engine, mut tracer, mut random) = (player.engine()?, Tracer::new(&blueprint)?, Random::new(self.seed));
+        let mut trials: Vec<_> = RULES.iter().map(|rule| Trial::new(rule, &engine_spec)).collect::<Result<_>>()?;
+        let (mut engine, mut tracer, mut random) =
+            (player.engine()?, Tracer::new(&engine_spec)?, Random::new(self.seed));
         let mut meter = Meter::new("positions", 0, positions as u64);
         for (search, opening) in Openings::new(book.as_ref(), self.seed)?.take(positions).enumerate() {
             let mut game = Game::new(opening);
@@ -143,18 +144,18 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(rule: &'static Rule, blueprint: &Blueprint) -> Result<Self> {
+    fn new(rule: &'static Rule, engine_spec: &EngineSpec) -> Result<Self> {
         let knob = Knob::named(rule.knob).map_err(Error::msg)?;
-        let on = knob.is_on(&blueprint.knobs);
+        let on = knob.is_on(&engine_spec.knobs);
         let value = match knob.rules.role {
             Role::Technique { on: usual } if !on => usual,
-            _ => (knob.get)(&blueprint.knobs),
+            _ => (knob.get)(&engine_spec.knobs),
         };
         let tracer = |raw| {
-            let mut blueprint = blueprint.clone();
-            (knob.set)(&mut blueprint.knobs, raw);
-            blueprint.knobs.quiescence.table = false;
-            Tracer::new(&blueprint)
+            let mut engine_spec = engine_spec.clone();
+            (knob.set)(&mut engine_spec.knobs, raw);
+            engine_spec.knobs.quiescence.table = false;
+            Tracer::new(&engine_spec)
         };
         let setting = format!("{}={}", knob.key(), knob.text(value));
         let findings = Findings { rule: rule.name, setting, on, ..Findings::default() };

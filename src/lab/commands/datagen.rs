@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::bench;
 use crate::engine::Engine;
+use crate::engine::bench;
 use crate::lab::output::Output;
 use crate::lab::player::Player;
 use crate::lab::runner::shard::Shard;

@@ -55,7 +55,7 @@ impl Explain {
         let (mut output, mut players) = (Output::default(), Vec::new());
         for name in &self.players {
             let player = Player::parse(name)?;
-            let trace = Tracer::new(&player.blueprint()?)?.quiesce(&position, Window::FULL, self.nodes);
+            let trace = Tracer::new(&player.engine_spec()?)?.quiesce(&position, Window::FULL, self.nodes);
             let tree = Node::read(&mut trace.events.into_iter()).context("the search told nothing")?;
             let result = trace.score.map_or("stopped by --nodes".into(), |score| score.to_string());
             let mut text = format!("{}: {result}, after {} nodes\n  {}\n", player.name, trace.nodes, tree.heading());

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use crate::describe::{knob_json, knobs_json};
 use crate::knobs::Knobs;
 use crate::lab::cli;
 use crate::lab::games::book;
 use crate::lab::output::{Output, Table};
 use crate::lab::system::pool::Pool;
 use crate::variants::Variant;
+use crate::variants::describe::{knob_json, knobs_json};
 
 /// Show the variants, and how each differs from its parent.
 #[derive(clap::Args)]

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::describe::knob_json;
 use crate::knobs::file::sections;
 use crate::knobs::{self, KNOBS};
 use crate::lab::output::Output;
 use crate::lab::system::pool::Pool;
 use crate::variants::Variant;
+use crate::variants::describe::knob_json;
 
 const OPENING: &str = "\
 # Knobs

@@ -7,7 +7,6 @@ use serde_json::{Map, json};
 
 use super::flags::{MOST_GAMES, TrialFlags, USUAL_LIMIT};
 use super::settings::{choose_knobs, why_idle};
-use crate::describe::{knob_json, knobs_toml};
 use crate::knobs::Role;
 use crate::lab::games::book::Book;
 use crate::lab::games::openings::Openings;
@@ -19,6 +18,7 @@ use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
 use crate::lab::trial;
 use crate::random::Random;
+use crate::variants::describe::{knob_json, knobs_toml};
 
 /// Pairs played between two updates. It is fixed, so that the result does not depend on --jobs.
 const BATCH: u64 = 32;

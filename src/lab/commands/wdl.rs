@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::chess::Color;
+use crate::eval::wdl::Model;
 use crate::lab::output::Output;
 use crate::lab::runner::LogReader;
 use crate::lab::system::pool::Pool;
-use crate::wdl::Model;
 
 /// Larger scores say nothing about the curve, and games are adjudicated there.
 const MOST_CENTIPAWNS: i32 = 600;

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use crate::chess::Position;
 use crate::engine::Engine;
+use crate::engine::openings::{SCORE_BAND, generate};
 use crate::lab::games::book::Book;
 use crate::lab::player::Player;
-use crate::openings::{SCORE_BAND, generate};
 use crate::random::Random;
 
 /// It judges generated openings. Its search does not follow `default`, so stored runs keep their openings.

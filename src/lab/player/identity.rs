@@ -9,10 +9,12 @@ use serde_json::Value;
 
 use super::{Kind, Player};
 use crate::chess::Rules;
+use crate::engine::bench;
 use crate::knobs::{EvaluatorKind, KNOBS, Knobs};
 use crate::lab::system::files::sha256;
+use crate::platform::cpu;
 use crate::search::Control;
-use crate::{bench, cpu, describe};
+use crate::variants::describe;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
@@ -50,12 +52,12 @@ impl Identity {
             identity.arguments = arguments.iter().map(fingerprint).collect::<Result<_>>()?;
             return Ok(identity);
         }
-        let blueprint = player.blueprint()?;
+        let engine_spec = player.engine_spec()?;
         let mut plain_engine = Player { options: Vec::new(), ..player.clone() }.engine()?;
         identity.bench = Some(bench::run(&mut plain_engine, &bench::limits(None)).nodes);
-        identity.knobs = Some(describe::knobs_json(&blueprint.knobs));
-        if blueprint.knobs.evaluation.evaluator == EvaluatorKind::Network {
-            identity.network_sha256 = Some(sha256(&*blueprint.network)?);
+        identity.knobs = Some(describe::knobs_json(&engine_spec.knobs));
+        if engine_spec.knobs.evaluation.evaluator == EvaluatorKind::Network {
+            identity.network_sha256 = Some(sha256(&*engine_spec.network)?);
         }
         if is_timed {
             identity.binary_sha256 = Some(hash_file(&std::env::current_exe()?)?);

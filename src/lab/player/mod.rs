@@ -14,12 +14,12 @@ use anyhow::{Context, Result, anyhow, bail};
 pub use self::contestant::{Answer, Contestant, Fault, Record};
 pub use self::identity::{Identity, processor};
 use self::outside::Outside;
-pub use self::spec::Built;
+pub use self::spec::BuiltVariants;
 use crate::chess::Rules;
 use crate::engine::Engine;
 use crate::knobs::{Knob, Knobs};
 use crate::search::Control;
-use crate::variants::{Blueprint, Variant};
+use crate::variants::{EngineSpec, Variant};
 
 #[derive(Clone, Debug)]
 pub struct Player {
@@ -36,21 +36,21 @@ pub struct Player {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Stamped(Variant),
-    Twin(Box<Blueprint>),
+    Twin(Box<EngineSpec>),
     Outside { command: PathBuf, arguments: Vec<String> },
 }
 
 impl Player {
-    pub fn blueprint(&self) -> Result<Blueprint> {
+    pub fn engine_spec(&self) -> Result<EngineSpec> {
         match &self.kind {
-            Kind::Stamped(variant) => Ok(Blueprint::of(variant)),
-            Kind::Twin(blueprint) => Ok((**blueprint).clone()),
+            Kind::Stamped(variant) => Ok(EngineSpec::of(variant)),
+            Kind::Twin(engine_spec) => Ok((**engine_spec).clone()),
             Kind::Outside { .. } => bail!("{} is an outside engine; this needs a variant or a variant file", self.name),
         }
     }
 
     pub fn knobs(&self) -> Result<Knobs> {
-        Ok(self.blueprint()?.knobs)
+        Ok(self.engine_spec()?.knobs)
     }
 
     /// This player with knobs set to raw values.
@@ -67,9 +67,9 @@ impl Player {
     /// Moves a stamped variant onto the twin, where the twin can run it.
     pub fn become_twin(&mut self) {
         if let Kind::Stamped(variant) = &self.kind
-            && Blueprint::of(variant).evaluator().is_ok()
+            && EngineSpec::of(variant).evaluator().is_ok()
         {
-            self.kind = Kind::Twin(Box::new(Blueprint::of(variant)));
+            self.kind = Kind::Twin(Box::new(EngineSpec::of(variant)));
         }
     }
 
@@ -84,7 +84,7 @@ impl Player {
     pub fn engine(&self) -> Result<Engine> {
         let mut engine = match &self.kind {
             Kind::Stamped(variant) => variant.engine(),
-            _ => self.blueprint()?.twin().map_err(|cause| anyhow!("{}: {cause}", self.name))?,
+            _ => self.engine_spec()?.twin().map_err(|cause| anyhow!("{}: {cause}", self.name))?,
         };
         for (name, value) in &self.options {
             let number = value.parse()?;

@@ -50,7 +50,7 @@ impl Outside {
                     check_value(kind, value).with_context(|| format!("{asked} cannot be {value:?}"))?
                 }
                 (None, Some(suggestion)) => bail!("it has no option {asked:?}; the nearest is {suggestion}"),
-                (None, None) => bail!("it has no option {asked:?}, nor any other"),
+                (None, None) => bail!("it has no option {asked:?}"),
             }
         }
         ensure!(

@@ -8,23 +8,23 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use super::{Kind, Player};
 use crate::engine::MAX_THREADS;
 use crate::eval::network::format;
-use crate::knobs::file::{self, Recipe, Shelf, Shelved};
-use crate::knobs::{EvaluatorKind, Knob, nearest};
-use crate::variants::{Blueprint, Variant};
+use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
+use crate::knobs::{EvaluatorKind, Knob, nearest, suggestion};
+use crate::variants::{EngineSpec, Variant};
 
 const OWN_OPTIONS: [(&str, usize); 2] = [("Hash", 1 << 20), ("Threads", MAX_THREADS)];
 
 /// The variants that this build holds.
-pub struct Built;
+pub struct BuiltVariants;
 
-impl Shelf for Built {
+impl KnownVariants for BuiltVariants {
     fn names(&self) -> Vec<String> {
         Variant::ALL.iter().map(|variant| variant.name().into()).collect()
     }
 
-    fn take(&self, name: &str) -> Option<Shelved> {
+    fn take(&self, name: &str) -> Option<KnownVariant> {
         let variant = Variant::named(name)?;
-        Some(Shelved::Resolved(Box::new(Recipe {
+        Some(KnownVariant::Resolved(Box::new(VariantFile {
             name: name.into(),
             description: variant.description().into(),
             parent: variant.parent.map(String::from),
@@ -68,22 +68,22 @@ impl Player {
                 ("evaluation.network", ..) => {
                     stored = path::absolute(value)?.display().to_string();
                     let network = format::read(Path::new(value)).map_err(Error::msg)?.0.into();
-                    player.kind = Kind::Twin(Box::new(Blueprint { network, ..player.blueprint()? }));
+                    player.kind = Kind::Twin(Box::new(EngineSpec { network, ..player.engine_spec()? }));
                 }
                 _ => {
-                    let (knob, mut blueprint) = (Knob::named(key).map_err(Error::msg)?, player.blueprint()?);
-                    (knob.set)(&mut blueprint.knobs, knob.parse_typed(value).map_err(Error::msg)?);
-                    player.kind = Kind::Twin(Box::new(blueprint));
+                    let (knob, mut engine_spec) = (Knob::named(key).map_err(Error::msg)?, player.engine_spec()?);
+                    (knob.set)(&mut engine_spec.knobs, knob.parse_typed(value).map_err(Error::msg)?);
+                    player.kind = Kind::Twin(Box::new(engine_spec));
                     changed.push(knob);
                 }
             }
             player.spec += &format!(",{key}={}", escape(&stored));
             player.name += &format!(",{part}");
         }
-        if let Kind::Twin(blueprint) = &player.kind {
-            blueprint.evaluator().map_err(Error::msg)?;
-            player.idle = changed.iter().filter_map(|knob| knob.idle_reason(&blueprint.knobs)).collect();
-            if blueprint.knobs.evaluation.evaluator != EvaluatorKind::Network
+        if let Kind::Twin(engine_spec) = &player.kind {
+            engine_spec.evaluator().map_err(Error::msg)?;
+            player.idle = changed.iter().filter_map(|knob| knob.idle_reason(&engine_spec.knobs)).collect();
+            if engine_spec.knobs.evaluation.evaluator != EvaluatorKind::Network
                 && player.spec.contains(",evaluation.network=")
             {
                 player.idle.push("evaluation.network has no effect without evaluation.evaluator=network".into());
@@ -101,34 +101,37 @@ impl Player {
         } else if let Some(variant) = Variant::named(head) {
             (head.into(), head.into(), Kind::Stamped(variant))
         } else if Path::new(head).is_file() || head.ends_with(".toml") {
-            let recipe = file::read(Path::new(head), &Built).map_err(Error::msg)?;
+            let variant_file = file::read(Path::new(head), &BuiltVariants).map_err(Error::msg)?;
             (
-                recipe.name.clone(),
+                variant_file.name.clone(),
                 path::absolute(head)?.display().to_string(),
-                Kind::Twin(Box::new(blueprint(&recipe)?)),
+                Kind::Twin(Box::new(engine_spec(&variant_file)?)),
             )
         } else {
-            let suggestion = nearest(head, Variant::ALL.iter().map(Variant::name)).unwrap_or_default();
-            bail!("no such variant or file; the nearest variant is {suggestion}, and an outside engine is cmd=PATH");
+            let hint = match nearest(head, Variant::ALL.iter().map(Variant::name)) {
+                Some(meant) => format!("the nearest variant is {meant}"),
+                None => "`list` shows the variants".into(),
+            };
+            bail!("no such variant or file; {hint}, and an outside engine is cmd=PATH");
         };
         Ok(Self { name, spec: escape(&spec), kind, options: Vec::new(), idle: Vec::new() })
     }
 }
 
-fn blueprint(recipe: &Recipe) -> Result<Blueprint> {
-    let ancestor = recipe.built_ancestor.as_deref().and_then(Variant::named);
-    let mut blueprint = ancestor.map_or(Blueprint::new(recipe.knobs), |ancestor| Blueprint::of(&ancestor));
-    blueprint.knobs = recipe.knobs;
-    if let Some(path) = &recipe.network {
-        blueprint.network = format::read(path).map_err(Error::msg)?.0.into();
+fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {
+    let ancestor = variant_file.built_ancestor.as_deref().and_then(Variant::named);
+    let mut engine_spec = ancestor.map_or(EngineSpec::new(variant_file.knobs), |ancestor| EngineSpec::of(&ancestor));
+    engine_spec.knobs = variant_file.knobs;
+    if let Some(path) = &variant_file.network {
+        engine_spec.network = format::read(path).map_err(Error::msg)?.0.into();
     }
-    Ok(blueprint)
+    Ok(engine_spec)
 }
 
 fn own_option(asked: &str, value: &str) -> Result<(String, String)> {
     let (name, most) = OWN_OPTIONS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(asked)).ok_or_else(|| {
-        let suggestion = nearest(asked, OWN_OPTIONS.map(|(name, _)| name)).unwrap_or_default();
-        anyhow!("unknown option {asked:?}; the nearest is {suggestion}")
+        let hint = suggestion(asked, OWN_OPTIONS.map(|(name, _)| name));
+        anyhow!("unknown option {asked:?}{hint}; a variant has Hash and Threads")
     })?;
     ensure!(
         value.parse().is_ok_and(|number| (1..=most).contains(&number)),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Plan;
-use crate::bench;
+use crate::engine::bench;
 use crate::lab::games::limit::Limit;
 use crate::lab::player::{Contestant, Player, Record};
 use crate::lab::system::pool::Pool;

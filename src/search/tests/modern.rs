@@ -2,16 +2,16 @@
 
 use super::super::table::Entry;
 use super::*;
-use crate::bench;
+use crate::engine::bench;
 use crate::knobs::{KNOBS, Role};
-use crate::variants::{Blueprint, Variant};
+use crate::variants::{EngineSpec, Variant};
 
 const LOGARITHMIC: &str = "reductions.late_moves=logarithmic";
 
 #[test]
 fn every_switch_that_can_matter_in_default_changes_its_search() {
     let nodes = |knobs| {
-        let mut engine = Blueprint { knobs, ..Blueprint::of(&Variant::DEFAULT) }.twin().unwrap();
+        let mut engine = EngineSpec { knobs, ..EngineSpec::of(&Variant::DEFAULT) }.twin().unwrap();
         let positions = bench::positions().into_iter().step_by(5);
         positions.map(move |position| engine.think(&Game::new(position), &Limits::depth(9)).nodes)
     };

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::cpu;
 use crate::knobs::{KNOBS, Knob, Knobs};
+use crate::platform::cpu;
 use crate::variants::Variant;
 
 /// Nested as in a variant file.

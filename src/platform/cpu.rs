@@ -4,10 +4,10 @@
 //! compiled for each path and chosen per call, so a generic build loses little and builds quickly.
 #![allow(unsafe_code)]
 
-mod pext;
-
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::pext;
 
 // Every path gives the same results, so reading these before `detect` costs only speed.
 static AVX2: AtomicBool = AtomicBool::new(false);

@@ -46,7 +46,7 @@ pub fn impose(elo: usize, position: &Position, limits: &mut Limits, random: &mut
 fn is_left_to_mate(position: &Position) -> bool {
     let (us, them) = (position.side(), !position.side());
     let has_heavy_piece = (position.heavy_pieces() & position.colored(us)).any();
-    !position.colored(them).several() || (position.officers(them).is_empty() && has_heavy_piece)
+    !position.colored(them).several() || (position.non_pawn_pieces(them).is_empty() && has_heavy_piece)
 }
 
 impl Level {

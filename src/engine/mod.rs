@@ -1,5 +1,9 @@
 //! The one face of every search. Behind it, the only dynamic call is the one that starts a search.
 
+pub mod bench;
+pub mod openings;
+pub mod strength_limit;
+
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -8,9 +12,9 @@ use static_assertions::assert_impl_all;
 use thiserror::Error;
 
 use crate::chess::Game;
-use crate::memory;
+use crate::platform::memory;
 use crate::search::{
-    Config, Control, Endings, Limits, Ply, Progress, Report, Score, Searcher, Table, Team, Timer, Window,
+    Config, Control, Endings, Limits, Ply, Progress, Report, Score, Searcher, SharedCounters, Table, Timer, Window,
 };
 use crate::tablebase::{MOST_PIECES, Tablebases};
 
@@ -145,15 +149,15 @@ impl<C: Config<Evaluator: Clone> + Clone> Crew for Vec<Searcher<C>> {
         progress: &mut dyn FnMut(Progress),
     ) -> Report {
         let (main, helpers) = self.split_at_mut(1);
-        let team = Arc::new(Team::default());
-        let timer = Timer::new(limits, &main[0].config.knobs().time, control, &team);
+        let shared = Arc::new(SharedCounters::default());
+        let timer = Timer::new(limits, &main[0].config.knobs().time, control, &shared);
         let helpers = helpers.iter_mut().map(|helper| {
             let timer = timer.for_helper();
             Box::new(move || drop(helper.run(game, limits, timer, &mut |_| {}))) as Job
         });
         with_helpers(helpers.collect(), &mut || {
             let report = main[0].run(game, limits, timer.clone(), progress);
-            team.finish();
+            shared.finish();
             report
         })
     }

@@ -1,0 +1,5 @@
+//! What depends on the processor or the system.
+
+pub mod cpu;
+pub mod memory;
+mod pext;
