@@ -56,10 +56,6 @@ impl Position {
         self.castling.any()
     }
 
-    pub(crate) fn en_passant(&self) -> Option<Square> {
-        self.en_passant
-    }
-
     #[inline(always)]
     pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
         self.board[square]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::node::Node;
 use super::{Config, Ply, Score, Searcher};
 use crate::chess::{Game, Move, Position};
-use crate::tablebase::{Outcome, Rank, Tablebases};
+use crate::tablebase::{Outcome, Rank, RankedMoves, Tablebases};
 
 /// What one search may know of endings. The default knows nothing.
 #[derive(Clone, Default)]
@@ -20,11 +20,15 @@ pub struct Endings {
 impl Endings {
     pub fn new(tables: &Arc<Tablebases>, most_pieces: usize, game: &Game) -> Self {
         let most_pieces = most_pieces.min(tables.most_pieces) as i32;
-        match (game.position().occupied().count() <= most_pieces).then(|| tables.rank_moves(game)).flatten() {
-            // The ranks keep the outcome, so the search is free to look for a mate.
-            Some(ranks) => Self { ranks, ..Self::default() },
-            None => Self { tables: Some(tables.clone()), most_pieces, ranks: Vec::new() },
-        }
+        let is_covered = game.position().occupied().count() <= most_pieces;
+        let probing = Self { tables: Some(tables.clone()), most_pieces, ranks: Vec::new() };
+        let Some(RankedMoves { ranks, has_distances }) = is_covered.then(|| tables.rank_moves(game)).flatten() else {
+            return probing;
+        };
+        // The ranks keep the outcome, so the search is free to look for a mate. But without distances, only
+        // probes in the tree can lead a win on to its next capture or pawn move.
+        let needs_probes = !has_distances && ranks.iter().any(|(_, rank)| rank.outcome == Outcome::Win);
+        if needs_probes { Self { ranks, ..probing } } else { Self { ranks, ..Self::default() } }
     }
 
     pub fn ranked_moves(&self) -> usize {

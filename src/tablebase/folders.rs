@@ -1,68 +1,82 @@
-//! Looking over the folders before the prober does, for the tables that are there and whole.
+//! Finding the tables in a list of folders, and leaving out the damaged ones.
 
-use std::cmp::Ordering;
-use std::env;
-use std::fs::{self, File};
-use std::io::{self, BufReader, ErrorKind};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use super::{MOST_PIECES, length};
+use super::checksum;
+use super::material::Material;
+use super::table::{Kind, Table};
 
-const FEWEST_PIECES: usize = 3;
+/// Checksums are verified for the smallest files, up to this many bytes in all: a full set would take hours.
+const VERIFIED_BYTES: u64 = 2 * checksum::LONGEST_FILE as u64;
 
-pub struct Survey {
-    pub folders: Vec<PathBuf>,
-    pub most_pieces: usize,
-    pub message: String,
+#[derive(Default)]
+pub struct Found {
+    pub tables: HashMap<(Material, Kind), Table>,
+    pub faults: Vec<String>,
 }
 
-/// `paths` is a list of folders, written as the system writes its search path.
-pub fn survey(paths: &str) -> Result<Survey, String> {
-    let (mut folders, mut faults, mut tables, mut limit) = (Vec::new(), Vec::new(), Vec::new(), MOST_PIECES);
+struct TableFile {
+    path: PathBuf,
+    material: Material,
+    kind: Kind,
+    bytes: u64,
+}
+
+pub fn open_tables(paths: &OsStr) -> Found {
+    let mut found = Found::default();
+    let mut files = Vec::new();
     for folder in env::split_paths(paths).filter(|folder| !folder.as_os_str().is_empty()) {
-        let listing = fs::read_dir(&folder).inspect_err(|error| faults.push(format!("{}: {error}", folder.display())));
-        let Ok(listing) = listing else { continue };
-        for path in listing.flatten().map(|entry| entry.path()) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let Some((material, kind @ ("rtbw" | "rtbz"))) = name.split_once('.') else { continue };
-            let Some(pieces) = count_pieces(material) else { continue };
-            if let Some(fault) = fault(&path, material, kind == "rtbz") {
-                faults.push(format!("{name} {fault}, so no table of {pieces} or more pieces is used"));
-                limit = limit.min(pieces - 1);
-            } else if kind == "rtbw" {
-                tables.push(pieces);
-            }
+        match fs::read_dir(&folder) {
+            Ok(listing) => files.extend(listing.flatten().filter_map(|entry| TableFile::named(entry.path()))),
+            Err(error) => found.faults.push(format!("{}: {error}", folder.display())),
         }
-        folders.push(folder);
     }
-    tables.retain(|&pieces| pieces <= limit);
-    let faults: String = faults.iter().map(|fault| format!("; {fault}")).collect();
-    let most_pieces = *tables.iter().max().ok_or(format!("no usable Syzygy table (.rtbw) was found{faults}"))?;
-    let message = format!("found {} Syzygy tables, of up to {most_pieces} pieces{faults}", tables.len());
-    Ok(Survey { folders, most_pieces, message })
-}
+    files.sort_by_key(|file| file.bytes);
 
-fn fault(path: &Path, material: &str, is_dtz: bool) -> Option<String> {
-    let check = || -> io::Result<()> {
-        // Opening a pipe would wait forever.
-        let metadata = Some(fs::metadata(path)?).filter(|metadata| metadata.is_file()).ok_or(ErrorKind::InvalidData)?;
-        match metadata.len().cmp(&length::promised(BufReader::new(File::open(path)?), material, is_dtz)?) {
-            Ordering::Less => Err(ErrorKind::UnexpectedEof.into()),
-            Ordering::Equal => Ok(()),
-            Ordering::Greater => Err(ErrorKind::InvalidData.into()),
+    let mut bytes_so_far = 0;
+    for file in files {
+        // A sound copy in one folder makes up for a damaged one in another.
+        let Entry::Vacant(entry) = found.tables.entry((file.material.canonical(), file.kind)) else { continue };
+        bytes_so_far += file.bytes;
+        match file.open(bytes_so_far <= VERIFIED_BYTES && file.bytes <= checksum::LONGEST_FILE as u64) {
+            Ok(table) => _ = entry.insert(table),
+            Err(error) => found.faults.push(fault(&file.path, &error)),
         }
-    };
-    check().err().map(|error| match error.kind() {
-        ErrorKind::UnexpectedEof => "is cut short".into(),
-        ErrorKind::InvalidData => "is not a Syzygy table".into(),
-        _ => format!("cannot be read ({error})"),
-    })
+    }
+    found
 }
 
-/// Of a name such as `KRvKP`.
-fn count_pieces(material: &str) -> Option<usize> {
-    let (white, black) = material.split_once('v')?;
-    let is_army = |army: &str| army.starts_with('K') && army.chars().all(|letter| "KQRBNP".contains(letter));
-    Some(white.len() + black.len())
-        .filter(|pieces| (FEWEST_PIECES..=MOST_PIECES).contains(pieces) && is_army(white) && is_army(black))
+impl TableFile {
+    /// `None` unless the name is a table's, such as `KRvKP.rtbw`.
+    fn named(path: PathBuf) -> Option<Self> {
+        let material = Material::parse(path.file_stem()?.to_str()?)?;
+        let kind = match path.extension()?.to_str()? {
+            "rtbw" => Kind::Wdl,
+            "rtbz" => Kind::Dtz,
+            _ => return None,
+        };
+        let bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
+        Some(Self { path, material, kind, bytes })
+    }
+
+    fn open(&self, verifies_checksum: bool) -> io::Result<Table> {
+        // Opening a pipe would wait forever.
+        if !fs::metadata(&self.path)?.is_file() {
+            return Err(io::Error::new(ErrorKind::InvalidData, "is not a file"));
+        }
+        Table::open(&self.path, self.material, self.kind, verifies_checksum)
+    }
+}
+
+fn fault(path: &Path, error: &io::Error) -> String {
+    let name = path.file_name().unwrap_or_default().display();
+    match error.kind() {
+        ErrorKind::InvalidData => format!("{name} {error}, and is left out"),
+        _ => format!("{name} cannot be read ({error}), and is left out"),
+    }
 }

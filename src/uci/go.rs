@@ -5,9 +5,9 @@ use std::time::Duration;
 use crate::chess::Color;
 use crate::search::{Clock, Limits};
 
-const NUMBERED: [&str; 10] =
+const WITH_NUMBER: [&str; 10] =
     ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"];
-const BARE: [&str; 3] = ["infinite", "ponder", "searchmoves"];
+const WITHOUT_NUMBER: [&str; 3] = ["infinite", "ponder", "searchmoves"];
 
 #[derive(Default)]
 pub struct Go {
@@ -25,26 +25,29 @@ pub struct Go {
 
 impl Go {
     pub fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Self {
-        let is_value = |word: &&str| !NUMBERED.contains(word) && !BARE.contains(word);
-        let (mut go, mut words) = (Self::default(), words.peekable());
+        let is_keyword = |word: &&str| WITH_NUMBER.contains(word) || WITHOUT_NUMBER.contains(word);
+        let mut go = Self::default();
+        let mut words = words.peekable();
         while let Some(word) = words.next() {
             match word {
                 "infinite" => go.infinite = true,
                 "ponder" => go.ponder = true,
                 "searchmoves" => {
-                    go.searchmoves.extend(std::iter::from_fn(|| words.next_if(is_value)).map(String::from))
+                    while let Some(mv) = words.next_if(|word| !is_keyword(word)) {
+                        go.searchmoves.push(mv.into());
+                    }
                 }
-                _ if is_value(&word) => go.faults.push(format!(
-                    "go does not take {word:?}; it takes {}, {}",
-                    NUMBERED.join(", "),
-                    BARE.join(", ")
-                )),
-                _ => match words.next_if(is_value).and_then(whole_number) {
+                _ if is_keyword(&word) => match words.next_if(|word| !is_keyword(word)).and_then(whole_number) {
                     Some(number) => go.set(word, number),
                     None => go.faults.push(format!("go {word} needs a whole number")),
                 },
+                _ => {
+                    let keywords = [&WITH_NUMBER[..], &WITHOUT_NUMBER].concat().join(", ");
+                    go.faults.push(format!("go does not take {word:?}; it takes {keywords}"));
+                }
             }
         }
+        // The limit may be what was misspelt, and then the search would never end.
         if !go.faults.is_empty() && !go.infinite && !go.has_limit() {
             go.limits.depth = Some(1);
         }
@@ -65,16 +68,17 @@ impl Go {
     }
 
     fn set(&mut self, name: &str, number: u64) {
-        let (time, small) = (Duration::from_millis(number), u32::try_from(number).unwrap_or(u32::MAX));
+        let time = Duration::from_millis(number);
+        let count = u32::try_from(number).unwrap_or(u32::MAX);
         match name {
             "wtime" => self.times[Color::White] = Some(time),
             "btime" => self.times[Color::Black] = Some(time),
             "winc" => self.increments[Color::White] = time,
             "binc" => self.increments[Color::Black] = time,
-            "movestogo" => self.moves_to_go = Some(small),
-            "depth" => self.limits.depth = Some(small),
+            "movestogo" => self.moves_to_go = Some(count),
+            "depth" => self.limits.depth = Some(count),
             "nodes" => self.limits.nodes = Some(number),
-            "mate" => self.limits.mate = Some(small),
+            "mate" => self.limits.mate = Some(count),
             "movetime" => self.limits.move_time = Some(time),
             _ => self.perft = Some(number),
         }

@@ -2,21 +2,26 @@
 
 use std::collections::VecDeque;
 use std::io::{BufRead, Read};
+use std::ops::ControlFlow;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::command::skip_unknown_words;
 use super::go::Go;
 use super::output::Output;
 use crate::search::Control;
 
 /// Enough for a game of 200,000 plies.
-const MAX_LINE_BYTES: u64 = 1 << 20;
+pub const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// Work for the session.
 pub enum Request {
     Go(Box<Go>, Control),
     Line(String),
-    Refusal(String),
+    /// A line that was dropped for its length.
+    Overlong {
+        is_position: bool,
+    },
 }
 
 /// The `go` commands that have not been answered, oldest first.
@@ -35,7 +40,15 @@ impl Searches {
     }
 
     fn stop(&self, which: impl Fn(&Pending) -> bool) {
-        self.lock().iter().filter(|search| which(search)).for_each(|search| search.control.stop());
+        for search in self.lock().iter().filter(|search| which(search)) {
+            search.control.stop();
+        }
+    }
+
+    fn end_pondering(&self) {
+        for search in self.lock().iter() {
+            search.control.set_pondering(false);
+        }
     }
 
     /// Stops those that only a command could end.
@@ -59,10 +72,13 @@ impl Dispatcher {
     pub fn read(self, mut input: impl BufRead) {
         let mut bytes = Vec::new();
         while input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
-            if bytes.len() as u64 > MAX_LINE_BYTES && bytes.last() != Some(&b'\n') {
+            let is_cut_off = bytes.len() as u64 > MAX_LINE_BYTES && bytes.last() != Some(&b'\n');
+            let text = String::from_utf8_lossy(&bytes);
+            let line = skip_unknown_words(&text);
+            if is_cut_off {
                 let _ = input.skip_until(b'\n');
-                self.send(Request::Refusal(format!("a line may have at most {MAX_LINE_BYTES} bytes")));
-            } else if !self.dispatch(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim()) {
+                self.send(Request::Overlong { is_position: line.starts_with("position") });
+            } else if self.dispatch(line).is_break() {
                 return;
             }
             bytes.clear();
@@ -70,23 +86,22 @@ impl Dispatcher {
         self.searches.stop_endless();
     }
 
-    /// Returns whether to read on.
-    fn dispatch(&self, line: &str) -> bool {
+    fn dispatch(&self, line: &str) -> ControlFlow<()> {
         let mut words = line.split_whitespace();
         match words.next() {
             None => {}
             Some("quit") => {
                 // Scripts pipe `go perft` and `quit` together, and want the count.
                 self.searches.stop(|search| !search.is_perft);
-                return false;
+                return ControlFlow::Break(());
             }
             Some("stop") => self.searches.stop(|_| true),
-            Some("ponderhit") => self.searches.lock().iter().for_each(|search| search.control.set_pondering(false)),
+            Some("ponderhit") => self.searches.end_pondering(),
             Some("isready") if self.is_searching() => self.output.say("readyok"),
             Some("go") => self.go(Go::parse(words)),
             Some(_) => self.send(Request::Line(line.into())),
         }
-        true
+        ControlFlow::Continue(())
     }
 
     fn go(&self, go: Go) {

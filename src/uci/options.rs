@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use super::maker::Maker;
-use crate::chess::Rules;
+use super::command::split_at_word;
+use super::source::{Declaration, EngineSource};
+use crate::chess::{Position, Rules};
 use crate::engine::strength_limit::{LEAST_ELO, MOST_ELO};
 use crate::engine::{DEFAULT_HASH, DEFAULT_OVERHEAD, Engine, MAX_THREADS, ResourceError};
 use crate::knobs::suggestion;
-use crate::tablebase::{self, MOST_PIECES, Tablebases};
+use crate::tablebase::{MOST_PIECES, Tablebases};
 
 /// How UCI writes a string with nothing in it.
 const EMPTY: &str = "<empty>";
 
-/// The options that the engine itself does not hold.
+/// The options that the session acts on.
 pub struct Settings {
     pub rules: Rules,
     pub overhead: Duration,
@@ -20,6 +21,8 @@ pub struct Settings {
     pub shows_wdl: bool,
     pub limits_strength: bool,
     pub elo: usize,
+    pub tablebases: Option<Tablebases>,
+    probe_limit: usize,
 }
 
 impl Default for Settings {
@@ -31,12 +34,21 @@ impl Default for Settings {
             shows_wdl: false,
             limits_strength: false,
             elo: ELO.default,
+            tablebases: None,
+            probe_limit: PIECES.default,
         }
     }
 }
 
-/// What to tell the user, if anything; or why the option was refused.
-type Answer = Result<Option<String>, String>;
+impl Settings {
+    /// The tablebases, unless `SyzygyProbeLimit` keeps them from the position.
+    pub fn tablebases_for(&self, position: &Position) -> Option<&Tablebases> {
+        self.tablebases.as_ref().filter(|_| position.occupied().count() as usize <= self.probe_limit)
+    }
+}
+
+/// The lines to tell the user, or why the option was refused.
+type Answer = Result<Vec<String>, String>;
 
 enum Kind {
     Number(Spin, fn(&mut Engine, &mut Settings, usize)),
@@ -45,7 +57,7 @@ enum Kind {
     /// Off by default.
     Check(fn(&mut Settings, bool)),
     /// Empty by default.
-    Text(fn(&mut Engine, &str) -> Answer),
+    Text(fn(&mut Engine, &mut Settings, &str) -> Answer),
     Button(fn(&mut Engine)),
 }
 
@@ -71,54 +83,52 @@ const OPTIONS: &[(&str, Kind)] = &[
     // It only tells the client that `go ponder` works.
     ("Ponder", Kind::Check(|_, _| {})),
     ("SyzygyPath", Kind::Text(open_tablebases)),
-    ("SyzygyProbeLimit", Kind::Number(PIECES, |engine, _, pieces| engine.probe_limit = pieces)),
+    ("SyzygyProbeLimit", Kind::Number(PIECES, set_probe_limit)),
     ("UCI_Chess960", Kind::Check(|settings, on| settings.rules = if on { Rules::Chess960 } else { Rules::Standard })),
     ("UCI_Elo", Kind::Number(ELO, |_, settings, elo| settings.elo = elo)),
     ("UCI_LimitStrength", Kind::Check(|settings, on| settings.limits_strength = on)),
     ("UCI_ShowWDL", Kind::Check(|settings, on| settings.shows_wdl = on)),
 ];
 
-fn open_tablebases(engine: &mut Engine, paths: &str) -> Answer {
-    let is_empty = paths.is_empty() || paths == EMPTY;
-    let survey = (!is_empty).then(|| tablebase::survey(paths)).transpose();
-    let survey = survey.map_err(|cause| format!("{cause}; SyzygyPath stays as it was"))?;
-    // The old set must be closed before another can be opened.
-    engine.set_tablebases(None);
-    engine.set_tablebases(survey.as_ref().map(Tablebases::open).transpose()?);
-    Ok(survey.map(|survey| survey.message))
+fn open_tablebases(engine: &mut Engine, settings: &mut Settings, paths: &str) -> Answer {
+    settings.tablebases = match paths {
+        "" | EMPTY => None,
+        _ => Some(Tablebases::open(paths).map_err(|cause| format!("{cause}; SyzygyPath stays as it was"))?),
+    };
+    engine.set_tablebases(settings.tablebases.clone());
+    let Some(tables) = &settings.tablebases else { return Ok(Vec::new()) };
+    Ok([vec![tables.summary()], tables.faults.clone()].concat())
 }
 
-/// The `option` lines of the handshake.
-pub fn declarations(maker: &dyn Maker) -> impl Iterator<Item = String> {
-    let own = OPTIONS.iter().map(|(name, kind)| (name.to_string(), kind.declaration()));
-    own.chain(maker.options()).map(|(name, kind)| format!("option name {name} type {kind}"))
+fn set_probe_limit(engine: &mut Engine, settings: &mut Settings, pieces: usize) {
+    engine.probe_limit = pieces;
+    settings.probe_limit = pieces;
+}
+
+pub fn declarations(source: &dyn EngineSource) -> impl Iterator<Item = Declaration> + use<> {
+    let own = OPTIONS.iter().map(|(name, kind)| Declaration { name: name.to_string(), kind: kind.declaration() });
+    own.chain(source.options())
 }
 
 /// Carries out a `setoption` line.
-pub fn set(line: &str, engine: &mut Engine, settings: &mut Settings, maker: &mut dyn Maker) -> Answer {
+pub fn set(line: &str, engine: &mut Engine, settings: &mut Settings, source: &mut dyn EngineSource) -> Answer {
     let (_, rest) = split_at_word(line, "name").ok_or("setoption takes: name NAME [value VALUE]")?;
     let (asked, value) = split_at_word(rest, "value").unwrap_or((rest, ""));
-    let (asked, extras) = (asked.split_whitespace().collect::<Vec<_>>().join(" "), maker.options());
-    if let Some((name, kind)) = OPTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) {
-        kind.set(name, value, engine, settings)
-    } else if let Some((name, _)) = extras.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)) {
-        let before = (maker.variant().name(), maker.knobs());
-        maker.set(name, value)?;
-        if before != (maker.variant().name(), maker.knobs()) {
-            engine.adopt_search(maker.engine());
-        }
-        Ok(None)
-    } else {
-        let names = OPTIONS.iter().map(|(name, _)| *name).chain(extras.iter().map(|(name, _)| name.as_str()));
-        Err(format!("unknown option {asked:?}{}", suggestion(&asked, names)))
+    let asked = asked.split_whitespace().collect::<Vec<_>>().join(" ");
+    let names: Vec<String> = declarations(source).map(|option| option.name).collect();
+    let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(&asked)) else {
+        return Err(format!("unknown option {asked:?}{}", suggestion(&asked, names.iter().map(String::as_str))));
+    };
+    if let Some((_, kind)) = OPTIONS.iter().find(|(own, _)| own == name) {
+        return kind.set(name, value, engine, settings);
     }
-}
-
-/// The text on both sides of a word. Spaces inside it are kept, since it may be a path.
-fn split_at_word<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
-    let found = text.split_whitespace().find(|&found| found == word)?;
-    let at = found.as_ptr().addr() - text.as_ptr().addr();
-    Some((text[..at].trim(), text[at + word.len()..].trim()))
+    let search_of = |source: &dyn EngineSource| (source.variant().name(), source.knobs(), source.runs_on_twin());
+    let before = search_of(source);
+    source.set(name, value)?;
+    if search_of(source) != before {
+        engine.adopt_search(source.engine());
+    }
+    Ok(Vec::new())
 }
 
 impl Kind {
@@ -135,12 +145,9 @@ impl Kind {
 
     fn set(&self, name: &str, value: &str, engine: &mut Engine, settings: &mut Settings) -> Answer {
         let refusal = |accepted: &str| format!("{name} cannot be {value:?}; it takes {accepted}");
-        let number = |Spin { min, max, .. }: &Spin| {
-            value
-                .parse()
-                .ok()
-                .filter(|number| (*min..=*max).contains(number))
-                .ok_or(refusal(&format!("{min} to {max}")))
+        let number = |&Spin { min, max, .. }: &Spin| match value.parse() {
+            Ok(number) if (min..=max).contains(&number) => Ok(number),
+            _ => Err(refusal(&format!("{min} to {max}"))),
         };
         match self {
             Self::Number(spin, set) => set(engine, settings, number(spin)?),
@@ -150,9 +157,9 @@ impl Kind {
             Self::Check(set) => {
                 set(settings, value.to_ascii_lowercase().parse().map_err(|_| refusal("true or false"))?)
             }
-            Self::Text(set) => return set(engine, value),
+            Self::Text(set) => return set(engine, settings, value),
             Self::Button(press) => press(engine),
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 }

@@ -4,32 +4,47 @@ use std::thread;
 use std::time::Duration;
 
 use super::go::Go;
-use super::input::{Request, Searches};
-use super::maker::Maker;
+use super::info::{NO_MOVE, Reporter};
+use super::input::{MAX_LINE_BYTES, Request, Searches};
 use super::options::{self, Settings};
 use super::output::Output;
-use super::{info, tools};
+use super::source::{Declaration, EngineSource};
+use super::tools;
 use crate::chess::{Game, Position};
 use crate::engine::Engine;
 use crate::engine::strength_limit;
 use crate::random::Random;
 use crate::search::{Control, Limits, Progress};
+use crate::tablebase::Tablebases;
 use crate::variants::describe;
 
+/// A `go` line may be all nonsense, and a megabyte long.
+const MOST_FAULTS_SHOWN: usize = 4;
+
 pub struct Session {
-    maker: Box<dyn Maker>,
+    source: Box<dyn EngineSource>,
     engine: Engine,
     settings: Settings,
     game: Game,
+    /// Why the latest `position` was refused, if it was. The client is then not at `game`.
+    position_fault: Option<String>,
     output: Output,
     searches: Searches,
     refusals: usize,
 }
 
 impl Session {
-    pub fn new(maker: Box<dyn Maker>, output: Output, searches: Searches) -> Self {
-        let game = Game::new(Position::start());
-        Self { engine: maker.engine(), maker, settings: Settings::default(), game, output, searches, refusals: 0 }
+    pub fn new(source: Box<dyn EngineSource>, output: Output, searches: Searches) -> Self {
+        Self {
+            engine: source.engine(),
+            source,
+            settings: Settings::default(),
+            game: Game::new(Position::start()),
+            position_fault: None,
+            output,
+            searches,
+            refusals: 0,
+        }
     }
 
     /// Returns how many lines were refused.
@@ -38,7 +53,7 @@ impl Session {
             match request {
                 Request::Go(go, control) => self.go(&go, &control),
                 Request::Line(line) => self.execute(&line).unwrap_or_else(|cause| self.refuse(&cause)),
-                Request::Refusal(cause) => self.refuse(&cause),
+                Request::Overlong { is_position } => self.refuse_overlong(is_position),
             }
             if self.output.is_gone() {
                 break;
@@ -52,6 +67,14 @@ impl Session {
         self.output.remark(cause);
     }
 
+    fn refuse_overlong(&mut self, is_position: bool) {
+        let cause = format!("a line may have at most {MAX_LINE_BYTES} bytes");
+        self.refuse(&cause);
+        if is_position {
+            self.position_fault = Some(cause);
+        }
+    }
+
     fn execute(&mut self, line: &str) -> Result<(), String> {
         let output = &self.output;
         match line.split_whitespace().collect::<Vec<_>>()[..] {
@@ -59,15 +82,20 @@ impl Session {
             ["isready", ..] => output.say("readyok"),
             ["ucinewgame", ..] => self.engine.clear(),
             ["setoption", ..] => {
-                let news = options::set(line, &mut self.engine, &mut self.settings, &mut *self.maker)?;
-                news.inspect(|news| output.remark(news));
+                for news in options::set(line, &mut self.engine, &mut self.settings, &mut *self.source)? {
+                    output.remark(&news);
+                }
             }
-            ["position", ref words @ ..] => self.game = self.read_position(words)?,
+            ["position", ref words @ ..] => {
+                let game = self.read_position(words);
+                self.position_fault = game.as_ref().err().cloned();
+                self.game = game?;
+            }
             ["debug" | "register", ..] => {}
-            ["describe"] => output.say(&describe::as_text(&self.maker.variant(), &self.maker.knobs())),
-            ["describe", "--json"] => output.say(&describe::as_json(&self.maker.variant(), &self.maker.knobs())),
-            ["bench", ref words @ ..] => output.say(&tools::bench(words, self.maker.engine())?),
-            ["genfens", ref words @ ..] => tools::genfens(words, self.maker.engine(), output)?,
+            ["describe"] => output.say(&describe::as_text(&self.source.variant(), &self.source.knobs())),
+            ["describe", "--json"] => output.say(&describe::as_json(&self.source.variant(), &self.source.knobs())),
+            ["bench", ref words @ ..] => output.say(&tools::bench(words, self.source.engine())?),
+            ["genfens", ref words @ ..] => tools::genfens(words, self.source.engine(), output)?,
             ["d"] => output.say(&tools::diagram(self.game.position())),
             ["eval"] => output.say(&tools::evaluation(&mut self.engine, &self.game)),
             ["help" | "--help" | "-h", ..] => output.say(tools::HELP),
@@ -78,14 +106,15 @@ impl Session {
     }
 
     fn name(&self) -> String {
-        match self.maker.variant().name() {
+        match self.source.variant().name() {
             "default" => format!("standpat {}", env!("CARGO_PKG_VERSION")),
             name => format!("standpat-{name} {}", env!("CARGO_PKG_VERSION")),
         }
     }
 
     fn handshake(&self) -> String {
-        let declarations: String = options::declarations(&*self.maker).map(|line| line + "\n").collect();
+        let line = |Declaration { name, kind }| format!("option name {name} type {kind}\n");
+        let declarations: String = options::declarations(&*self.source).map(line).collect();
         format!("id name {}\nid author the standpat contributors\n{declarations}uciok", self.name())
     }
 
@@ -106,10 +135,17 @@ impl Session {
     }
 
     fn go(&mut self, go: &Go, control: &Control) {
-        go.faults.iter().take(4).for_each(|fault| self.refuse(fault));
-        let answer = match go.perft {
-            Some(depth) => tools::divide(self.game.position(), depth, self.settings.rules, control, &self.output),
-            None => self.search(go, control),
+        for fault in go.faults.iter().take(MOST_FAULTS_SHOWN) {
+            self.refuse(fault);
+        }
+        let answer = if let Some(depth) = go.perft {
+            tools::divide(self.game.position(), depth, self.settings.rules, control, &self.output)
+        } else if let Some(cause) = &self.position_fault {
+            self.refuse(&format!("there is nothing to search, since the last position was refused: {cause}"));
+            wait_for_release(go, control);
+            NO_MOVE.into()
+        } else {
+            self.search(go, control)
         };
         self.searches.finish_oldest();
         self.output.say(&answer);
@@ -117,6 +153,27 @@ impl Session {
 
     /// Returns the `bestmove` line.
     fn search(&mut self, go: &Go, control: &Control) -> String {
+        let limits = self.limits(go);
+        let table = self.engine.table();
+        let reporter = Reporter::new(&self.game, &self.settings, &table);
+        let report = self.engine.search(&self.game, &limits, control, &mut |progress| {
+            self.output.say(&reporter.progress(progress));
+            if self.output.is_gone() {
+                control.stop();
+            }
+        });
+        for fault in self.settings.tablebases.iter().flat_map(Tablebases::take_new_faults) {
+            self.output.remark(&fault);
+        }
+        wait_for_release(go, control);
+        // Clients forget what was said before `ponderhit`, and a bot needs the score to resign or accept a draw.
+        if go.ponder {
+            self.output.say(&reporter.progress(Progress::Lines(&report)));
+        }
+        reporter.best_move(&report)
+    }
+
+    fn limits(&mut self, go: &Go) -> Limits {
         let side = self.game.position().side();
         let mut limits = Limits { overhead: self.settings.overhead, lines: self.settings.lines, ..go.limits(side) };
         for text in &go.searchmoves {
@@ -128,21 +185,13 @@ impl Session {
         if self.settings.limits_strength {
             strength_limit::impose(self.settings.elo, self.game.position(), &mut limits, &mut Random::unpredictable());
         }
-        let table = self.engine.table();
-        let report = self.engine.search(&self.game, &limits, control, &mut |progress| {
-            self.output.say(&info::progress(progress, &self.settings, &table));
-            if self.output.is_gone() {
-                control.stop();
-            }
-        });
-        // The protocol forbids moving before the client has released such a search.
-        while (go.infinite || control.is_pondering()) && !control.is_stopped() {
-            thread::sleep(Duration::from_micros(500));
-        }
-        // Clients forget what was said before `ponderhit`, and a bot needs the score to resign or accept a draw.
-        if go.ponder {
-            self.output.say(&info::progress(Progress::Lines(&report), &self.settings, &table));
-        }
-        info::best_move(&report, &self.settings)
+        limits
+    }
+}
+
+/// The protocol forbids moving while pondering, or in an infinite search, until the client says so.
+fn wait_for_release(go: &Go, control: &Control) {
+    while (go.infinite || control.is_pondering()) && !control.is_stopped() {
+        thread::sleep(Duration::from_micros(500));
     }
 }

@@ -20,9 +20,9 @@ fn answer(input: impl Into<Vec<u8>>) -> String {
     answer_of(Variant::DEFAULT, input)
 }
 
-fn answer_of(maker: impl Maker, input: impl Into<Vec<u8>>) -> String {
+fn answer_of(source: impl EngineSource, input: impl Into<Vec<u8>>) -> String {
     let transcript = Transcript::default();
-    converse(maker, io::Cursor::new(input.into()), transcript.clone()).unwrap();
+    converse(source, io::Cursor::new(input.into()), transcript.clone()).unwrap();
     String::from_utf8(transcript.0.lock().unwrap().clone()).unwrap()
 }
 
@@ -130,9 +130,9 @@ fn chances_are_shown_when_asked_for() {
 
 #[test]
 fn the_family_searches_as_the_variant_that_its_options_amount_to() {
-    fn nodes(maker: impl Maker, options: &[&str]) -> String {
+    fn nodes(source: impl EngineSource, options: &[&str]) -> String {
         let options: String = options.iter().map(|option| format!("setoption name {option}\n")).collect();
-        let text = answer_of(maker, options + "go depth 8");
+        let text = answer_of(source, options + "go depth 8");
         assert!(!text.contains("info string"), "{text}");
         text.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().into()
     }
@@ -147,4 +147,57 @@ fn the_family_searches_as_the_variant_that_its_options_amount_to() {
         answer_of(Family::default(), "uci")
             .contains("option name Variant type combo default strongest var strongest var ")
     );
+}
+
+#[test]
+fn a_knob_that_is_set_runs_on_the_twin_whatever_its_value() {
+    let mut family = Family::default();
+    assert!(!family.runs_on_twin());
+    family.set("QuiescenceCheckPlies", &Variant::DEFAULT.knobs.quiescence.check_plies.to_string()).unwrap();
+    assert!(family.runs_on_twin() && family.knobs() == *Variant::DEFAULT.knobs);
+    family.set("QuiescenceCheckPlies", "-1").unwrap();
+    assert!(!family.runs_on_twin());
+}
+
+#[test]
+fn unknown_leading_words_are_skipped() {
+    assert_eq!(answer("joho isready"), "readyok\n");
+    assert!(answer("a b position startpos moves e2e4\nx d").contains("/4P3/"));
+    assert!(answer("joho go depth 1").contains("bestmove") && answer("joho quit\nisready").is_empty());
+}
+
+#[test]
+fn after_a_refused_position_a_search_says_why_and_has_no_move() {
+    let too_long = format!("position startpos moves {}", "e2e4 ".repeat(1 << 18));
+    for line in ["position fen 8/8/8/3k4/8/8/1r6/K6Q w", "position startpos moves e2e5", "position", &too_long] {
+        for go in ["go depth 1", "go infinite\nstop", "ucinewgame\ngo ponder\nponderhit\nstop"] {
+            let text = answer(format!("{line}\n{go}"));
+            assert!(text.contains("the last position was refused: ") && text.ends_with("bestmove 0000\n"), "{text}");
+        }
+        assert!(answer(format!("{line}\ngo perft 1")).contains("Nodes searched: 20"));
+        assert!(!answer(format!("{line}\nposition startpos\ngo depth 1")).contains("bestmove 0000"));
+    }
+}
+
+#[test]
+fn a_known_result_shows_as_certain() {
+    let folder = crate::tablebase::tests::rook_folder();
+    let last_line = |fen: &str| {
+        let options = format!("setoption name SyzygyPath value {}", folder.path().display());
+        let text = answer(format!("{options}\nsetoption name UCI_ShowWDL value true\nposition fen {fen}\ngo depth 3"));
+        text.lines().rfind(|line| line.contains(" wdl ")).unwrap().to_string()
+    };
+    for (fen, chances) in [
+        ("8/8/4k3/8/8/8/8/K7 w - -", "0 1000 0"),
+        ("7k/5Q2/6K1/8/8/8/8/8 b - -", "0 1000 0"),
+        ("6k1/8/8/8/7r/8/8/1Q2K3 w - - 99 90", "0 1000 0"),
+        ("8/8/8/8/8/2k5/1R6/4K3 b - -", "0 1000 0"),
+        ("8/8/8/8/8/2k5/8/R3K3 w - -", "1000 0 0"),
+        ("8/8/8/8/8/2k5/8/R3K3 b - -", "0 0 1000"),
+        ("k7/8/8/8/8/8/P7/K7 b - -", "0"),
+    ] {
+        let line = last_line(fen);
+        assert!(line.contains(&format!(" wdl {chances} ")), "{fen}: {line}");
+    }
+    assert!(!last_line("r3k3/8/8/8/8/8/7R/4K3 w - -").contains(" wdl 0 1000 0 "));
 }

@@ -38,8 +38,11 @@ pub fn divide(position: &Position, depth: u64, rules: Rules, control: &Control, 
     if depth > MAX_PERFT_DEPTH {
         return format!("info string go perft takes a depth up to {MAX_PERFT_DEPTH}");
     }
-    let mut total = u64::from(depth == 0);
-    for &mv in position.legal_moves().iter().filter(|_| depth > 0) {
+    if depth == 0 {
+        return "\nNodes searched: 1\n".into();
+    }
+    let mut total = 0;
+    for mv in position.legal_moves() {
         let Some(leaves) = stoppable_perft(&position.play(mv), depth as u32 - 1, control) else {
             return "info string perft was stopped".into();
         };
@@ -59,9 +62,11 @@ fn stoppable_perft(position: &Position, depth: u32, control: &Control) -> Option
 
 /// Runs on an engine of its own, so that neither Hash nor Threads changes the count.
 pub fn bench(words: &[&str], mut engine: Engine) -> Result<String, String> {
+    const USAGE: &str = "bench takes nothing, or a depth";
     let depth = match words {
         [] => None,
-        _ => Some(words.concat().parse().ok().filter(|_| words.len() == 1).ok_or("bench takes nothing, or a depth")?),
+        [depth] => Some(depth.parse().map_err(|_| USAGE)?),
+        _ => return Err(USAGE.into()),
     };
     let totals = bench::run(&mut engine, &bench::limits(depth));
     Ok(format!("{} nodes {} nps", totals.nodes, bench::per_second(totals.nodes, totals.elapsed)))
@@ -73,7 +78,8 @@ pub fn genfens(words: &[&str], mut judge: Engine, output: &Output) -> Result<(),
     let [count, "seed", seed, "book", book, ..] = words else {
         return Err(USAGE.into());
     };
-    let (count, seed): (usize, u64) = count.parse().ok().zip(seed.parse().ok()).ok_or(USAGE)?;
+    let count: usize = count.parse().map_err(|_| USAGE)?;
+    let mut random = Random::new(seed.parse().map_err(|_| USAGE)?);
     let text = if *book == "None" {
         Position::start().to_string()
     } else {
@@ -81,15 +87,14 @@ pub fn genfens(words: &[&str], mut judge: Engine, output: &Output) -> Result<(),
     };
     let starts: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
 
-    let (mut random, mut seen) = (Random::new(seed), HashSet::new());
+    let mut seen = HashSet::new();
     judge.set_hash(1).map_err(|error| error.to_string())?;
     let mut repeats = 0;
     while seen.len() < count && !output.is_gone() {
         let (number, line) = random.pick(&starts).ok_or_else(|| format!("{book} has no positions"))?;
         let start = Epd::parse(line).map_err(|error| format!("{book}:{number}: {error}"))?.position;
-        match openings::generate(&start, openings::SCORE_BAND, &mut judge, &mut random)
-            .filter(|opening| seen.insert(opening.key()))
-        {
+        let opening = openings::generate(&start, openings::SCORE_BAND, &mut judge, &mut random);
+        match opening.filter(|opening| seen.insert(opening.key())) {
             Some(opening) => output.say(&format!("info string genfens {opening}")),
             None if repeats > 100 + seen.len() => return Err(format!("{book} leads to no more new openings")),
             None => repeats += 1,
@@ -102,30 +107,28 @@ pub fn diagram(position: &Position) -> String {
     let mut text = String::new();
     for rank in (0..8).rev() {
         text += &format!("{} ", rank + 1);
-        text.extend(
-            (0..8)
-                .flat_map(|file| [' ', position.piece_on(Square::at(file, rank)).map_or('.', |piece| piece.letter())]),
-        );
+        for file in 0..8 {
+            text.push(' ');
+            text.push(position.piece_on(Square::at(file, rank)).map_or('.', |piece| piece.letter()));
+        }
         text.push('\n');
     }
     format!("{text}   a b c d e f g h\n\nFen: {position}\nKey: {:016X}", position.key())
 }
 
 pub fn evaluation(engine: &mut Engine, game: &Game) -> String {
-    let (side, signals) = (game.position().side(), Signals::of(game.position()));
-    let mut text =
-        format!("Evaluation: {:+} centipawns for {side}, who is to move", engine.evaluate(game).centipawns());
+    let side = game.position().side();
+    let centipawns = engine.evaluate(game).centipawns();
+    let signals = Signals::of(game.position());
+    let mut lines = vec![format!("Evaluation: {centipawns:+} centipawns for {side}, who is to move")];
     for color in Color::ALL {
-        let hanging: String = signals.hanging[color].into_iter().map(|square| format!(" {square}")).collect();
-        let (danger, passers) = (signals.king_danger[color], signals.passed_pawns[color]);
-        text += &format!(
-            "\n{color}: king danger {danger}, passed pawns {passers}, hanging{}",
-            if hanging.is_empty() { " none" } else { &hanging }
-        );
+        let danger = signals.king_danger[color];
+        let passers = signals.passed_pawns[color];
+        let hanging: Vec<String> = signals.hanging[color].into_iter().map(|square| square.to_string()).collect();
+        let hanging = if hanging.is_empty() { "none".into() } else { hanging.join(" ") };
+        lines.push(format!("{color}: king danger {danger}, passed pawns {passers}, hanging {hanging}"));
     }
-    format!(
-        "{text}\nMate threat: {}\nComplexity: {}",
-        if signals.mate_threat { "yes" } else { "no" },
-        signals.complexity
-    )
+    lines.push(format!("Mate threat: {}", if signals.mate_threat { "yes" } else { "no" }));
+    lines.push(format!("Complexity: {}", signals.complexity));
+    lines.join("\n")
 }
