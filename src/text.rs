@@ -1,25 +1,48 @@
 //! Text files as people save them. The build script includes this module too.
 
-/// Reads UTF-8, UTF-16 or else Latin-1, and leaves plain line feeds and no marks of the encoding.
+/// What editors and old systems leave in a file, and what it stands for.
+const MARKS: [(&str, &str); 5] = [
+    // Half of each letter, in UTF-16 that has lost its byte order mark.
+    ("\0", ""),
+    ("\r\n", "\n"),
+    ("\r", "\n"),
+    // Files that were joined have a byte order mark in the middle.
+    ("\u{feff}", ""),
+    // DOS ended files with Ctrl-Z.
+    ("\u{1a}", ""),
+];
+
+/// Reads UTF-8, or what a byte order mark announces, and leaves plain line feeds and no marks.
+///
+/// All that our formats give meaning to is ASCII. So a file in a code page such as Latin-1 opens too, with
+/// U+FFFD for each accented letter in its comments and names.
 pub fn decode(bytes: Vec<u8>) -> String {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)))
-            .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    };
-    let mut text: String = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
-            let bytes = error.as_bytes();
-            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).iter().map(|&byte| char::from(byte)).collect()
-        }),
-    };
-    // Joined files have a byte order mark in the middle, and DOS ended files with Ctrl-Z.
-    for (mark, plain) in [("\r\n", "\n"), ("\r", "\n"), ("\u{feff}", ""), ("\u{1a}", "")] {
+    let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    drop(bytes);
+    for (mark, plain) in MARKS {
         if text.contains(mark) {
             text = text.replace(mark, plain);
         }
     }
     text
+}
+
+#[test]
+fn a_file_reads_alike_however_it_was_saved() {
+    let plain = "a = 1\n# b\n";
+    let windows = plain.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{windows}");
+    let saved: [Vec<u8>; 7] = [
+        plain.replace('\n', "\r").into(),
+        format!("{marked}\u{feff}\u{1a}").into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+    ];
+    for bytes in saved {
+        assert_eq!(decode(bytes), plain);
+    }
+    assert_eq!(decode(b"[White \"R\xe9ti\xe9\"]\n".into()), "[White \"R\u{fffd}ti\u{fffd}\"]\n");
 }

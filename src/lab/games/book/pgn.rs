@@ -4,7 +4,8 @@ use super::{Flaw, is_remark};
 use crate::chess::{Position, Rules};
 
 const MAX_NESTING: usize = 1000;
-const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "1/2", "*"];
+/// The fifth is how "½-½" reads from a file in Latin-1.
+const RESULTS: [&str; 7] = ["1-0", "0-1", "1/2-1/2", "½-½", "\u{fffd}-\u{fffd}", "1/2", "*"];
 
 /// Whether the first line that says anything is PGN's: a FEN begins with a word that has slashes and letters.
 pub fn is_pgn(text: &str) -> bool {
