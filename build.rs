@@ -39,7 +39,10 @@ fn main() {
 fn generate() -> Result<(), String> {
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let [by_magic, by_pext] = sliders::tables();
-    for (name, source) in [("family.rs", family::source()?), ("by_magic.rs", by_magic), ("by_pext.rs", by_pext)] {
+    let family = family::sources()?;
+    let files =
+        [("knobs.rs", family.knobs), ("family.rs", family.configs), ("by_magic.rs", by_magic), ("by_pext.rs", by_pext)];
+    for (name, source) in files {
         let path = folder.join(name);
         fs::write(&path, source).map_err(|error| format!("{}: {error}", path.display()))?;
     }

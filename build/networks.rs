@@ -16,10 +16,9 @@ impl Networks {
         Ok(networks)
     }
 
-    /// The name of the static that will hold the file, and the network's width.
-    pub fn embed(&mut self, path: Option<&Path>) -> Result<(String, usize), String> {
-        let index = path.map_or(Ok(0), |path| self.index_of(path))?;
-        Ok((format!("NETWORK_{index}"), self.0[index].1))
+    /// The name of the evaluator type that will hold the file.
+    pub fn embed(&mut self, path: Option<&Path>) -> Result<String, String> {
+        path.map_or(Ok(0), |path| self.index_of(path)).map(type_name)
     }
 
     fn index_of(&mut self, path: &Path) -> Result<usize, String> {
@@ -35,9 +34,14 @@ impl Networks {
 
     pub fn source(&self) -> String {
         let mut source = format!("pub const USUAL_WIDTH: usize = {};\n", self.0[0].1);
-        for (index, (path, _)) in self.0.iter().enumerate() {
+        for (index, (path, width)) in self.0.iter().enumerate() {
             source += &format!("pub static NETWORK_{index}: &[u8] = include_bytes!({path:?});\n");
+            source += &format!("network!({}, {width}, NETWORK_{index});\n", type_name(index));
         }
         source
     }
+}
+
+fn type_name(index: usize) -> String {
+    if index == 0 { "Network".into() } else { format!("Network{index}") }
 }

@@ -6,7 +6,8 @@ use crate::rays::{BISHOP_SLOTS, DIAGONALS, ORTHOGONALS, ROOK_SLOTS, TABLE_LEN, s
 
 /// The table that magics index and the one that PEXT indexes, as Rust array literals.
 pub fn tables() -> [String; 2] {
-    let (mut by_magic, mut by_pext) = (vec![0; TABLE_LEN], vec![0; TABLE_LEN]);
+    let mut by_magic = vec![0; TABLE_LEN];
+    let mut by_pext = vec![0; TABLE_LEN];
     for (slots, directions) in [(BISHOP_SLOTS, DIAGONALS), (ROOK_SLOTS, ORTHOGONALS)] {
         for (square, slot) in slots.iter().enumerate() {
             // Subsets of the mask come in the order of their PEXT values.

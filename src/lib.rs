@@ -17,6 +17,9 @@
 //! # Ok::<(), standpat::FenError>(())
 //! ```
 //!
+//! A search of one's own is a [`Config`], perhaps with an [`Evaluator`] of one's own. [`uci_main`] makes it a
+//! chess engine, and `lab_main` (with the `lab` feature) plays it against the [`Family`].
+//!
 //! A [`Control`] stops a search from any thread:
 //!
 //! ```
@@ -31,6 +34,7 @@
 //! assert!(search.join().unwrap().best_move().is_some());
 //! ```
 
+#![deny(missing_docs)]
 // Without the lab, some of what it reads from the other modules has no reader.
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
@@ -53,10 +57,41 @@ mod train;
 mod uci;
 mod variants;
 
-pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Rules};
+use std::process::ExitCode;
+
+pub use chess::{
+    Bitboard, Color, Ending, FenError, Game, Move, MoveError, MoveKind, Piece, PieceKind, Position, Rules, Square,
+    Squares,
+};
 pub use engine::{Engine, ResourceError};
+pub use eval::{Evaluator, Handcrafted, Tapered};
+pub use knobs::See;
 pub use search::{Bound, Clock, Control, Limits, Line, Progress, Report, Score};
-pub use variants::Variant;
+pub use variants::{Base, Config, Family, Network, Variant};
+
+/// The whole of a UCI engine's `main`. It reads standard input, or takes one command as arguments, such as
+/// `bench` or `describe --json`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     standpat::uci_main(standpat::Variant::DEFAULT)
+/// }
+/// ```
+pub fn uci_main(variant: Variant) -> ExitCode {
+    uci::main(variant)
+}
+
+/// The whole of a lab's `main`: every command of `standpat-lab`, with the family's variants as players.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     standpat::lab_main(standpat::Family::shipped())
+/// }
+/// ```
+#[cfg(feature = "lab")]
+pub fn lab_main(family: Family) -> ExitCode {
+    lab::main(family)
+}
 
 /// For this package's own binaries, benches and fuzz targets. It is no part of the API, and may change.
 #[doc(hidden)]

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    standpat::internal::lab()
+    standpat::lab_main(standpat::Family::shipped())
 }

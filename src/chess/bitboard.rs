@@ -6,45 +6,52 @@ use paste::paste;
 
 use super::{Color, Square};
 
+/// A set of squares, which can be iterated, and combined with `&`, `|`, `^` and `!`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Bitboard(pub u64);
+pub struct Bitboard(
+    /// A bit for each square, by its index.
+    pub u64,
+);
 
 impl Bitboard {
-    pub const EMPTY: Self = Self(0);
-    pub const FULL: Self = Self(!0);
-    pub const DARK: Self = Self(0xaa55_aa55_aa55_aa55);
-    pub const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
+    pub(crate) const EMPTY: Self = Self(0);
+    pub(crate) const FULL: Self = Self(!0);
+    pub(crate) const DARK: Self = Self(0xaa55_aa55_aa55_aa55);
+    pub(crate) const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
 
     #[inline(always)]
-    pub const fn file(file: u8) -> Self {
+    pub(crate) const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
     }
 
     #[inline(always)]
-    pub const fn rank(rank: u8) -> Self {
+    pub(crate) const fn rank(rank: u8) -> Self {
         Self(0xff << (8 * rank))
     }
 
+    /// Whether it has no square.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     #[inline(always)]
-    pub const fn any(self) -> bool {
+    pub(crate) const fn any(self) -> bool {
         self.0 != 0
     }
 
     #[inline(always)]
-    pub const fn several(self) -> bool {
+    pub(crate) const fn several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// How many squares it has.
     #[inline(always)]
     pub const fn count(self) -> i32 {
         self.0.count_ones() as i32
     }
 
+    /// Whether it has this square.
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
@@ -52,12 +59,12 @@ impl Bitboard {
 
     /// The lowest square of a set that is not empty.
     #[inline(always)]
-    pub const fn first(self) -> Square {
+    pub(crate) const fn first(self) -> Square {
         Square::new(self.0.trailing_zeros() as u8)
     }
 
     #[inline(always)]
-    pub const fn forward(self, color: Color) -> Self {
+    pub(crate) const fn forward(self, color: Color) -> Self {
         match color {
             Color::White => Self(self.0 << 8),
             Color::Black => Self(self.0 >> 8),
@@ -65,30 +72,30 @@ impl Bitboard {
     }
 
     #[inline(always)]
-    pub const fn west(self) -> Self {
+    pub(crate) const fn west(self) -> Self {
         Self((self.0 & !Self::file(0).0) >> 1)
     }
 
     #[inline(always)]
-    pub const fn east(self) -> Self {
+    pub(crate) const fn east(self) -> Self {
         Self((self.0 & !Self::file(7).0) << 1)
     }
 
     /// The squares directly to either side.
     #[inline(always)]
-    pub const fn beside(self) -> Self {
+    pub(crate) const fn beside(self) -> Self {
         Self(self.west().0 | self.east().0)
     }
 
     /// What pawns of `color` on these squares attack.
     #[inline(always)]
-    pub const fn pawn_attacks(self, color: Color) -> Self {
+    pub(crate) const fn pawn_attacks(self, color: Color) -> Self {
         self.forward(color).beside()
     }
 
     /// Every square in front of these, as `color` moves.
     #[inline(always)]
-    pub const fn ahead(self, color: Color) -> Self {
+    pub(crate) const fn ahead(self, color: Color) -> Self {
         let mut bits = self.forward(color).0;
         let mut distance = 8;
         while distance < 64 {
@@ -100,8 +107,15 @@ impl Bitboard {
 
     /// The whole files that these squares are on.
     #[inline(always)]
-    pub const fn files(self) -> Self {
+    pub(crate) const fn files(self) -> Self {
         Self(((self.0 | self.ahead(Color::Black).0) & 0xff) * Self::file(0).0)
+    }
+}
+
+impl Square {
+    #[inline(always)]
+    pub(crate) const fn bitboard(self) -> Bitboard {
+        Bitboard(1 << self.index())
     }
 }
 

@@ -12,7 +12,8 @@ pub struct Epd {
 impl Epd {
     /// Reads an EPD or FEN line. Chess960 castling rights are kept.
     pub fn parse(line: &str) -> Result<Self, FenError> {
-        let (mut fields, mut rest) = (Vec::with_capacity(6), line.trim_start());
+        let mut fields = Vec::with_capacity(6);
+        let mut rest = line.trim_start();
         while fields.len() < 6 {
             let (field, after) =
                 rest.split_at(rest.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(rest.len()));

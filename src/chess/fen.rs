@@ -2,40 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use thiserror::Error;
-
-use super::{Bitboard, Color, Piece, PieceKind, Position, Rules, Setup, Square};
-
-/// Why a position was refused.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum FenError {
-    #[error("a FEN has 4 to 6 fields, not {0}")]
-    FieldCount(usize),
-    #[error("the board has {0} ranks, not 8")]
-    RankCount(usize),
-    #[error("rank {0} does not have 8 squares")]
-    RankLength(u8),
-    #[error("{0:?} on the board is neither a piece (PNBRQK, pnbrqk) nor a digit from 1 to 8")]
-    BoardCharacter(char),
-    #[error("the side to move is {0:?}, not w or b")]
-    Side(String),
-    #[error("{0:?} is no castling right; use KQkq, file letters, or -")]
-    Castling(char),
-    #[error("the en passant field is {0:?}, not a square or -")]
-    EnPassant(String),
-    #[error("the move counter {0:?} is not a whole number of 0 or more")]
-    Counter(String),
-    #[error("{0} has {1} kings, not 1")]
-    KingCount(Color, i32),
-    #[error("{0} has {1} pieces; the most is 16")]
-    TooManyPieces(Color, i32),
-    #[error("a pawn stands on {0}, on the first or last rank")]
-    PawnOnBackRank(String),
-    #[error("{0} is in check but not to move, so the king can be taken")]
-    KingCanBeTaken(Color),
-}
+use super::{Bitboard, Color, FenError, Piece, PieceKind, Position, Rules, Setup, Square};
 
 impl Position {
     /// Reads a FEN of four to six fields. Castling rights and an en passant square that cannot be

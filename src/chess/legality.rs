@@ -6,11 +6,14 @@ use super::{Bitboard, Move, MoveKind, Position, Square, attacks};
 impl Position {
     /// Whether a move from anywhere, such as the table or another position, is legal here.
     pub(crate) fn is_legal(&self, mv: Move) -> bool {
-        let (us, from, to) = (self.side, mv.from(), mv.to());
+        let us = self.side;
+        let from = mv.from();
+        let to = mv.to();
         let Some(piece) = self.board[from].filter(|piece| piece.color() == us) else {
             return false;
         };
-        let (kind, occupied) = (piece.kind(), self.occupied());
+        let kind = piece.kind();
+        let occupied = self.occupied();
         let reaches = match mv.kind() {
             MoveKind::Castle => {
                 return kind == King && (self.castling & self.by_color[us]).contains(to) && self.can_castle(mv);
@@ -49,7 +52,9 @@ impl Position {
         if !mv.is_normal() {
             return self.play(mv).in_check();
         }
-        let (us, from, to) = (self.side, mv.from(), mv.to());
+        let us = self.side;
+        let from = mv.from();
+        let to = mv.to();
         let king = self.king(!us);
         let occupied = (self.occupied() ^ from.bitboard()) | to.bitboard();
         let sliders = (
@@ -63,8 +68,10 @@ impl Position {
     /// By kind of piece, the squares from which it would check the opponent's king.
     #[inline(always)]
     pub(crate) fn checking_squares(&self) -> [Bitboard; 6] {
-        let (king, occupied) = (self.king(!self.side), self.occupied());
-        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let king = self.king(!self.side);
+        let occupied = self.occupied();
+        let bishop = attacks::bishop(king, occupied);
+        let rook = attacks::rook(king, occupied);
         [attacks::pawn(!self.side, king), attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
     }
 
@@ -81,7 +88,8 @@ impl Position {
     }
 
     fn pawn_targets(&self, from: Square) -> Bitboard {
-        let (us, empty) = (self.side, !self.occupied());
+        let us = self.side;
+        let empty = !self.occupied();
         let single = from.bitboard().forward(us) & empty;
         let double = single.forward(us) & empty & Bitboard::rank(us.rank(3));
         single | double | (attacks::pawn(us, from) & self.by_color[!us])
@@ -107,7 +115,8 @@ impl Position {
     /// The squares that a castling king enters, if nothing stands in its way or the rook's.
     #[inline(always)]
     pub(super) fn clear_castling_path(&self, mv: Move) -> Option<Bitboard> {
-        let (king, rook) = (mv.from(), mv.to());
+        let king = mv.from();
+        let rook = mv.to();
         let (king_to, rook_to) = mv.castling_targets();
         let king_path = attacks::between(king, king_to) | king_to.bitboard();
         let rook_path = attacks::between(rook, rook_to) | rook_to.bitboard();

@@ -15,19 +15,20 @@ mod piece;
 mod play;
 mod position;
 mod rays;
+mod rules;
 mod setup;
 mod square;
 pub mod zobrist;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Squares};
 pub use epd::Epd;
-pub use fen::FenError;
 pub use game::{Ending, Game};
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
 pub use notation::MoveError;
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;
-pub use setup::{Rules, Setup};
+pub use rules::Rules;
+pub use setup::{FenError, Setup};
 pub use square::Square;
 
 #[cfg(test)]

@@ -175,9 +175,11 @@ impl<'a, const WHITE: bool, const STAGE: Stage> Generator<'a, WHITE, STAGE> {
 
     #[inline(always)]
     fn pawns(&self, answers: Bitboard, sink: &mut impl Sink) {
-        let (position, up) = (self.position, Self::US.forward());
+        let position = self.position;
+        let up = Self::US.forward();
         let pawns = position.pieces(Self::US, Pawn);
-        let (free, pinned) = (pawns & !position.pinned, pawns & position.pinned);
+        let free = pawns & !position.pinned;
+        let pinned = pawns & position.pinned;
 
         let pushers = free | (pinned & Bitboard::file(self.king.file()));
         let singles = pushers.forward(Self::US) & !self.occupied;
@@ -193,7 +195,8 @@ impl<'a, const WHITE: bool, const STAGE: Stage> Generator<'a, WHITE, STAGE> {
 
         // A pawn pinned on a diagonal can take only along it; any other capture leaves the king's diagonals.
         let diagonals = attacks::bishop_rays(self.king);
-        let (free, pinned) = (free.forward(Self::US), (pinned & diagonals).forward(Self::US));
+        let free = free.forward(Self::US);
+        let pinned = (pinned & diagonals).forward(Self::US);
         let victims = position.colored(Self::THEM) & answers;
         let west = (free.west() | (pinned.west() & diagonals)) & victims;
         let east = (free.east() | (pinned.east() & diagonals)) & victims;

@@ -20,12 +20,17 @@ pub struct Move(NonZeroU16);
 
 assert_eq_size!(Option<Move>, u16);
 
+/// What a move does beyond taking one piece from a square to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MoveKind {
+    /// Nothing, but perhaps to capture there.
     Normal,
     /// Held as the king taking its own rook, which is unambiguous in Chess960 too.
     Castle,
+    /// A pawn takes one that has just stepped past it.
     EnPassant,
+    /// A pawn becomes this piece.
     Promotion(PieceKind),
 }
 
@@ -60,13 +65,15 @@ impl Move {
         self.0.get()
     }
 
+    /// The square that the piece leaves.
     #[inline(always)]
-    pub(crate) fn from(self) -> Square {
+    pub fn from(self) -> Square {
         Square::new(self.bits() as u8)
     }
 
+    /// The square that it goes to; in castling, the rook's.
     #[inline(always)]
-    pub(crate) fn to(self) -> Square {
+    pub fn to(self) -> Square {
         Square::new((self.bits() >> 6) as u8)
     }
 
@@ -81,8 +88,9 @@ impl Move {
         self.bits() & 0x7000 == 0
     }
 
+    /// Whether it castles, takes en passant or promotes.
     #[inline(always)]
-    pub(crate) fn kind(self) -> MoveKind {
+    pub fn kind(self) -> MoveKind {
         match (self.promotion(), self.bits() >> 12 & 3) {
             (Some(piece), _) => MoveKind::Promotion(piece),
             (None, 1) => MoveKind::Castle,

@@ -7,12 +7,23 @@ use super::{Move, MoveKind, PieceKind, Position, Rules, Square};
 /// Why a move was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum MoveError {
+    /// The text names no legal move.
     #[error("{text:?} is not a legal move in {fen}")]
-    Illegal { text: String, fen: String },
+    Illegal {
+        /// What was given.
+        text: String,
+        /// The position.
+        fen: String,
+    },
+    /// The text fits more than one.
     #[error("{text:?} could be more than one move in {fen}")]
-    Ambiguous { text: String, fen: String },
+    Ambiguous {
+        /// What was given.
+        text: String,
+        /// The position.
+        fen: String,
+    },
 }
 
 impl Position {
@@ -24,7 +35,8 @@ impl Position {
 
     fn find_uci(&self, text: &str) -> Option<Move> {
         let text = text.to_ascii_lowercase();
-        let (from, to) = (Square::parse(text.get(..2)?)?, Square::parse(text.get(2..4)?)?);
+        let from = Square::parse(text.get(..2)?)?;
+        let to = Square::parse(text.get(2..4)?)?;
         let promotion = match text.as_bytes()[4..] {
             [] => None,
             [letter] => Some(PieceKind::from_letter(letter.into())?),

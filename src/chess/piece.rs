@@ -1,7 +1,7 @@
 //! Colours and pieces.
 
 use std::fmt;
-use std::ops::{Index, IndexMut, Not};
+use std::ops::Not;
 
 /// A side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,63 +49,95 @@ impl fmt::Display for Color {
     }
 }
 
+/// A piece, whatever its colour. It can index an array of six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PieceKind {
+    /// P in FEN.
     Pawn,
+    /// N in FEN.
     Knight,
+    /// B in FEN.
     Bishop,
+    /// R in FEN.
     Rook,
+    /// Q in FEN.
     Queen,
+    /// K in FEN.
     King,
 }
 
 impl PieceKind {
+    /// From pawn to king.
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
     /// What a pawn can become.
-    pub const PROMOTIONS: [Self; 4] = [Self::Knight, Self::Bishop, Self::Rook, Self::Queen];
+    pub(crate) const PROMOTIONS: [Self; 4] = [Self::Knight, Self::Bishop, Self::Rook, Self::Queen];
 
     /// Centipawns for exchanges and move ordering. A king is never taken.
     #[inline(always)]
-    pub const fn value(self) -> i32 {
+    pub(crate) const fn value(self) -> i32 {
         [100, 320, 330, 500, 900, 0][self as usize]
     }
 
     /// The upper-case letter.
-    pub const fn letter(self) -> char {
+    pub(crate) const fn letter(self) -> char {
         b"PNBRQK"[self as usize] as char
     }
 
     /// Reads a letter of either case.
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())
     }
 }
 
-/// An enum, so that `Option<Piece>` is one byte and indexing needs no bounds check.
+/// A piece of one colour. It can index an array of twelve.
+// An enum, so that `Option<Piece>` is one byte and indexing needs no bounds check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[rustfmt::skip]
 pub enum Piece {
-    WhitePawn, BlackPawn, WhiteKnight, BlackKnight, WhiteBishop, BlackBishop,
-    WhiteRook, BlackRook, WhiteQueen, BlackQueen, WhiteKing, BlackKing,
+    /// P in FEN.
+    WhitePawn,
+    /// p in FEN.
+    BlackPawn,
+    /// N in FEN.
+    WhiteKnight,
+    /// n in FEN.
+    BlackKnight,
+    /// B in FEN.
+    WhiteBishop,
+    /// b in FEN.
+    BlackBishop,
+    /// R in FEN.
+    WhiteRook,
+    /// r in FEN.
+    BlackRook,
+    /// Q in FEN.
+    WhiteQueen,
+    /// q in FEN.
+    BlackQueen,
+    /// K in FEN.
+    WhiteKing,
+    /// k in FEN.
+    BlackKing,
 }
 
 impl Piece {
     #[rustfmt::skip]
-    pub const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::WhitePawn, Self::BlackPawn, Self::WhiteKnight, Self::BlackKnight, Self::WhiteBishop, Self::BlackBishop,
         Self::WhiteRook, Self::BlackRook, Self::WhiteQueen, Self::BlackQueen, Self::WhiteKing, Self::BlackKing,
     ];
 
     #[inline(always)]
-    pub const fn new(color: Color, kind: PieceKind) -> Self {
+    pub(crate) const fn new(color: Color, kind: PieceKind) -> Self {
         Self::ALL[kind as usize * 2 + color as usize]
     }
 
+    /// Whose it is.
     #[inline(always)]
     pub const fn color(self) -> Color {
         Color::from_white(self as u8 & 1 == 0)
     }
 
+    /// What it is.
     #[inline(always)]
     pub const fn kind(self) -> PieceKind {
         match self as u8 >> 1 {
@@ -119,11 +151,11 @@ impl Piece {
     }
 
     /// The letter that FEN uses.
-    pub const fn letter(self) -> char {
+    pub(crate) const fn letter(self) -> char {
         b"PpNnBbRrQqKk"[self as usize] as char
     }
 
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|piece| piece.letter() == letter)
     }
 }
@@ -131,7 +163,7 @@ impl Piece {
 /// Lets a type index the arrays that have one element for each of its values.
 macro_rules! indexes_arrays {
     ($type:ty, $len:literal, |$value:ident| $index:expr) => {
-        impl<T> Index<$type> for [T; $len] {
+        impl<T> std::ops::Index<$type> for [T; $len] {
             type Output = T;
 
             #[inline(always)]
@@ -140,7 +172,7 @@ macro_rules! indexes_arrays {
             }
         }
 
-        impl<T> IndexMut<$type> for [T; $len] {
+        impl<T> std::ops::IndexMut<$type> for [T; $len] {
             #[inline(always)]
             fn index_mut(&mut self, $value: $type) -> &mut T {
                 &mut self[$index]
@@ -149,7 +181,8 @@ macro_rules! indexes_arrays {
     };
 }
 
+pub(super) use indexes_arrays;
+
 indexes_arrays!(Color, 2, |color| color as usize);
 indexes_arrays!(PieceKind, 6, |kind| kind as usize);
 indexes_arrays!(Piece, 12, |piece| piece as usize);
-indexes_arrays!(super::Square, 64, |square| square.index());

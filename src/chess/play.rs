@@ -40,7 +40,9 @@ impl Position {
     /// `make`, for a caller that knows at compile time who is to move.
     pub(crate) fn make_as<const WHITE: bool>(&mut self, mv: Move) {
         let us = Color::from_white(WHITE);
-        let (from, to, piece) = (mv.from(), mv.to(), self.mover(mv));
+        let from = mv.from();
+        let to = mv.to();
+        let piece = self.mover(mv);
         self.hand_over(us);
         self.halfmove_clock = if piece.kind() == Pawn { 0 } else { self.halfmove_clock.saturating_add(1) };
         self.fullmove = self.fullmove.saturating_add(u16::from(!WHITE));
@@ -126,7 +128,8 @@ impl Position {
     pub(super) fn find_checks(&mut self, us: Color) {
         let king = self.king(us);
         let leapers = (attacks::pawn(us, king) & self.all(Pawn)) | (attacks::knight(king) & self.all(Knight));
-        let (mut checkers, mut pinned) = (leapers & self.by_color[!us], Bitboard::EMPTY);
+        let mut checkers = leapers & self.by_color[!us];
+        let mut pinned = Bitboard::EMPTY;
         for sniper in self.snipers(king, !us) {
             let blockers = attacks::between(king, sniper) & self.occupied();
             checkers |= if blockers.is_empty() { sniper.bitboard() } else { Bitboard::EMPTY };

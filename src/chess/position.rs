@@ -5,7 +5,16 @@ use std::fmt;
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Square, attacks};
 
-/// A position that is safe to search. It is copied to make a move.
+/// A position that is safe to search. It is copied to make a move, and displays as FEN.
+///
+/// ```
+/// use standpat::{Color, PieceKind, Position, Rules};
+///
+/// let position = Position::from_fen("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1", Rules::Standard)?;
+/// let pawn = position.pieces(Color::White, PieceKind::Pawn).into_iter().next();
+/// assert_eq!(pawn.map(|square| square.to_string()).as_deref(), Some("e2"));
+/// # Ok::<(), standpat::FenError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Position {
     pub(super) by_kind: [Bitboard; 6],
@@ -56,18 +65,21 @@ impl Position {
         self.castling.any()
     }
 
+    /// What stands on a square.
     #[inline(always)]
-    pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.board[square]
     }
 
+    /// The squares of all pieces.
     #[inline(always)]
-    pub(crate) fn occupied(&self) -> Bitboard {
+    pub fn occupied(&self) -> Bitboard {
         self.by_color[Color::White] | self.by_color[Color::Black]
     }
 
+    /// The squares of one side's pieces.
     #[inline(always)]
-    pub(crate) fn colored(&self, color: Color) -> Bitboard {
+    pub fn colored(&self, color: Color) -> Bitboard {
         self.by_color[color]
     }
 
@@ -76,8 +88,9 @@ impl Position {
         self.by_kind[kind]
     }
 
+    /// The squares of one side's pieces of one kind.
     #[inline(always)]
-    pub(crate) fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
+    pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.by_color[color] & self.by_kind[kind]
     }
 
@@ -87,8 +100,9 @@ impl Position {
         self.by_color[color] & !(self.all(Pawn) | self.all(King))
     }
 
+    /// Where a side's king stands.
     #[inline(always)]
-    pub(crate) fn king(&self, color: Color) -> Square {
+    pub fn king(&self, color: Color) -> Square {
         self.pieces(color, King).first()
     }
 
@@ -189,7 +203,8 @@ impl Position {
         if (self.all(Pawn) | self.heavy_pieces()).any() {
             return false;
         }
-        let (knights, bishops) = (self.all(Knight), self.all(Bishop));
+        let knights = self.all(Knight);
+        let bishops = self.all(Bishop);
         let one_shade = (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
         !(knights | bishops).several() || (knights.is_empty() && one_shade)
     }

@@ -32,7 +32,8 @@ impl Slot {
 
 /// The square one step away as a bitboard, which is empty off the board.
 pub const fn step(square: usize, (files, ranks): (i32, i32)) -> u64 {
-    let (file, rank) = (square as i32 % 8 + files, square as i32 / 8 + ranks);
+    let file = square as i32 % 8 + files;
+    let rank = square as i32 / 8 + ranks;
     if file < 0 || file > 7 || rank < 0 || rank > 7 { 0 } else { 1 << (rank * 8 + file) }
 }
 
@@ -57,7 +58,8 @@ const fn slots(directions: &Directions, magics: &[u64; 64], mut offset: u32) -> 
     let mut slots = [Slot { mask: 0, magic: 0, offset: 0, shift: 0 }; 64];
     let mut square = 0;
     while square < 64 {
-        let (own_rank, own_file) = (0xff << (square / 8 * 8), 0x0101_0101_0101_0101 << (square % 8));
+        let own_rank = 0xff << (square / 8 * 8);
+        let own_file = 0x0101_0101_0101_0101 << (square % 8);
         let ray_ends = (OUTER_RANKS & !own_rank) | (OUTER_FILES & !own_file);
         let mask = slide(square, directions, 0) & !ray_ends;
         slots[square] = Slot { mask, magic: magics[square], offset, shift: 64 - mask.count_ones() };

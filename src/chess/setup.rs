@@ -1,18 +1,51 @@
 //! Checking a described position before it is searched.
 
+use thiserror::Error;
+
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use super::{Bitboard, Color, FenError, Piece, Position, Square, zobrist};
+use super::{Bitboard, Color, Piece, Position, Rules, Square, zobrist};
 use crate::platform::cpu;
 
-/// Which castling rights can be real, and how castling is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Why a position was refused.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Rules {
-    /// The king castles from the e-file with a rook in the corner.
-    #[default]
-    Standard,
-    /// The king and rooks may start on any file.
-    Chess960,
+pub enum FenError {
+    /// It has too few fields, or too many.
+    #[error("a FEN has 4 to 6 fields, not {0}")]
+    FieldCount(usize),
+    /// The board does not have eight ranks.
+    #[error("the board has {0} ranks, not 8")]
+    RankCount(usize),
+    /// This rank is too short or too long.
+    #[error("rank {0} does not have 8 squares")]
+    RankLength(u8),
+    /// The board has this character, which means nothing.
+    #[error("{0:?} on the board is neither a piece (PNBRQK, pnbrqk) nor a digit from 1 to 8")]
+    BoardCharacter(char),
+    /// The side to move is neither White nor Black.
+    #[error("the side to move is {0:?}, not w or b")]
+    Side(String),
+    /// The castling field has this character, which means nothing.
+    #[error("{0:?} is no castling right; use KQkq, file letters, or -")]
+    Castling(char),
+    /// The en passant field is no square.
+    #[error("the en passant field is {0:?}, not a square or -")]
+    EnPassant(String),
+    /// A move counter is no number.
+    #[error("the move counter {0:?} is not a whole number of 0 or more")]
+    Counter(String),
+    /// A side has this many kings.
+    #[error("{0} has {1} kings, not 1")]
+    KingCount(Color, i32),
+    /// A side has this many pieces.
+    #[error("{0} has {1} pieces; the most is 16")]
+    TooManyPieces(Color, i32),
+    /// A pawn stands on this square, where none can.
+    #[error("a pawn stands on {0}, on the first or last rank")]
+    PawnOnBackRank(String),
+    /// This side is in check, though it has just moved.
+    #[error("{0} is in check but not to move, so the king can be taken")]
+    KingCanBeTaken(Color),
 }
 
 /// A position as somebody described it, not yet checked.

@@ -2,57 +2,56 @@
 
 use std::fmt;
 
-use super::{Bitboard, Color};
+use super::Color;
+use super::piece::indexes_arrays;
 
-/// a1 is 0, h1 is 7 and h8 is 63. Files and ranks count from 0.
+/// A square of the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square(u8);
 
 impl Square {
     #[inline(always)]
-    pub const fn new(index: u8) -> Self {
+    pub(crate) const fn new(index: u8) -> Self {
         Self(index & 63)
     }
 
     #[inline(always)]
-    pub const fn at(file: u8, rank: u8) -> Self {
+    pub(crate) const fn at(file: u8, rank: u8) -> Self {
         Self::new(rank * 8 + file)
     }
 
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         match *text.as_bytes() {
             [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some(Self::at(file - b'a', rank - b'1')),
             _ => None,
         }
     }
 
-    /// The mask tells the compiler that no bounds check is needed.
+    /// a1 is 0, h1 is 7 and h8 is 63.
     #[inline(always)]
     pub const fn index(self) -> usize {
+        // The mask tells the compiler that no bounds check is needed.
         (self.0 & 63) as usize
     }
 
+    /// 0 for the a-file, to 7.
     #[inline(always)]
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
+    /// 0 for the first rank, to 7.
     #[inline(always)]
     pub const fn rank(self) -> u8 {
         self.0 >> 3 & 7
     }
 
-    pub const fn file_letter(self) -> char {
+    pub(crate) const fn file_letter(self) -> char {
         (b'a' + self.file()) as char
     }
 
     #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(1 << self.index())
-    }
-
-    #[inline(always)]
-    pub const fn offset(self, by: i8) -> Self {
+    pub(crate) const fn offset(self, by: i8) -> Self {
         Self::new(self.0.wrapping_add_signed(by))
     }
 
@@ -64,10 +63,12 @@ impl Square {
 
     /// King steps to `other`.
     #[inline(always)]
-    pub fn distance(self, other: Self) -> u8 {
+    pub(crate) fn distance(self, other: Self) -> u8 {
         self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
     }
 }
+
+indexes_arrays!(Square, 64, |square| square.index());
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -41,7 +41,8 @@ proptest! {
     #[test]
     fn random_games_agree_with_cozy_chess(start in 0..960u32, is_standard: bool, choices in prop::collection::vec(any::<usize>(), 250)) {
         let start = if is_standard { 518 } else { start };
-        let (mut ours, mut theirs) = (Position::chess960_start(start as usize), cozy_chess::Board::chess960_startpos(start));
+        let mut ours = Position::chess960_start(start as usize);
+        let mut theirs = cozy_chess::Board::chess960_startpos(start);
         for choice in choices {
             let mut moves = Vec::new();
             theirs.generate_moves(|group| {

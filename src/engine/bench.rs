@@ -20,6 +20,7 @@ pub struct Totals {
     pub elapsed: Duration,
 }
 
+/// What the bench searches.
 pub fn positions() -> Vec<Position> {
     FENS.lines().map(|fen| Position::from_fen(fen, Rules::Standard).expect("the bench's positions are legal")).collect()
 }

@@ -4,7 +4,7 @@ use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
 
 /// How much a piece that bears on the enemy king's surroundings adds to an attack.
-const ASSAULT_WEIGHT: [i32; 6] = [0, 2, 2, 3, 5, 0];
+const KING_ATTACK_WEIGHT: [i32; 6] = [0, 2, 2, 3, 5, 0];
 
 /// One side's attacks.
 #[derive(Clone, Copy, Default)]
@@ -13,8 +13,8 @@ pub struct Activity {
     pub all: Bitboard,
     pub twice: Bitboard,
     /// Pieces that bear on the enemy king's surroundings.
-    pub assailants: i32,
-    assault: i32,
+    pub king_attackers: i32,
+    king_attack_weight: i32,
 }
 
 impl Activity {
@@ -27,15 +27,15 @@ impl Activity {
         activity.add(Pawn, pawn_steps.east());
         activity.add(King, attacks::king(position.king(us)));
         // Written out, so that each kind gets a loop of its own with no dispatch inside.
-        activity.add_officers(position, us, Knight, &mut each);
-        activity.add_officers(position, us, Bishop, &mut each);
-        activity.add_officers(position, us, Rook, &mut each);
-        activity.add_officers(position, us, Queen, &mut each);
+        activity.add_pieces(position, us, Knight, &mut each);
+        activity.add_pieces(position, us, Bishop, &mut each);
+        activity.add_pieces(position, us, Rook, &mut each);
+        activity.add_pieces(position, us, Queen, &mut each);
         activity
     }
 
     #[inline(always)]
-    fn add_officers(
+    fn add_pieces(
         &mut self,
         position: &Position,
         us: Color,
@@ -46,9 +46,9 @@ impl Activity {
         for square in position.pieces(us, kind) {
             let reach = attacks::of(kind, us, square, position.occupied());
             self.add(kind, reach);
-            let assails = i32::from((reach & zone).any());
-            self.assailants += assails;
-            self.assault += assails * ASSAULT_WEIGHT[kind];
+            let attacks_zone = i32::from((reach & zone).any());
+            self.king_attackers += attacks_zone;
+            self.king_attack_weight += attacks_zone * KING_ATTACK_WEIGHT[kind];
             each(kind, square, reach);
         }
     }
@@ -68,22 +68,23 @@ impl Activity {
 
 /// One side's attack on the other's king.
 #[derive(Clone, Copy)]
-pub struct Siege {
+pub struct KingAttack {
     /// For knight, bishop, rook and queen: where one can check without being taken.
     pub safe_checks: [Bitboard; 4],
     /// The attack's weight on a fixed scale, about 10 for a serious one.
     pub units: i32,
 }
 
-impl Siege {
+impl KingAttack {
     #[inline(always)]
     pub fn of(position: &Position, attacker: Color, activity: &[Activity; 2]) -> Self {
-        let (ours, theirs) = (&activity[attacker], &activity[!attacker]);
+        let ours = &activity[attacker];
+        let theirs = &activity[!attacker];
         let king = position.king(!attacker);
         let held_by_king_alone = theirs.by_kind[King] & !theirs.twice;
         let safe = !position.colored(attacker) & (!theirs.all | (held_by_king_alone & ours.twice));
-        let (diagonal, orthogonal) =
-            (attacks::bishop(king, position.occupied()), attacks::rook(king, position.occupied()));
+        let diagonal = attacks::bishop(king, position.occupied());
+        let orthogonal = attacks::rook(king, position.occupied());
         let safe_checks = [
             safe & ours.by_kind[Knight] & attacks::knight(king),
             safe & ours.by_kind[Bishop] & diagonal,
@@ -92,7 +93,7 @@ impl Siege {
         ];
         let checkers: i32 = safe_checks.iter().map(|squares| i32::from(squares.any())).sum();
         let weak_spots = (held_by_king_alone & ours.all).count();
-        let units = ours.assault * ours.assailants.min(3) / 2 + weak_spots + 2 * checkers;
+        let units = ours.king_attack_weight * ours.king_attackers.min(3) / 2 + weak_spots + 2 * checkers;
         Self { safe_checks, units: if position.pieces(attacker, Queen).any() { units } else { units / 2 } }
     }
 }
@@ -106,6 +107,7 @@ fn king_zone(position: &Position, color: Color) -> Bitboard {
 
 #[inline(always)]
 pub fn passed_pawns(position: &Position, us: Color) -> Bitboard {
-    let (ours, guarded) = (position.pieces(us, Pawn), position.pieces(!us, Pawn).ahead(!us));
+    let ours = position.pieces(us, Pawn);
+    let guarded = position.pieces(!us, Pawn).ahead(!us);
     ours & !(guarded | guarded.beside() | ours.ahead(!us))
 }

@@ -15,7 +15,8 @@ pub fn score(position: &Position) -> Option<i32> {
 
 #[cold]
 fn against(position: &Position, bare: Color) -> Option<i32> {
-    let (bishops, knights) = (position.all(PieceKind::Bishop), position.all(PieceKind::Knight));
+    let bishops = position.all(PieceKind::Bishop);
+    let knights = position.all(PieceKind::Knight);
     if position.occupied().count() != 4 || bishops.is_empty() || knights.is_empty() {
         return None;
     }

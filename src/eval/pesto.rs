@@ -7,7 +7,8 @@ use crate::chess::{Color, PieceKind, Square};
 
 /// What a White piece on a square is worth, material included.
 pub const fn value(kind: PieceKind, square: Square) -> Pair {
-    let (kind, entry) = (kind as usize, square.seen_by(Color::Black).index());
+    let kind = kind as usize;
+    let entry = square.seen_by(Color::Black).index();
     Pair::new(MIDDLEGAME_MATERIAL[kind] + MIDDLEGAME[kind][entry], ENDGAME_MATERIAL[kind] + ENDGAME[kind][entry])
 }
 

@@ -3,7 +3,7 @@
 //! They are on fixed scales, apart from any fitted weights, so that the search's thresholds mean the
 //! same with every evaluator.
 
-use super::activity::{Activity, Siege, passed_pawns};
+use super::activity::{Activity, KingAttack, passed_pawns};
 use crate::chess::PieceKind::{self, King, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, MoveKind, Position, attacks};
 use crate::platform::cpu;
@@ -31,6 +31,7 @@ pub struct Signals {
 }
 
 impl Signals {
+    /// Works them out afresh.
     pub fn of(position: &Position) -> Self {
         cpu::accelerated(
             #[inline(always)]
@@ -39,19 +40,21 @@ impl Signals {
                     Activity::of(position, Color::White, |_, _, _| {}),
                     Activity::of(position, Color::Black, |_, _, _| {}),
                 ];
-                let sieges =
-                    [Siege::of(position, Color::White, &activity), Siege::of(position, Color::Black, &activity)];
-                Self::from_activity(position, &activity, &sieges)
+                let king_attacks = [
+                    KingAttack::of(position, Color::White, &activity),
+                    KingAttack::of(position, Color::Black, &activity),
+                ];
+                Self::from_activity(position, &activity, &king_attacks)
             },
         )
     }
 
     /// `sieges` is indexed by the attacker.
     #[inline(always)]
-    pub(super) fn from_activity(position: &Position, activity: &[Activity; 2], sieges: &[Siege; 2]) -> Self {
+    pub(super) fn from_activity(position: &Position, activity: &[Activity; 2], king_attacks: &[KingAttack; 2]) -> Self {
         let mut signals = Self::default();
         for us in Color::ALL {
-            signals.king_danger[us] = sieges[!us].units.pow(2).min(1000);
+            signals.king_danger[us] = king_attacks[!us].units.pow(2).min(1000);
             for pawn in passed_pawns(position, us) {
                 let is_blocked = position.occupied().contains(pawn.offset(us.forward()));
                 signals.passed_pawns[us] += PASSER[usize::from(us.rank(pawn.rank()))] >> u8::from(is_blocked);
@@ -64,10 +67,10 @@ impl Signals {
         }
         let us = position.side();
         let flights = activity[us].by_kind[King] & !position.colored(us) & !activity[!us].all;
-        let has_safe_check = sieges[!us].safe_checks.iter().any(|squares| squares.any());
+        let has_safe_check = king_attacks[!us].safe_checks.iter().any(|squares| squares.any());
         signals.mate_threat = has_safe_check
             && flights.count() <= MOST_FLIGHTS_FOR_MATE
-            && threatens_mate(position, &sieges[!us], flights);
+            && threatens_mate(position, &king_attacks[!us], flights);
         signals.complexity += 3 * i32::from(signals.mate_threat);
         signals
     }
@@ -75,7 +78,8 @@ impl Signals {
 
 #[inline(always)]
 fn hanging(position: &Position, us: Color, activity: &[Activity; 2]) -> (Bitboard, i32) {
-    let (ours, theirs) = (&activity[us], &activity[!us]);
+    let ours = &activity[us];
+    let theirs = &activity[!us];
     let by_cheaper = theirs.by_kind[Pawn]
         | (theirs.by_minors() & position.heavy_pieces())
         | (theirs.by_kind[Rook] & position.all(Queen));
@@ -90,18 +94,19 @@ fn hanging(position: &Position, us: Color, activity: &[Activity; 2]) -> (Bitboar
 }
 
 /// Plays out each safe check that could cover the king's flights.
-fn threatens_mate(position: &Position, siege: &Siege, flights: Bitboard) -> bool {
+fn threatens_mate(position: &Position, king_attack: &KingAttack, flights: Bitboard) -> bool {
     if position.in_check() {
         return false;
     }
     let them = !position.side();
-    PieceKind::PROMOTIONS.into_iter().zip(siege.safe_checks).any(|(kind, squares)| {
+    PieceKind::PROMOTIONS.into_iter().zip(king_attack.safe_checks).any(|(kind, squares)| {
         squares.into_iter().any(|to| {
             let covered = attacks::of(kind, them, to, Bitboard::EMPTY) | to.bitboard();
             let checkers = attacks::of(kind, them, to, position.occupied()) & position.pieces(them, kind);
             (flights & !covered).is_empty()
                 && checkers.into_iter().any(|from| {
-                    let (passed, check) = (position.pass(), Move::new(from, to, MoveKind::Normal));
+                    let passed = position.pass();
+                    let check = Move::new(from, to, MoveKind::Normal);
                     passed.is_legal(check) && passed.play(check).is_checkmate()
                 })
         })

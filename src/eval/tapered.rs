@@ -2,9 +2,10 @@
 
 use super::pair::Pair;
 use super::pawn_cache::PawnCache;
-use super::{Evaluator, pesto};
+use super::{BuiltIn, Evaluator, pesto};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
+use crate::knobs::EvaluatorKind;
 use crate::platform::cpu;
 
 const ROOK_ON_OPEN_FILE: Pair = Pair::both(20);
@@ -26,12 +27,15 @@ static SQUARES: [[Pair; 64]; 6] = {
     table
 };
 
+/// The evaluation of Chal 1.3.0: PeSTO's piece-square tables, mobility and a few terms. It is the quickest.
 #[derive(Clone, Default)]
 pub struct Tapered {
     pawns: PawnCache,
 }
 
 impl Evaluator for Tapered {
+    const BUILT_IN: Option<BuiltIn> = Some(BuiltIn { kind: EvaluatorKind::Tapered, network: None });
+
     fn evaluate(&mut self, position: &Position) -> i32 {
         cpu::accelerated(
             #[inline(always)]
@@ -42,7 +46,8 @@ impl Evaluator for Tapered {
                     || pawns(position, Color::White) - pawns(position, Color::Black),
                 );
                 let files = Color::ALL.map(|color| position.pieces(color, Pawn).files());
-                (pawns + pieces(position, Color::White, files) - pieces(position, Color::Black, files)).blend(position)
+                let pieces = pieces(position, Color::White, files) - pieces(position, Color::Black, files);
+                (pawns + pieces).blend(position)
             },
         )
     }
@@ -63,14 +68,15 @@ fn pawns(position: &Position, us: Color) -> Pair {
 fn pieces(position: &Position, us: Color, pawn_files: [Bitboard; 2]) -> Pair {
     let open = !(pawn_files[us] | pawn_files[!us]);
     let half_open = pawn_files[!us] & !pawn_files[us];
-    let (rooks, king) = (position.pieces(us, Rook), position.king(us));
+    let rooks = position.pieces(us, Rook);
+    let king = position.king(us);
     let on_wing = !matches!(king.file(), 3 | 4);
     let shelter = if on_wing { king.bitboard() | king.bitboard().beside() } else { Bitboard::EMPTY };
 
-    non_pawn_pieces(position, us, Knight, 4, 3)
-        + non_pawn_pieces(position, us, Bishop, 6, 3)
-        + non_pawn_pieces(position, us, Rook, 6, 3)
-        + non_pawn_pieces(position, us, Queen, 13, 2)
+    squares_and_mobility(position, us, Knight, 4, 3)
+        + squares_and_mobility(position, us, Bishop, 6, 3)
+        + squares_and_mobility(position, us, Rook, 6, 3)
+        + squares_and_mobility(position, us, Queen, 13, 2)
         + SQUARES[King][king.seen_by(us)]
         + ROOK_ON_OPEN_FILE * (rooks & open).count()
         + ROOK_ON_HALF_OPEN_FILE * (rooks & half_open).count()
@@ -80,9 +86,9 @@ fn pieces(position: &Position, us: Color, pawn_files: [Bitboard; 2]) -> Pair {
         + HALF_OPEN_SHELTER * (shelter & half_open).count()
 }
 
-/// Squares and mobility. A piece with fewer than `usual_moves` is penalised.
+/// A piece with fewer than `usual_moves` is penalised.
 #[inline(always)]
-fn non_pawn_pieces(position: &Position, us: Color, kind: PieceKind, usual_moves: i32, per_move: i32) -> Pair {
+fn squares_and_mobility(position: &Position, us: Color, kind: PieceKind, usual_moves: i32, per_move: i32) -> Pair {
     let mut total = Pair::ZERO;
     for square in position.pieces(us, kind) {
         let moves = (attacks::of(kind, us, square, position.occupied()) & !position.colored(us)).count();

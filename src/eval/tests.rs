@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::network::format;
 use super::network::kernels::{self, Portable};
 use super::*;
+use crate::chess::Position;
 use crate::chess::tests::{random_game, seeded};
 use crate::chess::{Color, Rules};
 use crate::random::Random;
@@ -44,7 +45,7 @@ proptest! {
     #[test]
     fn every_evaluator_treats_the_colors_alike(seed: u64) {
         let network = Network::<WIDTH>::load(&random_network(seed)).unwrap();
-        for mut evaluator in [Box::new(Tapered::default()) as Box<dyn Evaluator>, Box::new(Handcrafted::default()), Box::new(network)] {
+        for mut evaluator in [BoxedEvaluator::new(Tapered::default()), BoxedEvaluator::new(Handcrafted::default()), BoxedEvaluator::new(network)] {
             for position in random_game(seed, 120) {
                 prop_assert_eq!(afresh(&mut evaluator, &position), afresh(&mut evaluator, &colors_swapped(&position)), "{}", position);
             }
@@ -55,7 +56,7 @@ proptest! {
     fn signals_are_the_same_with_any_evaluator(seed: u64) {
         let mut handcrafted = Handcrafted::default();
         for position in random_game(seed, 120) {
-            prop_assert_eq!(handcrafted.assess(&position), (handcrafted.evaluate(&position), Tapered::default().assess(&position).1));
+            prop_assert_eq!(handcrafted.evaluate_with_signals(&position), (handcrafted.evaluate(&position), Tapered::default().evaluate_with_signals(&position).1));
         }
     }
 

@@ -7,8 +7,6 @@ pub use crate::chess::perft::perft;
 use crate::chess::{MoveList, movegen};
 pub use crate::engine::bench::positions as bench_positions;
 pub use crate::eval::{Evaluator, Handcrafted, Signals, Tapered};
-#[cfg(feature = "lab")]
-pub use crate::lab::main as lab;
 pub use crate::search::see;
 pub use crate::uci::{Family, main as uci};
 pub use crate::variants::stamped;
@@ -26,7 +24,7 @@ pub fn noisy_moves(position: &Position) -> MoveList {
 
 /// The evaluator of variants that name no network of their own.
 pub fn network() -> impl Evaluator {
-    crate::eval::Network::<{ stamped::USUAL_WIDTH }>::embedded(stamped::NETWORK_0)
+    crate::Network::default()
 }
 
 pub fn quiesce(engine: &mut Engine, game: &Game) -> Score {
@@ -39,7 +37,7 @@ pub fn quiesce(engine: &mut Engine, game: &Game) -> Score {
 macro_rules! engine_main {
     ($variant:ident) => {
         fn main() -> std::process::ExitCode {
-            $crate::internal::uci($crate::internal::stamped::$variant)
+            $crate::uci_main($crate::internal::stamped::$variant)
         }
     };
 }

@@ -3,7 +3,7 @@
 //! A new technique is off at its base value, so that older variant files keep their meaning.
 //! Scores are in centipawns and depths in plies, unless the line says otherwise.
 
-use super::knob::{Domain, Knob, Value, margin, technique};
+use super::declaration::{Domain, Raw, Rules, margin, technique};
 use super::macros::{choice, knobs};
 
 const CHAL: &str = "Chal";
@@ -19,9 +19,28 @@ const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"
 const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
 const SELECTIVE: &[&str] = &["reductions.late_moves=selective"];
 
-choice!(EvaluatorKind { Tapered = "tapered", Handcrafted = "handcrafted", Network = "network" });
+choice!(EvaluatorKind {
+    Tapered = "tapered", Handcrafted = "handcrafted", Network = "network";
+    /// One that another crate defines.
+    Own
+});
 choice!(Driver { Pvs = "pvs", Mtdf = "mtdf" });
-choice!(See { None = "none", AttackTable = "attack-table", Swap = "swap", PinAware = "pin-aware", Adaptive = "adaptive" });
+choice!(
+    /// Static exchange evaluation (SEE): how quiescence recognises a capture that loses material.
+    #[non_exhaustive]
+    See {
+        /// Every capture is searched.
+        None = "none",
+        /// One look at the square's attackers and defenders, without those behind them.
+        AttackTable = "attack-table",
+        /// The full exchange on the square.
+        Swap = "swap",
+        /// The full exchange, leaving out pieces that are pinned to their king.
+        PinAware = "pin-aware",
+        /// Tord Romstad's: the attack table in simple positions, pin-aware in complicated ones, none in wild ones.
+        Adaptive = "adaptive",
+    }
+);
 choice!(Promotions { All = "all", Queen = "queen" });
 choice!(NullReduction { Stepped = "stepped", Scaled = "scaled", Dynamic = "dynamic" });
 choice!(LateMoves { None = "none", OnePly = "one-ply", Logarithmic = "logarithmic", Selective = "selective" });

@@ -52,7 +52,8 @@ pub fn parse(path: &Path, bytes: Vec<u8>, known: &dyn KnownVariants) -> Result<V
 fn read_descending(path: &Path, known: &dyn KnownVariants, descendants: &[PathBuf]) -> Result<VariantFile, String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| format!("{}: {error}", path.display()))? as u64 > MAX_BYTES {
+    read.map_err(|error| format!("{}: {error}", path.display()))?;
+    if bytes.len() as u64 > MAX_BYTES {
         return Err(format!("{}: a variant file may have at most {MAX_BYTES} bytes", path.display()));
     }
     Source { path, text: &text::decode(bytes), known, descendants }.variant_file()
@@ -101,10 +102,12 @@ impl Source<'_> {
         if !document.contains_key("description") {
             return Err(self.error(0, "the description is missing; add description = \"what this variant is\""));
         }
-        match settings.iter().find_map(|&(knob, at)| Some((at, contradiction(knob, &variant_file.knobs)?))) {
-            Some((at, cause)) => Err(self.error(at, &format!("contradictory knobs: {cause}"))),
-            None => Ok(variant_file),
+        for (knob, at) in settings {
+            if let Some(cause) = contradiction(knob, &variant_file.knobs) {
+                return Err(self.error(at, &format!("contradictory knobs: {cause}")));
+            }
         }
+        Ok(variant_file)
     }
 
     /// Sets one key, and returns its knob with its place in the text.
@@ -115,7 +118,8 @@ impl Source<'_> {
         key: &str,
         item: &Item,
     ) -> Result<Option<(&'static Knob, usize)>, String> {
-        let (name, at) = (format!("{section}.{key}"), item.span().start);
+        let name = format!("{section}.{key}");
+        let at = item.span().start;
         if name == "evaluation.network" {
             let path = self.path.with_file_name(self.string(&name, item)?);
             if !path.is_file() {
@@ -141,12 +145,14 @@ impl Source<'_> {
                 return Err(self.error(at, &cause));
             }
         };
-        (knob.set)(&mut variant_file.knobs, knob.parse(&text).map_err(|cause| self.error(at, &cause))?);
+        let raw = knob.parse(&text).map_err(|cause| self.error(at, &cause))?;
+        (knob.set)(&mut variant_file.knobs, raw);
         Ok(Some((knob, at)))
     }
 
     fn parent(&self, item: &Item) -> Result<VariantFile, String> {
-        let (name, at) = (self.string("extends", item)?, item.span().start);
+        let name = self.string("extends", item)?;
+        let at = item.span().start;
         let sibling =
             self.path.with_file_name(if name.ends_with(".toml") { name.into() } else { format!("{name}.toml") });
         // A file elsewhere may share its name with the shipped variant that it extends.

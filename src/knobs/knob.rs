@@ -1,130 +1,28 @@
-//! What is known about one knob, and reading and writing it by name.
+//! Reading and writing a knob by name. What a `Config` needs of this runs at compile time too.
 
+use super::const_text::{index_of, is_same_text, split_setting};
+use super::declaration::{Domain, NO_LIMIT, Role};
+use super::definitions::{KNOBS, Knob, Knobs};
 use super::spelling::nearest;
-use super::{KNOBS, Knobs};
 
-/// The values that a knob's type allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Domain {
-    Switch,
-    Number,
-    /// A number, or "none" for no limit.
-    Limit,
-    Choice(&'static [&'static str]),
-}
-
-/// A knob's type. Every value also has a raw number, by which code handles all knobs alike.
-pub trait Value: Copy {
-    const DOMAIN: Domain;
-    fn to_raw(self) -> i32;
-    fn from_raw(raw: i32) -> Self;
-}
-
-impl Value for bool {
-    const DOMAIN: Domain = Domain::Switch;
-
-    fn to_raw(self) -> i32 {
-        self.into()
-    }
-
-    fn from_raw(raw: i32) -> Self {
-        raw != 0
-    }
-}
-
-impl Value for i32 {
-    const DOMAIN: Domain = Domain::Number;
-
-    fn to_raw(self) -> i32 {
-        self
-    }
-
-    fn from_raw(raw: i32) -> Self {
-        raw
-    }
-}
-
-const NO_LIMIT: i32 = -1;
-
-impl Value for Option<i32> {
-    const DOMAIN: Domain = Domain::Limit;
-
-    fn to_raw(self) -> i32 {
-        self.unwrap_or(NO_LIMIT)
-    }
-
-    fn from_raw(raw: i32) -> Self {
-        (raw != NO_LIMIT).then_some(raw)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Says what the search does. It is off at its base value; `on` is the raw value that ablation tries.
-    Technique { on: i32 },
-    /// Says by how much.
-    Margin,
-}
-
-/// The part of a knob's declaration that follows the arrow.
-#[derive(Clone, Copy)]
-pub struct Rules {
-    pub role: Role,
-    /// The lowest and highest number.
-    pub range: (i32, i32),
-    /// The knob matters only if one of these holds. Each is `KEY` (that knob is on) or `KEY=VALUE`.
-    pub needs: &'static [&'static str],
-    pub origin: &'static str,
-}
-
-pub const fn technique(origin: &'static str) -> Rules {
-    Rules { role: Role::Technique { on: 1 }, range: (0, 1), needs: &[], origin }
-}
-
-pub const fn margin(low: i32, high: i32) -> Rules {
-    Rules { role: Role::Margin, range: (low, high), needs: &[], origin: "" }
-}
-
-impl Rules {
-    pub const fn needs(self, any_of: &'static [&'static str]) -> Self {
-        Self { needs: any_of, ..self }
-    }
-
-    pub const fn up_to(self, high: i32) -> Self {
-        Self { range: (0, high), ..self }
-    }
-
-    pub const fn on(self, raw: i32) -> Self {
-        Self { role: Role::Technique { on: raw }, ..self }
-    }
-}
-
-pub struct Knob {
-    /// `section.key`
-    pub name: &'static str,
-    pub meaning: &'static str,
-    pub domain: Domain,
-    pub rules: Rules,
-    pub get: fn(&Knobs) -> i32,
-    /// Takes only what `parse` or `get` gave.
-    pub set: fn(&mut Knobs, i32),
-}
+/// How a value shows that no file can name: an evaluator of another crate.
+const UNSPELLED: &str = "own";
 
 impl Knob {
-    pub(super) const fn new(
-        name: &'static str,
-        meaning: &'static str,
-        domain: Domain,
-        rules: Rules,
-        get: fn(&Knobs) -> i32,
-        set: fn(&mut Knobs, i32),
-    ) -> Self {
-        Self { name, meaning: meaning.trim_ascii(), domain, rules, get, set }
+    pub const fn find(name: &str) -> Option<&'static Self> {
+        let mut rest = KNOBS;
+        while let [knob, later @ ..] = rest {
+            if is_same_text(knob.name, name) {
+                return Some(knob);
+            }
+            rest = later;
+        }
+        None
     }
 
     /// The knob called `section.key`; the error suggests one that is spelled much like it.
     pub fn named(name: &str) -> Result<&'static Self, String> {
-        KNOBS.iter().find(|knob| knob.name == name).ok_or_else(|| match Self::meant_by(name) {
+        Self::find(name).ok_or_else(|| match Self::meant_by(name) {
             Some(meant) => format!("unknown knob {name:?}; the nearest is {meant}"),
             None => format!("unknown knob {name:?}"),
         })
@@ -152,14 +50,20 @@ impl Knob {
 
     /// Reads a value, without quotes, to its raw number.
     pub fn parse(&self, text: &str) -> Result<i32, String> {
+        self.raw_of(text).ok_or_else(|| format!("{} cannot be {text:?}; it takes {}", self.name, self.choices()))
+    }
+
+    pub const fn raw_of(&self, text: &str) -> Option<i32> {
         let (low, high) = self.rules.range;
-        let raw = match self.domain {
-            Domain::Switch => text.parse::<bool>().ok().map(i32::from),
-            Domain::Limit if text == "none" => Some(NO_LIMIT),
-            Domain::Number | Domain::Limit => text.parse().ok().filter(|number| (low..=high).contains(number)),
-            Domain::Choice(words) => words.iter().position(|&word| word == text).map(|index| index as i32),
-        };
-        raw.ok_or_else(|| format!("{} cannot be {text:?}; it takes {}", self.name, self.choices()))
+        match self.domain {
+            Domain::Switch => index_of(text, &["false", "true"]),
+            Domain::Choice(words) => index_of(text, words),
+            Domain::Limit if is_same_text(text, "none") => Some(NO_LIMIT),
+            Domain::Number | Domain::Limit => match i32::from_str_radix(text, 10) {
+                Ok(number) if low <= number && number <= high => Some(number),
+                _ => None,
+            },
+        }
     }
 
     /// As `parse`, for a command line, where a value may have kept its quotes.
@@ -173,7 +77,7 @@ impl Knob {
             Domain::Switch => (raw != 0).to_string(),
             Domain::Limit if raw == NO_LIMIT => "none".into(),
             Domain::Number | Domain::Limit => raw.to_string(),
-            Domain::Choice(words) => words[raw as usize].into(),
+            Domain::Choice(words) => words.get(raw as usize).copied().unwrap_or(UNSPELLED).into(),
         }
     }
 
@@ -200,23 +104,38 @@ impl Knob {
     }
 
     /// Whether this is a technique, away from its off value.
-    pub fn is_on(&self, knobs: &Knobs) -> bool {
-        self.rules.role != Role::Margin && (self.get)(knobs) != (self.get)(&Knobs::BASE)
+    pub const fn is_on(&self, knobs: &Knobs) -> bool {
+        !matches!(self.rules.role, Role::Margin) && knobs.raw(self) != Knobs::BASE.raw(self)
+    }
+
+    /// Whether this knob's value can matter among `knobs`.
+    pub const fn can_act(&self, knobs: &Knobs) -> bool {
+        let mut rest = self.rules.needs;
+        while let [need, later @ ..] = rest {
+            if holds(need, knobs) {
+                return true;
+            }
+            rest = later;
+        }
+        self.rules.needs.is_empty()
     }
 
     /// Why this knob's value cannot matter among `knobs`, if it cannot.
     pub fn idle_reason(&self, knobs: &Knobs) -> Option<String> {
-        let holds = |need: &&str| {
-            let (name, wanted) = need.split_once('=').map_or((*need, None), |(name, value)| (name, Some(value)));
-            Self::named(name).is_ok_and(|other| {
-                wanted.map_or(other.is_on(knobs), |value| other.value(knobs) == value)
-                    && other.idle_reason(knobs).is_none()
-            })
-        };
-        let needs = self.rules.needs;
-        (!needs.is_empty() && !needs.iter().any(holds))
-            .then(|| format!("{} has no effect without {}", self.name, needs.join(" or ")))
+        let reason = || format!("{} has no effect without {}", self.name, self.rules.needs.join(" or "));
+        (!self.can_act(knobs)).then(reason)
     }
+}
+
+/// `need` is `KEY` for a knob that is on, or `KEY=VALUE`.
+const fn holds(need: &str, knobs: &Knobs) -> bool {
+    let (name, value) = split_setting(need);
+    let knob = Knob::find(name).expect("a test checks every need");
+    let is_set = match value {
+        Some(value) => matches!(knob.raw_of(value), Some(raw) if raw == knobs.raw(knob)),
+        None => knob.is_on(knobs),
+    };
+    is_set && knob.can_act(knobs)
 }
 
 impl Knobs {

@@ -1,27 +1,35 @@
 //! The two macros that turn the declarations into types and into the table of knobs.
 
-/// Declares an enum whose values a variant file spells as the given words.
+/// Declares an enum whose values a variant file spells as the given words. Values after a `;` have no spelling.
 macro_rules! choice {
-    ($name:ident { $($value:ident = $word:literal),* $(,)? }) => {
+    ($(#[$attribute:meta])* $name:ident {
+        $($(#[doc = $doc:literal])* $value:ident = $word:literal),* $(,)?
+        $(; $(#[doc = $unspelled_doc:literal])* $unspelled:ident)?
+    }) => {
+        $(#[$attribute])*
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub enum $name { $($value),* }
+        pub enum $name {
+            $($(#[doc = $doc])* $value,)*
+            $($(#[doc = $unspelled_doc])* $unspelled)?
+        }
 
-        impl Value for $name {
-            const DOMAIN: Domain = Domain::Choice(&[$($word),*]);
+        impl Raw<$name> {
+            pub const DOMAIN: Domain = Domain::Choice(&[$($word),*]);
 
-            fn to_raw(self) -> i32 {
-                self as i32
+            pub const fn of(value: $name) -> i32 {
+                value as i32
             }
 
-            fn from_raw(raw: i32) -> Self {
-                [$(Self::$value),*][raw as usize]
+            pub const fn value(raw: i32) -> $name {
+                [$($name::$value,)* $($name::$unspelled)?][raw as usize]
             }
         }
 
         // With the type's name, so that the build script can print knobs as Rust.
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                write!(f, "{}::{}", stringify!($name), [$(stringify!($value)),*][*self as usize])
+                let names = [$(stringify!($value),)* $(stringify!($unspelled))?];
+                write!(f, "{}::{}", stringify!($name), names[*self as usize])
             }
         }
     };
@@ -39,21 +47,52 @@ macro_rules! knobs {
             pub struct [<$section:camel Knobs>] { $($(#[doc = $meaning])+ pub $key: $type),* }
         )*
 
+        /// What is known about one knob.
+        pub struct Knob {
+            /// `section.key`
+            pub name: &'static str,
+            pub meaning: &'static str,
+            pub domain: Domain,
+            pub rules: Rules,
+            pub get: fn(&Knobs) -> i32,
+            /// Takes only what `parse` or `get` gave.
+            pub set: fn(&mut Knobs, i32),
+            field: Field,
+        }
+
+        #[derive(Clone, Copy)]
+        enum Field { $($([<$section:camel $key:camel>]),*),* }
+
+        pub static KNOBS: &[Knob] = &[$($(
+            Knob {
+                name: concat!(stringify!($section), ".", stringify!($key)),
+                meaning: concat!($($meaning),+).trim_ascii(),
+                domain: Raw::<$type>::DOMAIN,
+                rules: $rules,
+                get: |knobs| Raw::<$type>::of(knobs.$section.$key),
+                set: |knobs, raw| knobs.$section.$key = Raw::<$type>::value(raw),
+                field: Field::[<$section:camel $key:camel>],
+            },
+        )*)*];
+
         impl Knobs {
             /// Where a file with no `extends` starts: every technique off. These values never change.
             pub const BASE: Self = Self { $($section: [<$section:camel Knobs>] { $($key: $base),* }),* };
-        }
 
-        pub static KNOBS: &[Knob] = &[$($(
-            Knob::new(
-                concat!(stringify!($section), ".", stringify!($key)),
-                concat!($($meaning),+),
-                <$type as Value>::DOMAIN,
-                $rules,
-                |knobs| knobs.$section.$key.to_raw(),
-                |knobs, raw| knobs.$section.$key = Value::from_raw(raw),
-            ),
-        )*)*];
+            /// `Knob::get` for a constant, which cannot call through a pointer.
+            pub const fn raw(&self, knob: &Knob) -> i32 {
+                match knob.field {
+                    $($(Field::[<$section:camel $key:camel>] => Raw::<$type>::of(self.$section.$key),)*)*
+                }
+            }
+
+            /// `Knob::set` for a constant.
+            pub const fn set_raw(&mut self, knob: &Knob, raw: i32) {
+                match knob.field {
+                    $($(Field::[<$section:camel $key:camel>] => self.$section.$key = Raw::<$type>::value(raw),)*)*
+                }
+            }
+        }
     }};
 }
 

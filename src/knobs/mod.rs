@@ -2,6 +2,8 @@
 //!
 //! The build script includes this module too, so it uses nothing else in the crate but `text`.
 
+mod const_text;
+mod declaration;
 mod definitions;
 #[cfg(any(feature = "lab", not(standpat_library)))]
 pub mod file;
@@ -9,8 +11,9 @@ mod knob;
 mod macros;
 mod spelling;
 
+pub use const_text::is_same_text;
+pub use declaration::{Domain, Role};
 pub use definitions::*;
-pub use knob::{Domain, Knob, Role};
 pub use spelling::{nearest, suggestion};
 
 #[cfg(all(test, feature = "lab"))]

@@ -28,8 +28,13 @@ fn is_close(word: &str, candidate: &str) -> bool {
         (Some((section, key)), Some((other_section, other_key))) => {
             is_close(section, other_section) && is_close(key, other_key)
         }
-        _ => is_slip_for(word, candidate) || (word.len() >= SHORTEST_START && candidate.starts_with(word)),
+        _ => is_slip_for(word, candidate) || is_start_of(word, candidate),
     }
+}
+
+/// A third of it, at least.
+fn is_start_of(word: &str, candidate: &str) -> bool {
+    word.len() >= SHORTEST_START && 3 * word.len() >= candidate.len() && candidate.starts_with(word)
 }
 
 /// At most one letter in three is wrong.

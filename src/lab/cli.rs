@@ -11,9 +11,11 @@ use serde_json::json;
 use super::commands::Command;
 use super::output::{Exit, Output, printable};
 use crate::engine::STACK_BYTES;
+use crate::lab::player::family;
 use crate::lab::system::console;
 use crate::lab::system::pool::{self, Pool};
 use crate::search::Control;
+use crate::variants::Family;
 
 const AFTER_HELP: &str = "\
 A player is a variant (chessml), a variant file (mine.toml) or a UCI engine (cmd=PATH), with settings after commas:
@@ -39,7 +41,7 @@ pub struct Cli {
     jobs: Option<u16>,
 }
 
-pub fn main() -> ExitCode {
+pub fn main(variants: Family) -> ExitCode {
     let Cli { command, json, jobs } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
             let _ = writeln!(io::stdout(), "{}", json!({"error": error.to_string().trim()}));
@@ -47,14 +49,17 @@ pub fn main() -> ExitCode {
         error.exit()
     });
     let pool = Pool { jobs: jobs.map_or_else(pool::cores, usize::from), interrupt: Control::default() };
-    let exit = execute(command, &pool).and_then(|output| print(&output, json)).unwrap_or_else(|error| {
-        let cause = printable(&format!("{error:#}"));
-        console::remark(&format!("error: {cause}"));
-        if json {
-            let _ = writeln!(io::stdout(), "{}", json!({"error": cause}));
-        }
-        Exit::Error
-    });
+    let exit = family::install(variants)
+        .and_then(|()| execute(command, &pool))
+        .and_then(|output| print(&output, json))
+        .unwrap_or_else(|error| {
+            let cause = printable(&format!("{error:#}"));
+            console::remark(&format!("error: {cause}"));
+            if json {
+                let _ = writeln!(io::stdout(), "{}", json!({"error": cause}));
+            }
+            Exit::Error
+        });
     ExitCode::from(if pool.interrupt.is_stopped() { Exit::Interrupted } else { exit } as u8)
 }
 

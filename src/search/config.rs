@@ -1,12 +1,12 @@
-//! What a search is generic over.
+//! What a search is generic over. Users implement `Config`, from which `Stamped` makes one of these.
 
 use std::marker::PhantomData;
 
 use super::trace::Event;
-use crate::eval::Evaluator;
+use crate::eval::{BoxedEvaluator, Evaluator};
 use crate::knobs::Knobs;
 
-pub trait Config: Send + 'static {
+pub trait SearchConfig: Send + 'static {
     type Evaluator: Evaluator;
 
     /// A stamped variant returns a constant, which the compiler folds into the search.
@@ -19,19 +19,40 @@ pub trait Config: Send + 'static {
 
 /// The config that holds its knobs at run time, and visits the same nodes as a stamped one.
 #[derive(Clone)]
-pub struct Twin<E>(Knobs, PhantomData<E>);
+pub struct Twin<E> {
+    knobs: Knobs,
+    evaluator: PhantomData<E>,
+}
 
 impl<E> Twin<E> {
     pub fn new(knobs: Knobs) -> Self {
-        Self(knobs, PhantomData)
+        Self { knobs, evaluator: PhantomData }
     }
 }
 
-impl<E: Evaluator> Config for Twin<E> {
+impl<E: Evaluator> SearchConfig for Twin<E> {
     type Evaluator = E;
 
     #[inline(always)]
     fn knobs(&self) -> &Knobs {
-        &self.0
+        &self.knobs
+    }
+}
+
+/// The config that tells what the search does, for tests, `explain` and `audit`.
+pub struct Traced {
+    pub knobs: Knobs,
+    pub listener: Box<dyn FnMut(Event) + Send>,
+}
+
+impl SearchConfig for Traced {
+    type Evaluator = BoxedEvaluator;
+
+    fn knobs(&self) -> &Knobs {
+        &self.knobs
+    }
+
+    fn observe(&mut self, event: impl FnOnce() -> Event) {
+        (self.listener)(event());
     }
 }

@@ -1,7 +1,7 @@
 //! Correction history: how far searches have ended from the evaluation, in similar positions.
 
 use super::Depth;
-use super::history::{Slot, nudge};
+use super::ordering::{PieceTo, apply_bonus};
 use crate::chess::{Color, PieceKind, Position};
 use crate::platform::cpu;
 use crate::platform::memory::boxed_array;
@@ -24,7 +24,7 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, keys: Keys) {
+    pub fn prefetch(&self, keys: CorrectionKeys) {
         for (kind, &hash) in keys.hashes().iter().enumerate() {
             cpu::prefetch(&self.0[kind][hash]);
         }
@@ -32,7 +32,7 @@ impl Corrections {
 
     /// Centipawns to add to the evaluation.
     #[inline(always)]
-    pub fn correction(&self, keys: Keys) -> i32 {
+    pub fn correction(&self, keys: CorrectionKeys) -> i32 {
         let mut total = 0;
         for (kind, &hash) in keys.hashes().iter().enumerate() {
             total += WEIGHTS[kind] * i32::from(self.0[kind][hash][keys.side]);
@@ -42,33 +42,34 @@ impl Corrections {
 
     /// Learns that a search ended `error` centipawns above the corrected evaluation.
     #[inline(always)]
-    pub fn learn(&mut self, keys: Keys, depth: Depth, error: i32) {
+    pub fn learn(&mut self, keys: CorrectionKeys, depth: Depth, error: i32) {
         let step = (error * depth.whole() / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for (kind, &hash) in keys.hashes().iter().enumerate() {
-            nudge(&mut self.0[kind][hash][keys.side], step, LIMIT);
+            apply_bonus(&mut self.0[kind][hash][keys.side], step, LIMIT);
         }
     }
 }
 
 /// What a position is known by, for each kind of similarity.
 #[derive(Clone, Copy)]
-pub struct Keys {
+pub struct CorrectionKeys {
     hashes: [usize; WEIGHTS.len()],
     by_moves: bool,
     side: Color,
 }
 
-impl Keys {
+impl CorrectionKeys {
     /// Hashing bitboards here spares every move the upkeep of more keys.
     #[inline(always)]
-    pub fn new(position: &Position, [last, before]: [Slot; 2], by_moves: bool) -> Self {
+    pub fn new(position: &Position, [last, before]: [PieceTo; 2], by_moves: bool) -> Self {
         let hash = |a: u64, b: u64| {
             let mixed = a.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ b.swap_bytes().wrapping_mul(0xbf58_476d_1ce4_e5b9);
             (mixed >> (64 - BITS)) as usize
         };
         let pawns = |color| position.pieces(color, PieceKind::Pawn).0;
         let pieces = |color| {
-            hash(position.colored(color).0 ^ pawns(color), (position.colored(color) & position.heavy_pieces()).0)
+            let own = position.colored(color);
+            hash(own.0 ^ pawns(color), (own & position.heavy_pieces()).0)
         };
         let moves = hash((last.index() << 10 | before.index()) as u64, 0);
         let hashes =

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::node::Node;
-use super::{Config, Ply, Score, Searcher};
+use super::{Ply, Score};
 use crate::chess::{Game, Move, Position};
 use crate::tablebase::{Outcome, Rank, RankedMoves, Tablebases};
 
@@ -44,21 +43,18 @@ impl Endings {
         self.rank(mv).filter(|_| searched.mate_in().is_none()).map_or(searched, |rank| score(rank.outcome, Ply::ROOT))
     }
 
+    /// The score of a position in the tree, if the tables have it.
+    #[inline(always)]
+    pub fn score(&self, position: &Position, ply: Ply) -> Option<Score> {
+        self.tables.as_ref()?;
+        Some(score(self.probe(position)?, ply))
+    }
+
     /// The tables know no fifty-move count, so they are right only just after a capture or a pawn move.
     #[cold]
     fn probe(&self, position: &Position) -> Option<Outcome> {
         let is_covered = position.occupied().count() <= self.most_pieces && position.halfmove_clock() == 0;
         self.tables.as_ref().filter(|_| is_covered && !position.is_checkmate())?.outcome(position)
-    }
-}
-
-impl<C: Config> Searcher<C> {
-    #[inline(always)]
-    pub(super) fn known_ending(&self, node: &Node) -> Option<Score> {
-        self.endings.tables.as_ref()?;
-        let outcome = self.endings.probe(node.position)?;
-        self.timer.count_tablebase_hit();
-        Some(score(outcome, node.ply))
     }
 }
 

@@ -1,56 +1,44 @@
-//! The one search, generic over a [`Config`]. Start reading at `negamax.rs` and `quiescence.rs`.
+//! The one search, generic over its config. Start reading at `tree/negamax.rs` and `quiescence/search.rs`.
 //!
 //! A technique is one function whose first line checks its knob. In a stamped variant the knobs are
 //! constants, so a technique that is off leaves no code.
 
-mod aspiration;
-mod assessment;
-mod clock;
+// Values, and what a search is generic over.
 mod config;
-mod correction;
-mod deepening;
 mod depth;
-mod draws;
-mod endings;
-mod extensions;
-mod history;
-mod journal;
-mod leaf;
-mod leaf_pruning;
-mod learning;
-mod limits;
-mod move_pruning;
-mod mtdf;
-mod negamax;
-mod node;
-mod node_pruning;
-mod null_move;
-mod picker;
-mod queue;
-mod quiescence;
-mod reductions;
 mod report;
-mod root;
-mod root_lines;
 mod score;
-mod searcher;
 pub mod see;
-mod singular;
-mod stack;
-mod stalemate;
-mod table;
 pub mod trace;
-mod transposition;
 
-pub use clock::{SharedCounters, Timer};
-pub use config::{Config, Twin};
+// The parts that own state. None of them knows of `Searcher`.
+mod correction;
+mod endings;
+mod ordering;
+mod repetition;
+mod stack;
+mod table;
+mod time;
+
+// `Searcher` holds those parts, and each module after it adds steps, using only those before.
+mod searcher;
+
+mod evaluation;
+
+mod quiescence;
+
+mod tree;
+
+mod root;
+
+pub use config::{SearchConfig, Traced, Twin};
 pub use depth::{Depth, MAX_DEPTH, Ply};
 pub use endings::Endings;
-pub use limits::{Clock, Control, Limits};
 pub use report::{Line, Progress, Report};
 pub use score::{Bound, Score, Window};
 pub use searcher::Searcher;
 pub use table::Table;
+pub use time::{Clock, Control, Limits, SharedCounters, Timer};
 
 #[cfg(test)]
 mod tests;

@@ -58,6 +58,12 @@ pub enum Progress<'a> {
     /// In a long search, the best line's score has left its window.
     Bound(&'a Report),
     /// In a long search, work on a root move begins.
-    #[allow(missing_docs)]
-    RootMove { depth: u32, mv: Move, number: u32 },
+    RootMove {
+        /// The iteration.
+        depth: u32,
+        /// The move.
+        mv: Move,
+        /// Its place in the order of search, from 1.
+        number: u32,
+    },
 }

@@ -1,7 +1,7 @@
-//! Static exchange evaluation: whether a move wins at least `threshold`, once both sides have
+//! Static exchange evaluation (SEE): whether a move wins at least `threshold`, once both sides have
 //! captured on its square for as long as it pays.
 
-use crate::chess::PieceKind::{self, King, Pawn, Queen};
+use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, MoveKind, Position, Square, attacks};
 
 /// One look at the square's attackers and defenders, without x-rays.
@@ -24,13 +24,14 @@ fn exchange<const X_RAYS: bool, const PINS: bool>(position: &Position, mv: Move,
     if mv.kind() == MoveKind::Castle {
         return threshold <= 0;
     }
-    let (us, target) = (position.side(), mv.to());
+    let us = position.side();
+    let target = mv.to();
     let promotion_gain = |piece: PieceKind| piece.value() - Pawn.value();
     let pawns_promote = Bitboard::BACK_RANKS.contains(target);
 
     // How far ahead of the threshold we are, and what now stands on the square.
-    let mut lead =
-        position.victim(mv).map_or(0, PieceKind::value) + mv.promotion().map_or(0, promotion_gain) - threshold;
+    let victim = position.victim(mv).map_or(0, PieceKind::value);
+    let mut lead = victim + mv.promotion().map_or(0, promotion_gain) - threshold;
     let mut exposed = mv.promotion().unwrap_or(position.mover(mv).kind());
     if lead < 0 || (lead >= exposed.value() && !pawns_promote) {
         return lead >= 0;
@@ -64,7 +65,8 @@ fn exchange<const X_RAYS: bool, const PINS: bool>(position: &Position, mv: Move,
         let promotes = kind == Pawn && pawns_promote;
         let gain = exposed.value() + if promotes { promotion_gain(Queen) } else { 0 };
         lead += if side == us { gain } else { -gain };
-        (exposed, side) = (if promotes { Queen } else { kind }, !side);
+        exposed = if promotes { Queen } else { kind };
+        side = !side;
     }
     lead >= 0
 }
@@ -72,8 +74,10 @@ fn exchange<const X_RAYS: bool, const PINS: bool>(position: &Position, mv: Move,
 /// Found without branches, which would be mispredicted.
 #[inline(always)]
 fn cheapest(position: &Position, pieces: Bitboard) -> PieceKind {
-    let present = (0..5)
-        .fold(1u32 << 5, |bits, kind| bits | u32::from((pieces & position.all(PieceKind::ALL[kind])).any()) << kind);
+    let mut present = 1 << King as u32;
+    for kind in [Pawn, Knight, Bishop, Rook, Queen] {
+        present |= u32::from((pieces & position.all(kind)).any()) << kind as u32;
+    }
     PieceKind::ALL[present.trailing_zeros() as usize]
 }
 

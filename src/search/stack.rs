@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use arrayvec::ArrayVec;
 
 use super::depth::MAX_PLY;
-use super::history::Slot;
+use super::ordering::PieceTo;
 use super::{Depth, Ply, Score};
 use crate::chess::{Move, PieceKind};
 use crate::eval::Signals;
@@ -21,7 +21,7 @@ pub struct Frame {
     /// The move being searched from here; `None` for a null move.
     pub mv: Option<Move>,
     pub victim: Option<PieceKind>,
-    pub slot: Slot,
+    pub piece_to: PieceTo,
     /// Whether that move is extended.
     pub extended: bool,
     /// What it is being reduced by.
@@ -35,12 +35,21 @@ pub struct Frame {
     pub cutoffs: u32,
     /// The move that the next search at this ply must leave out.
     pub excluded: Option<Move>,
-    pub assessment: Assessment,
+    pub evaluated: Evaluated,
 }
 
-/// The last position assessed at a ply. A parent looks at it before the node itself does.
+impl Frame {
+    #[inline(always)]
+    pub fn add_killer(&mut self, mv: Move) {
+        if self.killers[0] != Some(mv) {
+            self.killers = [Some(mv), self.killers[0]];
+        }
+    }
+}
+
+/// The last position evaluated with signals at a ply. A parent looks at it before the node itself does.
 #[derive(Clone, Copy, Default)]
-pub struct Assessment {
+pub struct Evaluated {
     pub key: u64,
     pub score: Score,
     pub signals: Signals,
@@ -58,7 +67,9 @@ impl Stack {
 
     /// Deeper frames are reset by the nodes above them.
     pub fn start(&mut self) {
-        (self[Ply::ROOT].killers, self[Ply::ROOT].cutoffs, self[Ply::ROOT.next()].cutoffs) = ([None; 2], 0, 0);
+        self[Ply::ROOT].killers = [None; 2];
+        self[Ply::ROOT].cutoffs = 0;
+        self[Ply::ROOT.next()].cutoffs = 0;
     }
 
     /// The frame up to four plies before `ply`.
@@ -69,8 +80,8 @@ impl Stack {
 
     /// The moves one and two plies before `ply`.
     #[inline(always)]
-    pub fn last_moves(&self, ply: Ply) -> [Slot; 2] {
-        [self.before(ply, 1).slot, self.before(ply, 2).slot]
+    pub fn last_moves(&self, ply: Ply) -> [PieceTo; 2] {
+        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
     }
 
     /// Whether one of the two moves that led to `ply` was extended.

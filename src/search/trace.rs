@@ -1,9 +1,7 @@
-//! A config that records what the search does, for tests, `explain` and `audit`.
+//! What the search does, as a config that listens hears it.
 
-use super::{Config, Depth, Ply, Score, Window};
+use super::{Depth, Ply, Score, Window};
 use crate::chess::{Move, Position};
-use crate::eval::Evaluator;
-use crate::knobs::Knobs;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -53,21 +51,4 @@ pub enum Exit {
     Cutoff,
     NoMoreMoves,
     Stopped,
-}
-
-pub struct Traced {
-    pub knobs: Knobs,
-    pub listener: Box<dyn FnMut(Event) + Send>,
-}
-
-impl Config for Traced {
-    type Evaluator = Box<dyn Evaluator>;
-
-    fn knobs(&self) -> &Knobs {
-        &self.knobs
-    }
-
-    fn observe(&mut self, event: impl FnOnce() -> Event) {
-        (self.listener)(event());
-    }
 }

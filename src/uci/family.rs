@@ -12,6 +12,7 @@ const DEFAULT_ALIAS: &str = "strongest";
 const INHERIT_WORD: &str = "inherit";
 const INHERIT_NUMBER: &str = "-1";
 
+/// Every variant and knob, behind UCI options.
 pub struct Family {
     variant: Variant,
     settings: Vec<Setting>,

@@ -21,7 +21,8 @@ pub fn knob_json(knob: &Knob, knobs: &Knobs) -> Value {
 
 /// The chosen knobs as the sections of a variant file.
 pub fn knobs_toml<'a>(chosen: impl IntoIterator<Item = &'a Knob>, knobs: &Knobs) -> String {
-    let (mut text, mut section) = (String::new(), "");
+    let mut text = String::new();
+    let mut section = "";
     for knob in chosen {
         if knob.section() != section {
             section = knob.section();
@@ -45,6 +46,8 @@ pub fn as_json(variant: &Variant, knobs: &Knobs) -> String {
 }
 
 pub fn as_text(variant: &Variant, knobs: &Knobs) -> String {
-    let (name, description, knobs) = (variant.name(), variant.description(), knobs_toml(KNOBS, knobs));
+    let name = variant.name();
+    let description = variant.description();
+    let knobs = knobs_toml(KNOBS, knobs);
     format!("variant: {name}\ndescription: {description}\ncpu: {}\n{}", cpu::describe(), knobs.trim_end())
 }

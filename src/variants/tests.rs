@@ -4,10 +4,13 @@ use std::path::Path;
 use super::*;
 use crate::chess::Game;
 use crate::engine::bench;
+use crate::eval::{Evaluator, Tapered};
+use crate::knobs::{Knob, See};
 use crate::search::Limits;
 
 pub fn assert_twin_agrees(variant: Variant) {
-    let (mut stamped, mut twin) = (variant.engine(), EngineSpec::of(&variant).twin().unwrap());
+    let mut stamped = variant.engine();
+    let mut twin = EngineSpec::of(&variant).twin().unwrap();
     for position in bench::positions().into_iter().step_by(3) {
         let limits = Limits { soft_nodes: Some(15_000), ..Limits::nodes(100_000) };
         let [ours, theirs] =
@@ -69,8 +72,113 @@ fn a_neighbour_differs_from_default_only_in_the_value_that_names_it() {
 
 #[test]
 fn node_limits_are_exact_and_clearing_repeats_a_search() {
-    let (mut engine, game) = (Variant::DEFAULT.engine(), Game::new(crate::Position::start()));
+    let mut engine = Variant::DEFAULT.engine();
+    let game = Game::new(crate::Position::start());
     let first = engine.think(&game, &Limits::nodes(12_345));
     engine.clear();
     assert_eq!((first.nodes, first.lines), (12_345, engine.think(&game, &Limits::nodes(12_345)).lines));
+}
+
+/// Only a config's knobs are looked at, so that no further search is compiled.
+#[test]
+fn a_configs_constants_override_its_base_and_default_to_it() {
+    struct Changed;
+
+    impl Config for Changed {
+        const NAME: &'static str = "changed";
+        const BASE: Base = Base::variant("chal").with("pruning.razoring", "true").with("null_move.depth", "4");
+        const CHECK_PLIES: u8 = 2;
+        const DELTA_MARGIN: Option<i32> = None;
+        const DEPTH_LIMIT: Option<u8> = Some(6);
+        type Evaluator = Tapered;
+    }
+
+    let knobs = config::Stamped::<Changed>::KNOBS;
+    let chal = Base::variant("chal").knobs;
+    let changes = knobs.differences(&chal).map(|knob| (knob.name, knob.value(&knobs)));
+    let changes: Vec<_> = changes.map(|(name, value)| format!("{name}={value}")).collect();
+    let expected = "quiescence.check_plies=2 quiescence.delta_pruning=false quiescence.depth_limit=6 \
+        pruning.razoring=true null_move.depth=4";
+    assert_eq!(changes.join(" "), expected);
+}
+
+/// What fails the build in a constant panics at run time, with the same sentence.
+#[test]
+fn a_bad_value_is_refused_with_what_is_allowed() {
+    fn refusal<T>(attempt: fn() -> T) -> String {
+        *std::panic::catch_unwind(attempt).err().expect("a refusal").downcast().unwrap()
+    }
+    macro_rules! config {
+        ($($item:item)*) => {{
+            struct Bad;
+
+            impl Config for Bad {
+                const NAME: &'static str = "bad";
+                type Evaluator = Tapered;
+                $($item)*
+            }
+
+            config::knobs_of::<Bad>
+        }};
+    }
+    for (refusal, expected) in [
+        (
+            refusal(config!(
+                const CHECK_PLIES: u8 = 7;
+            )),
+            "Config::CHECK_PLIES cannot be 7; it takes 0 to 4",
+        ),
+        (
+            refusal(config!(
+                const DELTA_MARGIN: Option<i32> = Some(-15);
+            )),
+            "DELTA_MARGIN cannot be -15; it takes 0 to 2000",
+        ),
+        (
+            refusal(config!(
+                const DEPTH_LIMIT: Option<u8> = Some(65);
+            )),
+            "DEPTH_LIMIT cannot be 65; it takes 0 to 64",
+        ),
+        (
+            refusal(config!(
+                const CHECK_PLIES: u8 = 2;
+                const DEPTH_LIMIT: Option<u8> = Some(1);
+            )),
+            "use 0 to 1, or raise",
+        ),
+        (refusal(|| config::check_name("a,b")), "Config::NAME cannot be \"a,b\"; use letters"),
+        (refusal(|| Base::variant("chall")), "there is no variant \"chall\"; there are default chal"),
+        (refusal(|| Base::DEFAULT.with("razoring", "true")), "unknown knob \"razoring\""),
+        (refusal(|| Base::DEFAULT.with("search.driver", "x")), "cannot be \"x\"; it takes pvs or mtdf"),
+        (refusal(|| Base::ALL_OFF.with("table.cutoffs", "true")), "has no effect without table.enabled"),
+    ] {
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
+
+#[test]
+fn a_config_with_its_own_evaluator_has_a_twin() {
+    #[derive(Clone, Default)]
+    struct PieceCount;
+
+    impl Evaluator for PieceCount {
+        fn evaluate(&mut self, position: &crate::Position) -> i32 {
+            100 * (position.colored(position.side()).count() - position.colored(!position.side()).count())
+        }
+    }
+
+    struct Own;
+
+    impl Config for Own {
+        const NAME: &'static str = "own";
+        const SEE: See = See::PinAware;
+        type Evaluator = PieceCount;
+    }
+
+    let variant = *Family::shipped().with::<Own>().variants().last().unwrap();
+    assert_eq!(Knob::named("evaluation.evaluator").unwrap().value(variant.knobs), "own");
+    assert_twin_agrees(variant);
+    let game = Game::new(crate::Position::from_fen("4k3/8/8/8/8/8/8/Q3K3 w - -", crate::Rules::Standard).unwrap());
+    assert_eq!(EngineSpec::of(&variant).twin().unwrap().evaluate(&game).centipawns(), 100);
 }

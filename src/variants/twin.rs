@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::Variant;
 use super::stamped::{NETWORK_0, USUAL_WIDTH};
+use super::variant::{OwnEvaluator, Variant};
 use crate::engine::Engine;
-use crate::eval::{Evaluator, Handcrafted, Network, Tapered};
+use crate::eval::{BoxedEvaluator, Handcrafted, Network, Tapered};
 use crate::knobs::{EvaluatorKind, Knobs};
 use crate::search::Twin;
 
@@ -15,17 +15,20 @@ pub struct EngineSpec {
     pub knobs: Knobs,
     /// A network's file. Only the network evaluator reads it.
     pub network: Cow<'static, [u8]>,
+    /// What `EvaluatorKind::Own` stands for.
+    pub own_evaluator: Option<OwnEvaluator>,
 }
 
 // Inlined, so that only a binary that makes a twin holds one.
 impl EngineSpec {
     /// With the network of variants that name none.
     pub fn new(knobs: Knobs) -> Self {
-        Self { knobs, network: NETWORK_0.into() }
+        Self { knobs, network: NETWORK_0.into(), own_evaluator: None }
     }
 
     pub fn of(variant: &Variant) -> Self {
-        Self { knobs: *variant.knobs, network: variant.network.unwrap_or(NETWORK_0).into() }
+        let network = variant.network.unwrap_or(NETWORK_0).into();
+        Self { knobs: *variant.knobs, network, own_evaluator: variant.own_evaluator }
     }
 
     /// Fails if the network is damaged, or has a width that this build has no twin for.
@@ -36,16 +39,22 @@ impl EngineSpec {
             EvaluatorKind::Tapered => Engine::new(Twin::new(knobs), Tapered::default()),
             EvaluatorKind::Handcrafted => Engine::new(Twin::new(knobs), Handcrafted::default()),
             EvaluatorKind::Network => Engine::new(Twin::new(knobs), Network::<USUAL_WIDTH>::load(&self.network)?),
+            EvaluatorKind::Own => (self.own()?.twin)(knobs),
         })
     }
 
     /// For a traced search, which is slow anyway and so need not be compiled for each evaluator.
     #[inline]
-    pub fn evaluator(&self) -> Result<Box<dyn Evaluator>, String> {
+    pub fn evaluator(&self) -> Result<BoxedEvaluator, String> {
         Ok(match self.knobs.evaluation.evaluator {
-            EvaluatorKind::Tapered => Box::new(Tapered::default()),
-            EvaluatorKind::Handcrafted => Box::new(Handcrafted::default()),
-            EvaluatorKind::Network => Box::new(Network::<USUAL_WIDTH>::load(&self.network)?),
+            EvaluatorKind::Tapered => BoxedEvaluator::new(Tapered::default()),
+            EvaluatorKind::Handcrafted => BoxedEvaluator::new(Handcrafted::default()),
+            EvaluatorKind::Network => BoxedEvaluator::new(Network::<USUAL_WIDTH>::load(&self.network)?),
+            EvaluatorKind::Own => (self.own()?.boxed)(),
         })
+    }
+
+    fn own(&self) -> Result<OwnEvaluator, String> {
+        self.own_evaluator.ok_or_else(|| "this variant has no evaluator of its own".into())
     }
 }

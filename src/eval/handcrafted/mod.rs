@@ -7,12 +7,13 @@ pub mod terms;
 mod weights;
 
 use self::terms::{Tally, Term};
-use super::activity::{Activity, Siege};
+use super::activity::{Activity, KingAttack};
 use super::pair::Pair;
 use super::pawn_cache::PawnCache;
-use super::{Evaluator, Signals};
+use super::{BuiltIn, Evaluator, Signals};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn};
 use crate::chess::{Bitboard, Color, Position};
+use crate::knobs::EvaluatorKind;
 use crate::platform::cpu;
 
 /// `endgame_scale` when nothing makes the position drawish.
@@ -35,6 +36,7 @@ impl Tally for Pair {
     }
 }
 
+/// A classical evaluation with fitted weights: mobility, pawn structure, passed pawns and king safety.
 #[derive(Clone, Default)]
 pub struct Handcrafted {
     pawns: PawnCache,
@@ -42,7 +44,7 @@ pub struct Handcrafted {
 
 impl Handcrafted {
     #[inline(always)]
-    fn survey(&mut self, position: &Position) -> (i32, [Activity; 2], [Siege; 2]) {
+    fn score_and_attacks(&mut self, position: &Position) -> (i32, [Activity; 2], [KingAttack; 2]) {
         let mut total = self.pawns.get_or(
             position,
             #[inline(always)]
@@ -52,26 +54,29 @@ impl Handcrafted {
                 total
             },
         );
-        let (activity, sieges) = terms::pieces(position, &mut total);
+        let (activity, king_attacks) = terms::pieces(position, &mut total);
         let scale = endgame_scale(position, Color::from_white(total.endgame() > 0));
-        (Pair::new(total.middlegame(), total.endgame() * scale / FULL_SCALE).blend(position), activity, sieges)
+        let scaled = Pair::new(total.middlegame(), total.endgame() * scale / FULL_SCALE);
+        (scaled.blend(position), activity, king_attacks)
     }
 }
 
 impl Evaluator for Handcrafted {
+    const BUILT_IN: Option<BuiltIn> = Some(BuiltIn { kind: EvaluatorKind::Handcrafted, network: None });
+
     fn evaluate(&mut self, position: &Position) -> i32 {
         cpu::accelerated(
             #[inline(always)]
-            || self.survey(position).0,
+            || self.score_and_attacks(position).0,
         )
     }
 
-    fn assess(&mut self, position: &Position) -> (i32, Signals) {
+    fn evaluate_with_signals(&mut self, position: &Position) -> (i32, Signals) {
         cpu::accelerated(
             #[inline(always)]
             || {
-                let (score, activity, sieges) = self.survey(position);
-                (score, Signals::from_activity(position, &activity, &sieges))
+                let (score, activity, king_attacks) = self.score_and_attacks(position);
+                (score, Signals::from_activity(position, &activity, &king_attacks))
             },
         )
     }
@@ -80,7 +85,8 @@ impl Evaluator for Handcrafted {
 /// How much of the `leader`'s endgame advantage counts, out of `FULL_SCALE`.
 #[inline(always)]
 pub fn endgame_scale(position: &Position, leader: Color) -> i32 {
-    let (pawns, non_pawn_pieces) = (position.pieces(leader, Pawn), position.non_pawn_pieces(leader));
+    let pawns = position.pieces(leader, Pawn);
+    let non_pawn_pieces = position.non_pawn_pieces(leader);
     if pawns.is_empty() {
         let material = |color| -> i32 {
             position
@@ -94,7 +100,8 @@ pub fn endgame_scale(position: &Position, leader: Color) -> i32 {
         let is_too_little = only_two_knights || material(leader) - material(!leader) <= Bishop.value();
         return if is_too_little { FULL_SCALE / 8 } else { FULL_SCALE };
     }
-    let (bishops, defenders) = (position.all(Bishop), position.non_pawn_pieces(!leader));
+    let bishops = position.all(Bishop);
+    let defenders = position.non_pawn_pieces(!leader);
     let opposite_bishops = bishops == non_pawn_pieces | defenders
         && non_pawn_pieces.count() == 1
         && defenders.count() == 1

@@ -2,7 +2,7 @@
 
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Rook};
 use crate::chess::{Bitboard, Color, Position, Square};
-use crate::eval::activity::{Activity, Siege, passed_pawns};
+use crate::eval::activity::{Activity, KingAttack, passed_pawns};
 
 /// A run of weights.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ terms! {
     SQUARE: 6 * 64;
     /// By piece. It moves a whole table at once, which fitting square by square would do slowly.
     MATERIAL: 6;
-    /// By officer, then the number of squares reached that no enemy pawn guards.
+    /// By knight, bishop, rook or queen, then the number of squares reached that no enemy pawn guards.
     MOBILITY: 4 * 28;
     DOUBLED: 1;
     ISOLATED: 1;
@@ -62,7 +62,7 @@ terms! {
     STORM: 1;
     /// By the units of the attack on the enemy king.
     SIEGE: 32;
-    /// By officer.
+    /// By knight, bishop, rook or queen.
     SAFE_CHECK: 4;
     /// Squares that both sides attack, we twice and they once.
     CONTROL: 1;
@@ -91,11 +91,11 @@ pub fn pawn_structure(position: &Position, tally: &mut impl Tally) {
 
 /// Every other term. Returns what it learned on the way, for the signals.
 #[inline(always)]
-pub fn pieces(position: &Position, tally: &mut impl Tally) -> ([Activity; 2], [Siege; 2]) {
+pub fn pieces(position: &Position, tally: &mut impl Tally) -> ([Activity; 2], [KingAttack; 2]) {
     let activity = [non_pawn_pieces(position, Color::White, tally), non_pawn_pieces(position, Color::Black, tally)];
-    let sieges = [side(position, Color::White, &activity, tally), side(position, Color::Black, &activity, tally)];
+    let king_attacks = [side(position, Color::White, &activity, tally), side(position, Color::Black, &activity, tally)];
     tally.add(position.side(), TEMPO, 0, 1);
-    (activity, sieges)
+    (activity, king_attacks)
 }
 
 #[inline(always)]
@@ -118,11 +118,14 @@ fn non_pawn_pieces(position: &Position, us: Color, tally: &mut impl Tally) -> Ac
 }
 
 #[inline(always)]
-fn side(position: &Position, us: Color, activity: &[Activity; 2], tally: &mut impl Tally) -> Siege {
-    let (ours, theirs) = (&activity[us], &activity[!us]);
-    let (pawns, enemy_pawns) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
-    let (knights, bishops, rooks) =
-        (position.pieces(us, Knight), position.pieces(us, Bishop), position.pieces(us, Rook));
+fn side(position: &Position, us: Color, activity: &[Activity; 2], tally: &mut impl Tally) -> KingAttack {
+    let ours = &activity[us];
+    let theirs = &activity[!us];
+    let pawns = position.pieces(us, Pawn);
+    let enemy_pawns = position.pieces(!us, Pawn);
+    let knights = position.pieces(us, Knight);
+    let bishops = position.pieces(us, Bishop);
+    let rooks = position.pieces(us, Rook);
     let open = !position.all(Pawn).files();
     let half_open = !pawns.files() & !open;
 
@@ -138,7 +141,8 @@ fn side(position: &Position, us: Color, activity: &[Activity; 2], tally: &mut im
 
     let king = position.king(us);
     let flank = king.bitboard() | king.bitboard().beside();
-    let (near, far) = (flank.forward(us), flank.forward(us).forward(us));
+    let near = flank.forward(us);
+    let far = flank.forward(us).forward(us);
     place(tally, us, King, king);
     tally.add(us, SHIELD, 0, (pawns & near).count());
     tally.add(us, SHIELD, 1, (pawns & far).count());
@@ -147,19 +151,20 @@ fn side(position: &Position, us: Color, activity: &[Activity; 2], tally: &mut im
     tally.add(us, STORM, 0, (enemy_pawns & (far | far.forward(us))).count());
 
     for pawn in passed_pawns(position, us) {
-        let (rank, front) = (rank(us, pawn), pawn.offset(us.forward()));
+        let rank = rank(us, pawn);
+        let front = pawn.offset(us.forward());
         tally.add(us, PASSED, rank, 1);
         tally.add(us, PASSED_FREE, rank, (!(position.occupied() | theirs.all).contains(front)).into());
         tally.add(us, PASSED_OWN_KING, rank, king.distance(front).into());
         tally.add(us, PASSED_ENEMY_KING, rank, position.king(!us).distance(front).into());
     }
 
-    let siege = Siege::of(position, us, activity);
-    tally.add(us, SIEGE, siege.units.clamp(0, 31) as usize, 1);
-    for (officer, squares) in siege.safe_checks.into_iter().enumerate() {
-        tally.add(us, SAFE_CHECK, officer, squares.any().into());
+    let king_attack = KingAttack::of(position, us, activity);
+    tally.add(us, SIEGE, king_attack.units.clamp(0, 31) as usize, 1);
+    for (kind, squares) in king_attack.safe_checks.into_iter().enumerate() {
+        tally.add(us, SAFE_CHECK, kind, squares.any().into());
     }
-    siege
+    king_attack
 }
 
 #[inline(always)]

@@ -5,8 +5,8 @@ use std::sync::{Arc, mpsc};
 use anyhow::{Error, Result};
 
 use crate::chess::{Game, Position};
-use crate::search::trace::{Event, Traced};
-use crate::search::{Control, Limits, Ply, Score, Searcher, Table, Timer, Window};
+use crate::search::trace::Event;
+use crate::search::{Control, Limits, Ply, Score, Searcher, Table, Timer, Traced, Window};
 use crate::variants::EngineSpec;
 
 pub struct Tracer {

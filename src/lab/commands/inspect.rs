@@ -9,8 +9,8 @@ use crate::knobs::Knobs;
 use crate::lab::cli;
 use crate::lab::games::book;
 use crate::lab::output::{Output, Table};
+use crate::lab::player::family;
 use crate::lab::system::pool::Pool;
-use crate::variants::Variant;
 use crate::variants::describe::{knob_json, knobs_json};
 
 /// Show the variants, and how each differs from its parent.
@@ -21,8 +21,8 @@ pub struct List {}
 impl List {
     pub fn run(self, _: &Pool) -> Result<Output> {
         let (mut table, mut variants) = (Table::new(["Variant", "Extends", "Changes", "Description"]), Vec::new());
-        for variant in Variant::ALL {
-            let parent = variant.parent.and_then(Variant::named).map_or(&Knobs::BASE, |parent| parent.knobs);
+        for variant in family::all() {
+            let parent = variant.parent.and_then(family::named).map_or(&Knobs::BASE, |parent| parent.knobs);
             let changed: Vec<_> = variant.knobs.differences(parent).collect();
             let settings: Vec<_> =
                 changed.iter().map(|knob| format!("{}={}", knob.name, knob.value(variant.knobs))).collect();

@@ -2,6 +2,7 @@
 
 pub mod cast;
 mod contestant;
+pub mod family;
 mod identity;
 mod outside;
 mod process;

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
-use super::{Kind, Player};
+use super::{Kind, Player, family};
 use crate::engine::MAX_THREADS;
 use crate::eval::network::format;
 use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
@@ -19,11 +19,11 @@ pub struct BuiltVariants;
 
 impl KnownVariants for BuiltVariants {
     fn names(&self) -> Vec<String> {
-        Variant::ALL.iter().map(|variant| variant.name().into()).collect()
+        family::all().iter().map(|variant| variant.name().into()).collect()
     }
 
     fn take(&self, name: &str) -> Option<KnownVariant> {
-        let variant = Variant::named(name)?;
+        let variant = family::named(name)?;
         Some(KnownVariant::Resolved(Box::new(VariantFile {
             name: name.into(),
             description: variant.description().into(),
@@ -98,7 +98,7 @@ impl Player {
             let command = find_program(command)?;
             let name = command.file_name().unwrap_or_default().to_string_lossy().into();
             (name, format!("cmd={}", command.display()), Kind::Outside { command, arguments: Vec::new() })
-        } else if let Some(variant) = Variant::named(head) {
+        } else if let Some(variant) = family::named(head) {
             (head.into(), head.into(), Kind::Stamped(variant))
         } else if Path::new(head).is_file() || head.ends_with(".toml") {
             let variant_file = file::read(Path::new(head), &BuiltVariants).map_err(Error::msg)?;
@@ -108,7 +108,7 @@ impl Player {
                 Kind::Twin(Box::new(engine_spec(&variant_file)?)),
             )
         } else {
-            let hint = match nearest(head, Variant::ALL.iter().map(Variant::name)) {
+            let hint = match nearest(head, family::all().iter().map(Variant::name)) {
                 Some(meant) => format!("the nearest variant is {meant}"),
                 None => "`list` shows the variants".into(),
             };
@@ -119,7 +119,7 @@ impl Player {
 }
 
 fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {
-    let ancestor = variant_file.built_ancestor.as_deref().and_then(Variant::named);
+    let ancestor = variant_file.built_ancestor.as_deref().and_then(family::named);
     let mut engine_spec = ancestor.map_or(EngineSpec::new(variant_file.knobs), |ancestor| EngineSpec::of(&ancestor));
     engine_spec.knobs = variant_file.knobs;
     if let Some(path) = &variant_file.network {

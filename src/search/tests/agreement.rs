@@ -60,7 +60,9 @@ fn every_variant_gives_the_distance_and_the_whole_line_of_a_mate() {
             let mut game = Game::new(position(fen));
             let report = variant.engine().think(&game, &Limits::depth(12));
             assert_eq!(report.score().mate_in(), Some(moves), "{} in {fen}", variant.name());
-            report.lines[0].moves.iter().for_each(|&mv| game.play(mv));
+            for &mv in &report.lines[0].moves {
+                game.play(mv);
+            }
             assert!(game.position().is_checkmate(), "{} in {fen}", variant.name());
         }
     }

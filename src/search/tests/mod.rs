@@ -1,9 +1,12 @@
 //! Each test turns on only the knobs that it is about, and watches the real search.
 
 mod agreement;
+mod depth_changes;
 mod extensions;
+mod learning;
 mod modern;
 mod null_move;
+mod pruning;
 mod quiescence;
 mod reductions;
 mod see;
@@ -12,11 +15,11 @@ mod twelve_bugs;
 
 use std::sync::{Arc, mpsc};
 
-use super::node::Node;
-use super::trace::{Event, Traced};
+use super::trace::Event;
+use super::tree::Node;
 use super::*;
 use crate::chess::{Game, Move, Position, Rules};
-use crate::eval::Tapered;
+use crate::eval::{BoxedEvaluator, Tapered};
 use crate::knobs::{Knob, Knobs};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -60,9 +63,10 @@ impl Probe {
     fn in_game(knobs: Knobs, game: &Game) -> Self {
         let (sender, events) = mpsc::channel();
         let config = Traced { knobs, listener: Box::new(move |event| sender.send(event).unwrap()) };
-        let mut searcher = Searcher::new(config, Box::new(Tapered::default()), Arc::new(Table::new(1).unwrap()));
+        let mut searcher =
+            Searcher::new(config, BoxedEvaluator::new(Tapered::default()), Arc::new(Table::new(1).unwrap()));
         searcher.begin(game, Timer::unlimited());
-        searcher.iteration = NODE_DEPTH.whole();
+        searcher.root_depth = NODE_DEPTH.whole();
         Self { searcher, events, position: game.position().clone(), ply: Ply::ROOT }
     }
 
@@ -73,13 +77,15 @@ impl Probe {
     /// Goes down the tree as the search would, extending what it would extend.
     fn after(mut self, line: &str) -> Self {
         for san in line.split_whitespace() {
-            let (mv, child) = (self.mv(san), self.position.play(self.mv(san)));
+            let mv = self.mv(san);
+            let child = self.position.play(self.mv(san));
             self.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
-                let candidate = searcher.consider(node, mv);
-                searcher.descend(node.position, mv, node.ply);
+                let candidate = searcher.candidate(node, mv);
+                searcher.push_move(node.position, mv, node.ply);
                 searcher.extend(node, candidate, &child, Depth::ZERO);
             });
-            (self.position, self.ply) = (child, self.ply.next());
+            self.position = child;
+            self.ply = self.ply.next();
         }
         self
     }
@@ -98,7 +104,7 @@ impl Probe {
         act: impl FnOnce(&mut Searcher<Traced>, &mut Node) -> R,
     ) -> R {
         let node = &mut Node::new(&self.position, window, depth, self.ply);
-        self.searcher.assess(node);
+        self.searcher.evaluate_node(node);
         act(&mut self.searcher, node)
     }
 
@@ -134,11 +140,11 @@ impl Probe {
         self.events();
         self.at_node(Window::reaching(alpha + 1), NODE_DEPTH, |searcher, node| {
             node.move_count = number - 1;
-            let candidate = searcher.consider(node, mv);
+            let candidate = searcher.candidate(node, mv);
             // The child announces its depth, and returns at once.
-            searcher.stopped = true;
+            searcher.timer.set_stopped(true);
             searcher.search_move::<false>(node, candidate, Depth::ZERO);
-            searcher.stopped = false;
+            searcher.timer.set_stopped(false);
         });
         let Event::Node { depth, .. } = self.events()[0] else { panic!("the move was not searched") };
         (NODE_DEPTH - depth).in_quarters()

@@ -69,10 +69,11 @@ fn a_shallow_cutoff_from_below_alpha_looks_singular() {
         let mut probe = Probe::new("table.enabled extensions.singular extensions.shallow_singular", START);
         let mv = probe.mv("e4");
         probe.at_node(Window::reaching(cp(alpha + 1)), Depth::plies(3), |searcher, node| {
-            let (score, depth) = (cp(500), Depth::ONE);
+            let score = cp(500);
+            let depth = Depth::ONE;
             node.entry =
                 Some(Entry { mv: Some(mv), score, bound: Some(bound), evaluation: None, depth, was_pv: false });
-            searcher.singularity::<false>(node, mv).continue_value().unwrap().whole()
+            searcher.singular_extension::<false>(node, mv).continue_value().unwrap().whole()
         })
     };
     assert_eq!([extension(200, Bound::Lower), extension(200, Bound::Upper), extension(-50, Bound::Lower)], [1, 0, 0]);

@@ -56,7 +56,7 @@ fn reduction(fen: &str, line: &str, lead: i32) -> Option<i32> {
     let probe = Probe::new(settings, fen).after(line);
     let mut probe = if line.is_empty() { probe.below_root() } else { probe };
     let window = Window::reaching(probe.evaluation() - lead);
-    probe.searcher.stopped = true;
+    probe.searcher.timer.set_stopped(true);
     probe.at_node(window, NODE_DEPTH, |searcher, node| searcher.null_move(node));
     let Event::Node { depth, after: None, .. } = probe.events().pop()? else { panic!("not a null move") };
     Some(NODE_DEPTH.whole() - 1 - depth.whole())

@@ -18,7 +18,10 @@ fn at_plies(events: &[Event]) -> impl Iterator<Item = (i32, &Position, &Event)> 
     let mut line = Vec::new();
     events.iter().filter_map(move |event| {
         let (plies, position) = match event {
-            Event::Enter { position, plies, .. } => return (line.push((*plies, position)), None).1,
+            Event::Enter { position, plies, .. } => {
+                line.push((*plies, position));
+                return None;
+            }
             Event::Leave(..) => line.pop()?,
             _ => *line.last()?,
         };
@@ -83,7 +86,8 @@ fn the_depth_limit_stops_captures() {
 #[test]
 fn delta_pruning_returns_the_skipped_moves_bound() {
     let mut probe = Probe::new("quiescence.delta_pruning", "4k3/8/8/3p4/8/8/8/3QK3 w - - 0 1");
-    let (bound, capture) = (probe.evaluation() + 100 + 200, probe.mv("Qxd5"));
+    let bound = probe.evaluation() + 100 + 200;
+    let capture = probe.mv("Qxd5");
     assert_eq!(probe.quiesce(Window::reaching(bound + 2)), bound);
     assert!(probe.events().contains(&Event::Skip(capture, Skip::Delta(bound))));
     probe.quiesce(Window::reaching(bound + 1));

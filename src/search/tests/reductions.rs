@@ -1,6 +1,6 @@
 //! Romstad's reductions. Costs are in quarters of a ply, so an unreduced move costs 4.
 
-use super::super::history::Slot;
+use super::super::ordering::PieceTo;
 use super::*;
 
 const SELECTIVE: &str = "reductions.late_moves=selective extensions.check extensions.pawn_to_seventh";
@@ -60,10 +60,13 @@ fn a_jump_in_the_evaluation_or_a_part_of_it_is_spared() {
 fn a_high_history_for_the_nodes_searched_is_spared() {
     let cost = |cutoffs, nodes| {
         let mut probe = Probe::new(&format!("{SELECTIVE} reductions.spare_history"), START);
-        let slot = Slot::of(&probe.position, probe.mv("a3"));
-        (0..cutoffs).for_each(|_| probe.searcher.history.count_cutoff(slot));
-        probe.searcher.nodes = nodes;
-        probe.searcher.poll();
+        let piece_to = PieceTo::of(&probe.position, probe.mv("a3"));
+        for _ in 0..cutoffs {
+            probe.searcher.history.count_cutoff(piece_to);
+        }
+        for _ in 0..nodes {
+            probe.searcher.timer.count_node();
+        }
         probe.cost("a3", 9)
     };
     assert_eq!(cost(20, 10_000), 4);
@@ -77,7 +80,7 @@ fn a_reduced_move_is_searched_again_only_if_it_fails_high() {
         let mv = probe.mv("a3");
         probe.at_node(Window::reaching(beta), Depth::plies(4), |searcher, node| {
             node.move_count = 3;
-            let candidate = searcher.consider(node, mv);
+            let candidate = searcher.candidate(node, mv);
             searcher.search_move::<false>(node, candidate, Depth::ZERO)
         });
         let depth = |event| if let Event::Node { depth, ply: Ply(1), .. } = event { Some(depth.whole()) } else { None };

@@ -28,7 +28,8 @@ fn see_pruning_spares_the_last_mobile_piece_when_a_draw_would_do() {
         let mv = probe.mv(san);
         probe.at_node(Window::reaching(cp(alpha + 1)), Depth::plies(2), |searcher, node| {
             node.best = cp(-900);
-            let (candidate, mut picker) = (searcher.consider(node, mv), searcher.picker(node, None));
+            let candidate = searcher.candidate(node, mv);
+            let mut picker = searcher.picker(node, None);
             searcher.prunes_move(node, candidate, &mut picker)
         })
     };
@@ -46,7 +47,7 @@ fn mates_and_stalemates_are_stored_deeper_than_they_were_searched() {
     let stored_plies = |settings: &str, fen| {
         let mut probe = Probe::new(&format!("table.enabled {settings}"), fen);
         probe.search::<false>(Window::reaching(cp(0)), 2);
-        probe.searcher.probe(&probe.position, Ply::ROOT).unwrap().depth.whole()
+        probe.searcher.probe_table(&probe.position, Ply::ROOT).unwrap().depth.whole()
     };
     for fen in ["7k/5K1p/7P/8/8/8/8/8 b - - 0 1", "R5k1/5ppp/8/8/8/8/8/4K3 b - - 0 1"] {
         assert_eq!([stored_plies("stalemate.deep_entries", fen), stored_plies("", fen)], [8, 2]);

@@ -43,8 +43,8 @@ fn mate_scores_in_the_table_are_relative_to_the_node() {
         table.store(7, Ply(3), exact(score_at(Ply(8))));
         assert_eq!(table.probe(7, Ply(5)).unwrap().score, score_at(Ply(10)));
     }
-    let (mut engine, mut game) =
-        (Variant::named("chal").unwrap().engine(), Game::new(position("8/8/8/8/8/4K3/6R1/3k4 w - - 0 1")));
+    let mut engine = Variant::named("chal").unwrap().engine();
+    let mut game = Game::new(position("8/8/8/8/8/4K3/6R1/3k4 w - - 0 1"));
     let mut distances = Vec::new();
     while game.ending().is_none() {
         let report = engine.think(&game, &Limits::depth(12));
@@ -57,7 +57,7 @@ fn mate_scores_in_the_table_are_relative_to_the_node() {
 #[test]
 fn the_table_cuts_off_only_off_the_principal_variation() {
     let mut probe = Probe::new(TABLE, START);
-    probe.searcher.table.store(probe.position.key(), Ply::ROOT, exact(cp(777)));
+    probe.searcher.table.shared.store(probe.position.key(), Ply::ROOT, exact(cp(777)));
     assert_eq!(probe.search::<false>(Window::reaching(cp(0)), 2), cp(777));
     assert!(probe.search::<true>(Window::FULL, 2) < cp(200));
 }
@@ -111,7 +111,9 @@ fn a_rook_or_queen_is_enough_to_mate_with() {
 fn a_repetition_takes_one_occurrence_in_the_tree_and_two_in_the_game() {
     let is_drawn = |played: &str, searched| {
         let mut game = Game::new(position(QUEEN_UP));
-        played.split_whitespace().for_each(|san| game.play(game.position().parse_san(san).unwrap()));
+        for san in played.split_whitespace() {
+            game.play(game.position().parse_san(san).unwrap());
+        }
         Probe::in_game(Knobs::BASE, &game).after(searched).search::<false>(Window::FULL, 1) == Score::DRAW
     };
     assert!(is_drawn("", "Nf3 Nf6 Ng1 Ng8 Nf3"));
@@ -125,7 +127,7 @@ fn the_first_legal_move_gets_the_full_window() {
     // The table's move comes first, and the pin makes it illegal.
     let mut probe = Probe::new("search.zero_window table.enabled", "4k3/4r3/8/8/8/8/4N2P/4K3 w - - 0 1");
     let illegal = position("4k3/8/8/8/8/8/4N2P/4K3 w - - 0 1").parse_san("Nc3").ok();
-    probe.searcher.table.store(probe.position.key(), Ply::ROOT, Entry { mv: illegal, ..exact(cp(0)) });
+    probe.searcher.table.shared.store(probe.position.key(), Ply::ROOT, Entry { mv: illegal, ..exact(cp(0)) });
     probe.search::<true>(Window::FULL, 2);
     let window = |event| if let Event::Node { window, ply: Ply(1), .. } = event { Some(window) } else { None };
     let windows: Vec<_> = probe.events().into_iter().filter_map(window).collect();

@@ -1,0 +1,180 @@
+//! How moves have fared, which orders them and sizes their reductions.
+
+use crate::chess::{Bitboard, Move, PieceKind, Position};
+use crate::knobs::OrderingKnobs;
+use crate::platform::memory::boxed_array;
+
+const LIMIT: i32 = 16_384;
+/// From this depth on, a cutoff earns no more history.
+const FULL_BONUS_DEPTH: i32 = 10;
+const PIECE_TO_COUNT: usize = 13 * 64;
+
+/// A move known by its piece and destination. The default stands for no move.
+#[derive(Clone, Copy, Default)]
+pub struct PieceTo(u16);
+
+impl PieceTo {
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        Self((position.mover(mv) as u16 + 1) * 64 + mv.to().index() as u16)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0).min(PIECE_TO_COUNT - 1)
+    }
+}
+
+/// What a quiet move's history depends on, beside the move.
+#[derive(Clone, Copy, Default)]
+pub struct HistoryContext {
+    /// The moves one and two plies before.
+    pub earlier: [PieceTo; 2],
+    /// What the opponent attacks; without `threat_history`, every square.
+    pub threats: Bitboard,
+}
+
+impl HistoryContext {
+    /// With neither square under attack, there is no exchange to work out.
+    #[inline(always)]
+    pub fn is_unopposed(&self, mv: Move) -> bool {
+        mv.is_normal() & (self.threat_index(mv) == 0)
+    }
+
+    #[inline(always)]
+    fn threat_index(&self, mv: Move) -> usize {
+        2 * usize::from(self.threats.contains(mv.from())) + usize::from(self.threats.contains(mv.to()))
+    }
+}
+
+pub struct History {
+    /// By squares, side, and threats.
+    quiet: Box<[[[i16; 4]; 2]; 4096]>,
+    /// By an earlier move, then this one.
+    continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT]>,
+    /// By move, then victim.
+    capture: Box<[[i16; 6]; PIECE_TO_COUNT]>,
+    countermoves: Box<[Option<Move>; PIECE_TO_COUNT]>,
+    /// Cutoffs in this search.
+    cutoffs: Box<[u32; PIECE_TO_COUNT]>,
+}
+
+/// History gravity: moves `value` by `bonus`, less the nearer it is to the limit on that side, so that old results fade.
+#[inline(always)]
+pub fn apply_bonus(value: &mut i16, bonus: i32, limit: i32) {
+    *value += (bonus - i32::from(*value) * bonus.abs() / limit) as i16;
+}
+
+impl History {
+    pub fn new() -> Self {
+        Self {
+            quiet: boxed_array([[0; 4]; 2]),
+            continuation: boxed_array([0; PIECE_TO_COUNT]),
+            capture: boxed_array([0; 6]),
+            countermoves: boxed_array(None),
+            cutoffs: boxed_array(0),
+        }
+    }
+
+    pub fn clear(&mut self, knobs: &OrderingKnobs) {
+        self.quiet.as_flattened_mut().as_flattened_mut().fill(0);
+        self.capture.as_flattened_mut().fill(0);
+        self.countermoves.fill(None);
+        if knobs.continuation_history {
+            self.continuation.as_flattened_mut().fill(0);
+        }
+    }
+
+    /// Within three times the limit.
+    #[inline(always)]
+    pub fn quiet(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
+        let mut total = 0;
+        if knobs.history {
+            total += i32::from(self.quiet[mv.squares()][position.side()][context.threat_index(mv)]);
+        }
+        if knobs.continuation_history {
+            for earlier in context.earlier {
+                total += i32::from(self.continuation[earlier.index()][PieceTo::of(position, mv).index()]);
+            }
+        }
+        total
+    }
+
+    #[inline(always)]
+    pub fn capture(&self, knobs: &OrderingKnobs, position: &Position, mv: Move, victim: PieceKind) -> i32 {
+        if knobs.capture_history { self.capture[PieceTo::of(position, mv).index()][victim].into() } else { 0 }
+    }
+
+    /// Rewards or, with a negative bonus, punishes a move.
+    #[inline(always)]
+    pub fn update(
+        &mut self,
+        knobs: &OrderingKnobs,
+        position: &Position,
+        context: &HistoryContext,
+        mv: Move,
+        bonus: i32,
+    ) {
+        let piece_to = PieceTo::of(position, mv).index();
+        if position.is_noisy(mv) {
+            if knobs.capture_history
+                && let Some(victim) = position.victim(mv)
+            {
+                apply_bonus(&mut self.capture[piece_to][victim], bonus, LIMIT);
+            }
+            return;
+        }
+        if knobs.history {
+            apply_bonus(&mut self.quiet[mv.squares()][position.side()][context.threat_index(mv)], bonus, LIMIT);
+        }
+        if knobs.continuation_history {
+            for earlier in context.earlier {
+                apply_bonus(&mut self.continuation[earlier.index()][piece_to], bonus, LIMIT);
+            }
+        }
+    }
+
+    /// Rewards a move that cut off, and punishes those that were tried before it.
+    #[inline(always)]
+    pub fn reward_cutoff(
+        &mut self,
+        knobs: &OrderingKnobs,
+        position: &Position,
+        context: &HistoryContext,
+        mv: Move,
+        tried: &[Move],
+        depth: i32,
+    ) {
+        let is_quiet = !position.is_noisy(mv);
+        let bonus = knobs.history_bonus * (2 * depth.min(FULL_BONUS_DEPTH) - 1) / 2;
+        self.update(knobs, position, context, mv, bonus);
+        for &failed in tried {
+            // A capture's success says nothing against the quiet moves.
+            if is_quiet || position.is_noisy(failed) {
+                self.update(knobs, position, context, failed, -bonus);
+            }
+        }
+        if is_quiet && knobs.countermoves {
+            self.countermoves[context.earlier[0].index()] = Some(mv);
+        }
+    }
+
+    #[inline(always)]
+    pub fn countermove(&self, knobs: &OrderingKnobs, context: &HistoryContext) -> Option<Move> {
+        if knobs.countermoves { self.countermoves[context.earlier[0].index()] } else { None }
+    }
+
+    #[inline(always)]
+    pub fn cutoffs(&self, piece_to: PieceTo) -> u64 {
+        self.cutoffs[piece_to.index()].into()
+    }
+
+    #[inline(always)]
+    pub fn count_cutoff(&mut self, piece_to: PieceTo) {
+        self.cutoffs[piece_to.index()] = self.cutoffs[piece_to.index()].saturating_add(1);
+    }
+
+    pub fn forget_cutoffs(&mut self) {
+        self.cutoffs.fill(0);
+    }
+}

@@ -1,0 +1,176 @@
+//! Hands out a node's moves, best first, generating and sorting no more than are asked for.
+//!
+//! The stages are the tiers, so they cannot overlap: the table's move, captures, promotions, killers,
+//! the countermove, quiet moves by history, and then losing captures if they were put off.
+
+use super::history::{History, HistoryContext};
+use super::queue::Queue;
+use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
+use crate::chess::{Move, MoveList, Position};
+use crate::knobs::OrderingKnobs;
+use crate::platform::cpu;
+use crate::search::{SearchConfig, see};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    First,
+    GenerateNoisy,
+    Noisy,
+    Refutation(usize),
+    GenerateQuiet,
+    Quiet,
+    Losing(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    All,
+    NoisyAndChecks,
+    Noisy,
+}
+
+pub struct MovePicker {
+    stage: Stage,
+    wanted: Wanted,
+    skips_quiets: bool,
+    first: Option<Move>,
+    /// The killers and the countermove.
+    refutations: [Option<Move>; 3],
+    context: HistoryContext,
+    moves: Queue,
+    /// Captures that were put off.
+    losing: MoveList,
+}
+
+impl MovePicker {
+    /// Every legal move. `first` and the refutations need not be legal.
+    #[inline(always)]
+    pub fn all(first: Option<Move>, refutations: [Option<Move>; 3], context: HistoryContext) -> Self {
+        Self {
+            stage: Stage::First,
+            wanted: Wanted::All,
+            skips_quiets: false,
+            first,
+            refutations,
+            context,
+            moves: Queue::new(),
+            losing: MoveList::new(),
+        }
+    }
+
+    /// Captures and promotions, then quiet checks if there is a context to order them by.
+    #[inline(always)]
+    pub fn forcing(first: Option<Move>, checks: Option<HistoryContext>) -> Self {
+        let mut picker = Self::all(first, [None; 3], checks.unwrap_or_default());
+        picker.wanted = if checks.is_some() { Wanted::NoisyAndChecks } else { Wanted::Noisy };
+        picker
+    }
+
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.skips_quiets = true;
+    }
+
+    /// Whether the last move was among the captures and promotions that are not put off.
+    #[inline(always)]
+    pub fn is_before_quiets(&self) -> bool {
+        self.stage == Stage::Noisy
+    }
+
+    pub fn next(&mut self, config: &impl SearchConfig, position: &Position, history: &History) -> Option<Move> {
+        cpu::accelerated(
+            #[inline(always)]
+            || self.advance(&config.knobs().ordering, position, history),
+        )
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) -> Option<Move> {
+        loop {
+            match self.stage {
+                Stage::First => {
+                    self.stage = Stage::GenerateNoisy;
+                    let is_wanted = |mv| self.wanted == Wanted::All || position.is_noisy(mv);
+                    self.first = self.first.filter(|&mv| is_wanted(mv) && position.is_legal(mv));
+                    if self.first.is_some() {
+                        return self.first;
+                    }
+                }
+                Stage::GenerateNoisy => {
+                    position.generate::<NOISY>(&mut self.moves);
+                    self.moves.score(|mv| noisy_score(knobs, position, history, mv));
+                    self.stage = Stage::Noisy;
+                }
+                Stage::Noisy => match (self.moves.pop(), self.wanted) {
+                    (Some(mv), _) if Some(mv) == self.first => {}
+                    (Some(mv), Wanted::All) if knobs.losing_captures_last && self.is_losing(position, mv) => {
+                        self.losing.push(mv)
+                    }
+                    (Some(mv), _) => return Some(mv),
+                    (None, Wanted::Noisy) => return None,
+                    (None, _) => self.stage = Stage::Refutation(0),
+                },
+                Stage::Refutation(_) | Stage::GenerateQuiet | Stage::Quiet if self.skips_quiets => {
+                    self.stage = Stage::Losing(0)
+                }
+                Stage::Refutation(index) => {
+                    self.stage = if index < 2 { Stage::Refutation(index + 1) } else { Stage::GenerateQuiet };
+                    let refutation = self.refutations[index];
+                    let is_new = refutation != self.first && !self.refutations[..index].contains(&refutation);
+                    if refutation.is_some_and(|mv| is_new && !position.is_noisy(mv) && position.is_legal(mv)) {
+                        return refutation;
+                    }
+                }
+                Stage::GenerateQuiet => {
+                    self.moves.clear();
+                    match self.wanted {
+                        Wanted::All => position.generate::<QUIET>(&mut self.moves),
+                        _ => position.generate::<QUIET_CHECKS>(&mut self.moves),
+                    }
+                    self.score_quiets(knobs, position, history);
+                    self.stage = Stage::Quiet;
+                }
+                Stage::Quiet => match self.moves.pop() {
+                    None => self.stage = Stage::Losing(0),
+                    mv if mv == self.first || self.refutations.contains(&mv) => {}
+                    mv => return mv,
+                },
+                Stage::Losing(index) => {
+                    self.stage = Stage::Losing(index + 1);
+                    return self.losing.get(index).copied();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
+        const SAFE_CHECK: i32 = 8000;
+        let context = self.context;
+        let checks = knobs.checks_early.then(|| position.checking_squares());
+        self.moves.score(
+            #[inline(always)]
+            |mv| {
+                let is_check = checks.is_some_and(|checks| checks[position.mover(mv).kind()].contains(mv.to()));
+                let is_safe_check = is_check && (context.is_unopposed(mv) || see::swap(position, mv, 0));
+                history.quiet(knobs, position, &context, mv) / 2 + SAFE_CHECK * i32::from(is_safe_check)
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn is_losing(&self, position: &Position, mv: Move) -> bool {
+        !self.context.is_unopposed(mv) && (mv.is_underpromotion() || !see::swap(position, mv, 0))
+    }
+}
+
+/// MVV-LVA: captures by ten times the victim less the attacker, and below them promotions that capture nothing.
+#[inline(always)]
+fn noisy_score(knobs: &OrderingKnobs, position: &Position, history: &History, mv: Move) -> i32 {
+    const CAPTURE: i32 = 4096;
+    let promotion = mv.promotion().map_or(0, |piece| piece as i32);
+    position.victim(mv).map_or(promotion, |victim| {
+        let record = history.capture(knobs, position, mv, victim) / 8;
+        CAPTURE + 10 * victim.value() - position.mover(mv).kind().value() + promotion + record
+    })
+}

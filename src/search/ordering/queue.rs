@@ -1,0 +1,75 @@
+//! Moves that come out best first, without being sorted: most nodes want only one or two.
+
+use arrayvec::ArrayVec;
+
+use crate::chess::movegen::Sink;
+use crate::chess::{MAX_MOVES, Move};
+
+const LANES: usize = 8;
+
+pub struct Queue {
+    /// Moves in the low halves and their scores in the high ones, so that no two are equal and the largest is best.
+    entries: ArrayVec<i32, { MAX_MOVES + LANES }>,
+    /// The entry that came out last.
+    last: i32,
+    left: usize,
+}
+
+impl Sink for Queue {
+    #[inline(always)]
+    fn single(&mut self, mv: Move) {
+        self.entries.push(mv.bits().into());
+    }
+}
+
+impl Queue {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { entries: ArrayVec::new(), last: 0, left: 0 }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    /// Readies the moves that were put in. Scores must fit in 16 bits.
+    #[inline(always)]
+    pub fn score(&mut self, score: impl Fn(Move) -> i32) {
+        for entry in &mut self.entries {
+            *entry |= score(Move::from_present_bits(*entry as u16)) << 16;
+        }
+        self.last = i32::MAX;
+        self.left = self.entries.len();
+        // Fills the last vector with entries that would come out after every move.
+        let _ = self.entries.try_extend_from_slice(&[i32::MIN; LANES - 1]);
+    }
+
+    /// The largest entry below the last one. Counted up from that with wrapping, it is the largest of all.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Move> {
+        self.left = self.left.checked_sub(1)?;
+        let mut largest = [0; LANES];
+        for vector in self.entries.as_chunks::<LANES>().0 {
+            largest = std::array::from_fn(|lane| largest[lane].max(vector[lane].wrapping_sub(self.last) as u32));
+            // Keeps the compiler from vectorising this loop a second time, which makes it several times slower.
+            std::hint::black_box(());
+        }
+        self.last = self.last.wrapping_add_unsigned(largest.into_iter().fold(0, u32::max));
+        Some(Move::from_present_bits(self.last as u16))
+    }
+}
+
+#[test]
+fn every_move_comes_out_once_in_the_order_of_its_score() {
+    use crate::chess::movegen::ALL;
+    let score = |mv: Move| i32::from(mv.bits().wrapping_mul(40_503) as i16) / 2 * 2 % 30_000;
+    for position in crate::chess::tests::random_game(1, 200) {
+        let mut queue = Queue::new();
+        let mut sorted = position.legal_moves().to_vec();
+        position.generate::<ALL>(&mut queue);
+        queue.score(score);
+        sorted.sort_by_key(|&mv| std::cmp::Reverse((score(mv), mv.bits())));
+        assert_eq!(std::iter::from_fn(|| queue.pop()).collect::<Vec<_>>(), sorted);
+    }
+}

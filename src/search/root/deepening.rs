@@ -1,0 +1,96 @@
+//! Iterative deepening: each depth orders the next, and there is always a move to play.
+
+use super::lines::Root;
+use crate::chess::Game;
+use crate::knobs::Driver;
+use crate::search::time::Confidence;
+use crate::search::{Bound, Limits, Line, MAX_DEPTH, Ply, Progress, Report, Score, SearchConfig, Searcher, Timer};
+
+impl<C: SearchConfig> Searcher<C> {
+    pub fn run(&mut self, game: &Game, limits: &Limits, timer: Timer, progress: &mut dyn FnMut(Progress)) -> Report {
+        self.begin(game, timer);
+        let root = &mut Root::new(game, limits, &self.endings, progress);
+        let mut lines = Vec::new();
+        let mut stable_iterations = 0;
+        let depths = self.iterations(limits);
+        let last_depth = *depths.end();
+        let has_moves = !root.moves.is_empty();
+
+        for depth in depths.filter(|_| has_moves) {
+            self.root_depth = depth;
+            self.iterate(root, &lines, limits.lines.clamp(1, root.moves.len()));
+            if self.was_stopped() {
+                root.salvage(&mut lines);
+                break;
+            }
+            let is_stable = lines.first().map(|line| line.moves[0]) == root.finished.first().map(|line| line.moves[0]);
+            stable_iterations = if is_stable { stable_iterations + 1 } else { 0 };
+            let report = self.report(std::mem::take(&mut root.finished));
+            (root.progress)(Progress::Lines(&report));
+            let is_done = depth == last_depth || is_asked_mate(report.score(), limits);
+            if is_done || !self.wants_iteration(root, &report, stable_iterations) {
+                return report;
+            }
+            lines = report.lines;
+        }
+        if lines.is_empty() {
+            lines.push(self.unsearched_line(root));
+        }
+        let report = self.report(lines);
+        (root.progress)(Progress::Lines(&report));
+        report
+    }
+
+    fn iterations(&self, limits: &Limits) -> std::ops::RangeInclusive<i32> {
+        let last = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
+        let may_be_cut_short =
+            limits.depth.is_none() || limits.nodes.is_some() || limits.clock.is_some() || limits.move_time.is_some();
+        if self.knobs().search.iterative_deepening || may_be_cut_short { 1..=last } else { last..=last }
+    }
+
+    /// Finds `wanted` lines, each without the first moves of those before, and sorts them.
+    fn iterate(&mut self, root: &mut Root, previous: &[Line], wanted: usize) {
+        while root.finished.len() < wanted {
+            let earlier_line = previous.iter().find(|line| !root.is_taken(line.moves[0]));
+            root.first_move = earlier_line.map(|line| line.moves[0]);
+            let guess = earlier_line.map(|line| line.score);
+            match self.knobs().search.driver {
+                Driver::Pvs => self.aspiration_search(root, guess),
+                Driver::Mtdf => self.mtdf(root, guess),
+            }
+            if self.was_stopped() {
+                return;
+            }
+            let Some(line) = root.candidate.take() else { break };
+            root.finish(line);
+        }
+    }
+
+    fn wants_iteration(&self, root: &Root, report: &Report, stable_iterations: usize) -> bool {
+        let best_index = report.best_move().and_then(|mv| root.index_of(mv));
+        let best_nodes = best_index.map_or(0, |index| root.moves[index].nodes);
+        let node_share = best_nodes as f64 / self.nodes().max(1) as f64;
+        let confidence = Confidence { stable_iterations, node_share, is_only_move: root.moves.len() == 1 };
+        self.timer.allows_iteration(confidence, &self.knobs().time)
+    }
+
+    /// The answer when there is no legal move, or not even one was searched.
+    fn unsearched_line(&mut self, root: &Root) -> Line {
+        let position = root.game.position();
+        let mv = root.moves.first().map(|root_move| root_move.mv);
+        let score = match mv {
+            Some(_) => self.evaluate(position),
+            None if position.in_check() => Score::mated_at(Ply::ROOT),
+            None => Score::DRAW,
+        };
+        Line { moves: mv.into_iter().collect(), score, bound: Bound::Exact, depth: 0 }
+    }
+}
+
+/// Whether the score is a mate, for either side, as short as the limits ask for.
+fn is_asked_mate(score: Score, limits: &Limits) -> bool {
+    match (score.mate_in(), limits.mate) {
+        (Some(found), Some(asked)) => found.unsigned_abs() <= asked,
+        _ => false,
+    }
+}

@@ -1,0 +1,147 @@
+//! The default's reductions and singular extensions, where each acts and where it must not.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::super::table::Entry;
+use super::*;
+
+const LOGARITHMIC: &str = "reductions.late_moves=logarithmic";
+/// White has captures, checks and quiet moves.
+const OPEN_GAME: &str = "rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2";
+
+fn lower_bound(mv: Move, score: Score) -> Entry {
+    Entry { mv: Some(mv), score, bound: Some(Bound::Lower), evaluation: None, depth: NODE_DEPTH, was_pv: false }
+}
+
+/// The plies by which a node's twentieth move is reduced. `adjust` sets the scene, and gives the move's history.
+fn reduction(knob: &str, san: &str, adjust: impl FnOnce(&mut Node) -> i32) -> i32 {
+    let mut probe = Probe::new(&format!("{LOGARITHMIC} {knob}"), OPEN_GAME);
+    let mv = probe.mv(san);
+    probe.at_node(Window::reaching(cp(0)), NODE_DEPTH, |searcher, node| {
+        node.move_count = 19;
+        let mut candidate = searcher.candidate(node, mv);
+        candidate.history = adjust(node);
+        searcher.reduction::<false>(node, candidate, &node.position.play(mv)).whole()
+    })
+}
+
+#[test]
+fn captures_and_checks_are_reduced_only_under_their_knob_and_by_a_ply_less() {
+    assert_eq!(reduction("", "a3", |_| 0), 3);
+    for san in ["exd5", "Bb5+"] {
+        assert_eq!(reduction("", san, |_| 0), 0);
+        assert_eq!(reduction("reductions.forcing_moves", san, |_| 0), 2);
+    }
+}
+
+#[test]
+fn a_cut_node_reduces_more() {
+    let at = |expects_cutoff| {
+        reduction("reductions.cut_nodes", "a3", |node| {
+            node.expects_cutoff = expects_cutoff;
+            0
+        })
+    };
+    assert_eq!([at(false), at(true)], [3, 4]);
+}
+
+#[test]
+fn history_changes_a_reduction_only_under_its_knob() {
+    assert_eq!([8000, 0, -8000].map(|history| reduction("reductions.by_history", "a3", |_| history)), [2, 3, 4]);
+    assert_eq!(reduction("", "a3", |_| 8000), 3);
+}
+
+#[test]
+fn quiet_moves_are_reduced_more_when_the_tables_move_captures() {
+    let behind = |table_move| {
+        reduction("reductions.by_table_move", "a3", |node| {
+            node.entry = Some(lower_bound(node.position.parse_san(table_move).unwrap(), cp(0)));
+            0
+        })
+    };
+    assert_eq!([behind("e5"), behind("exd5")], [3, 4]);
+}
+
+#[test]
+fn the_second_search_goes_deeper_only_after_a_clear_lead() {
+    let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.adaptive_research"), START);
+    let adjustments = probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
+        node.best = cp(0);
+        [5, 30, 100].map(|score| searcher.research_adjustment(node, cp(score)).whole())
+    });
+    assert_eq!(adjustments, [-1, 0, 1]);
+}
+
+#[test]
+fn a_deep_cut_node_without_a_table_move_is_searched_a_ply_less() {
+    let reduced = |plies, expects_cutoff, has_move: bool| {
+        let mut probe = Probe::new("table.enabled reductions.internal_iterative", START);
+        let entry = has_move.then(|| lower_bound(probe.mv("e4"), cp(0)));
+        probe.at_node(Window::reaching(cp(0)), Depth::plies(plies), |searcher, node| {
+            node.entry = entry;
+            node.expects_cutoff = expects_cutoff;
+            searcher.internal_iterative_reduction::<false>(node).whole()
+        })
+    };
+    assert_eq!(reduced(4, true, false), 1);
+    assert_eq!([reduced(3, true, false), reduced(4, false, false), reduced(4, true, true)], [0; 3]);
+}
+
+/// The extension in plies of a table move with this score, or the score that ends the node.
+fn singular(knob: &str, fen: &str, san: &str, score: i32, beta: i32) -> ControlFlow<Score, i32> {
+    let mut probe = Probe::new(&format!("table.enabled extensions.singular {knob}"), fen);
+    let mv = probe.mv(san);
+    probe.at_node(Window::reaching(cp(beta)), Depth::plies(7), |searcher, node| {
+        node.entry = Some(lower_bound(mv, cp(score)));
+        searcher.singular_extension::<false>(node, mv).map_continue(Depth::whole)
+    })
+}
+
+/// Only one move takes the queen.
+const ONE_WAY: &str = "4k3/p7/8/3q4/8/8/P7/3RK3 w - - 0 1";
+/// Two do.
+const TWO_WAYS: &str = "4k3/p7/8/3q4/4P3/8/P7/3RK3 w - - 0 1";
+
+#[test]
+fn the_only_good_move_is_extended() {
+    assert_eq!(singular("", ONE_WAY, "Rxd5", 400, 300), Continue(1));
+    assert_eq!(singular("", TWO_WAYS, "Rxd5", 400, 300), Continue(0));
+}
+
+#[test]
+fn it_is_extended_twice_only_if_the_others_are_far_worse() {
+    assert_eq!(singular("extensions.double", ONE_WAY, "Rxd5", 400, 300), Continue(2));
+    assert_eq!(singular("extensions.double extensions.double_margin=500", ONE_WAY, "Rxd5", 0, 0), Continue(1));
+}
+
+#[test]
+fn multi_cut_ends_a_node_only_if_a_second_move_reaches_beta() {
+    assert!(matches!(singular("extensions.multi_cut", TWO_WAYS, "Rxd5", 400, 300), Break(score) if score >= cp(300)));
+    assert_eq!(singular("extensions.multi_cut", TWO_WAYS, "Rxd5", 400, 2000), Continue(0));
+    assert_eq!(singular("extensions.multi_cut", ONE_WAY, "Rxd5", 400, 300), Continue(1));
+}
+
+#[test]
+fn a_move_that_is_not_singular_loses_a_ply_only_where_a_cutoff_is_likely() {
+    assert_eq!(singular("extensions.negative", TWO_WAYS, "Rxd5", 400, 300), Continue(-1));
+    assert_eq!(singular("extensions.negative", TWO_WAYS, "Rxd5", 400, 2000), Continue(0));
+}
+
+#[test]
+fn only_a_fail_high_makes_the_roots_next_search_shallower() {
+    let root_depths = |knob: &str, fen| {
+        let aspiration = "search.iterative_deepening search.aspiration search.aspiration_depth=3";
+        let mut probe = Probe::new(&format!("{aspiration} {knob}"), fen);
+        probe.run(3);
+        let at_root = |event| match event {
+            Event::Node { ply: Ply::ROOT, depth, .. } => Some(depth.whole()),
+            _ => None,
+        };
+        probe.events().into_iter().filter_map(at_root).collect::<Vec<_>>()
+    };
+    // The third ply shows the pawn on the seventh rank.
+    let runner = "7k/8/8/P7/8/8/8/7K w - - 0 1";
+    assert_eq!(root_depths("", runner)[..4], [1, 2, 3, 3]);
+    assert_eq!(root_depths("search.fail_high_reduction", runner)[..4], [1, 2, 3, 2]);
+    assert_eq!(root_depths("search.fail_high_reduction search.aspiration_window=1000", runner), [1, 2, 3]);
+}

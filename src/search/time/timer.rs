@@ -1,0 +1,223 @@
+//! Time management, and noticing that a search must end.
+
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Clock, Control, Limits};
+use crate::knobs::TimeKnobs;
+
+/// A fraction of a millisecond at any speed that the search runs at.
+const NODES_PER_POLL: u64 = 512;
+/// Moves that the clock must last for, when the game does not say.
+const HORIZON: u32 = 22;
+/// The target's factor by how many iterations the best move has lasted.
+const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
+
+/// What the threads of one search share, beside the table.
+#[derive(Default)]
+pub struct SharedCounters {
+    nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
+    finished: AtomicBool,
+}
+
+impl SharedCounters {
+    /// Stops the helpers.
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+}
+
+/// One thread's count of its nodes, and its view of the limits.
+#[derive(Clone)]
+pub struct Timer {
+    start: Instant,
+    virtual_nps: Option<NonZeroU64>,
+    /// No iteration starts after about this.
+    target: Option<Duration>,
+    deadline: Option<Duration>,
+    node_limit: u64,
+    soft_node_limit: u64,
+    effort: u64,
+    control: Control,
+    shared: Arc<SharedCounters>,
+    nodes: u64,
+    /// How many of those are in the shared count.
+    shared_nodes: u64,
+    next_poll: u64,
+    stopped: bool,
+}
+
+/// How settled the choice of move looks.
+#[derive(Clone, Copy)]
+pub struct Confidence {
+    pub stable_iterations: usize,
+    /// The best move's share of the nodes.
+    pub node_share: f64,
+    pub is_only_move: bool,
+}
+
+impl Timer {
+    pub fn new(limits: &Limits, knobs: &TimeKnobs, control: &Control, shared: &Arc<SharedCounters>) -> Self {
+        let allotment = limits.clock.map(|clock| allot(clock, limits.overhead, knobs));
+        let deadline = allotment.map(|allotment| allotment.deadline);
+        let move_time = limits.move_time.map(|time| time.saturating_sub(limits.overhead));
+        Self {
+            start: Instant::now(),
+            virtual_nps: limits.virtual_nps,
+            target: allotment.map(|allotment| allotment.target),
+            deadline: deadline.into_iter().chain(move_time).min(),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            soft_node_limit: limits.soft_nodes.unwrap_or(u64::MAX),
+            effort: limits.effort.unwrap_or(u64::MAX),
+            control: control.clone(),
+            shared: shared.clone(),
+            nodes: 0,
+            shared_nodes: 0,
+            next_poll: 0,
+            stopped: false,
+        }
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(&Limits::default(), &crate::knobs::Knobs::BASE.time, &Control::default(), &Arc::default())
+    }
+
+    /// A helper's timer: it stops with the main thread, and never earlier by choice.
+    pub fn for_helper(&self) -> Self {
+        Self { target: None, soft_node_limit: u64::MAX, ..self.clone() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// The time that counts against the limits, once so many nodes are searched.
+    fn charged(&self, total_nodes: u64) -> Duration {
+        match self.virtual_nps {
+            Some(nps) => Duration::from_secs_f64(total_nodes as f64 / nps.get() as f64),
+            None => self.elapsed(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// This thread's.
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Every thread's.
+    pub fn total_nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed) + self.nodes - self.shared_nodes
+    }
+
+    #[inline(always)]
+    pub fn has_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    #[cfg(test)]
+    pub fn set_stopped(&mut self, stopped: bool) {
+        self.stopped = stopped;
+    }
+
+    pub fn count_tablebase_hit(&self) {
+        self.shared.tablebase_hits.fetch_add(1, Relaxed);
+    }
+
+    pub fn tablebase_hits(&self) -> u64 {
+        self.shared.tablebase_hits.load(Relaxed)
+    }
+
+    /// Looks at the limits, and decides when to look again.
+    #[cold]
+    pub fn poll(&mut self) {
+        let fresh = self.nodes - self.shared_nodes;
+        self.shared_nodes = self.nodes;
+        let total = self.shared.nodes.fetch_add(fresh, Relaxed) + fresh;
+        let allowed = self.further_nodes(total);
+        self.stopped = allowed.is_none();
+        self.next_poll = allowed.map_or(u64::MAX, |nodes| self.nodes + nodes);
+    }
+
+    /// How many more nodes to search before the next poll; `None` to stop now.
+    fn further_nodes(&self, total: u64) -> Option<u64> {
+        // The first stretch is always searched, so that even an empty clock gets a sensible move.
+        let has_begun = self.nodes > 0;
+        if has_begun && (self.control.is_stopped() || self.shared.finished.load(Relaxed)) {
+            return None;
+        }
+        if self.control.is_pondering() {
+            return Some(NODES_PER_POLL);
+        }
+        let is_out_of_time = has_begun && self.deadline.is_some_and(|deadline| self.charged(total) >= deadline);
+        if is_out_of_time || total >= self.node_limit {
+            return None;
+        }
+        Some(NODES_PER_POLL.min(self.node_limit - total))
+    }
+
+    /// Whether another iteration is worth starting.
+    pub fn allows_iteration(&self, confidence: Confidence, knobs: &TimeKnobs) -> bool {
+        let mut factor = if confidence.is_only_move { 0.05 } else { 1.0 };
+        if knobs.stability {
+            factor *= STABILITY_FACTORS[confidence.stable_iterations.min(STABILITY_FACTORS.len() - 1)];
+        }
+        if knobs.node_share {
+            factor *= 1.5 * (1.5 - confidence.node_share);
+        }
+        let nodes = self.total_nodes();
+        let seconds = || self.charged(nodes).as_secs_f64();
+        let in_time = self.target.is_none_or(|target| seconds() < target.as_secs_f64() * factor);
+        nodes < self.effort && (self.control.is_pondering() || (in_time && nodes < self.soft_node_limit))
+    }
+}
+
+/// The time for one move: the soft limit, and the hard one.
+#[derive(Clone, Copy)]
+struct Allotment {
+    target: Duration,
+    deadline: Duration,
+}
+
+fn allot(clock: Clock, overhead: Duration, knobs: &TimeKnobs) -> Allotment {
+    let available = clock.remaining.saturating_sub(overhead);
+    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(HORIZON, |moves| moves.min(2 * HORIZON));
+    let share = (available / moves).saturating_add(clock.increment / 4 * 3);
+    let most = available / 4 * 3;
+    if !knobs.management {
+        return Allotment { target: share.min(most), deadline: share.min(most) };
+    }
+    // An iteration that starts before the target runs well past it.
+    Allotment { target: (share / 3 * 2).min(most), deadline: share.saturating_mul(4).min(most) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_overhead_is_never_allotted() {
+        let ms = Duration::from_millis;
+        for management in [false, true] {
+            let knobs = TimeKnobs { management, stability: true, node_share: true };
+            for (remaining, increment, moves_to_go) in
+                [(0, 0, None), (90, 60_000, None), (1000, 0, Some(1)), (150, 10, Some(0))]
+            {
+                let clock = Clock { remaining: ms(remaining), increment: ms(increment), moves_to_go };
+                let Allotment { target, deadline } = allot(clock, ms(100), &knobs);
+                assert!(target <= deadline && deadline <= ms(remaining).saturating_sub(ms(100)), "{clock:?}");
+            }
+        }
+    }
+}

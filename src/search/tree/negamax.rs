@@ -1,0 +1,237 @@
+//! The main search: fail-soft alpha-beta, as a sequence of named steps.
+
+use std::ops::ControlFlow;
+
+use super::node::{Candidate, Node};
+use crate::chess::{Move, Position};
+use crate::search::ordering::MovePicker;
+use crate::search::trace::Event;
+use crate::search::{Depth, Ply, Score, SearchConfig, Searcher, Window};
+
+impl<C: SearchConfig> Searcher<C> {
+    /// Searches a position below the root. A `PV` node may be on the principal variation, and collects it.
+    #[inline(always)]
+    pub(in crate::search) fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: Depth,
+        ply: Ply,
+        expects_cutoff: bool,
+    ) -> Score {
+        if depth < Depth::ONE {
+            return self.quiesce::<PV>(position, window, ply);
+        }
+        self.search_node::<PV>(&mut Node { expects_cutoff, ..Node::new(position, window, depth, ply) })
+    }
+
+    fn search_node<const PV: bool>(&mut self, node: &mut Node) -> Score {
+        self.enter_node::<PV>(node);
+        if let Some(score) = self.draw_or_mate_bound(node) {
+            return score;
+        }
+        self.prepare_evaluation(node.position, node.ply);
+        self.probe_node::<PV>(node);
+        if let Some(score) = self.table_cutoff::<PV>(node.entry, node.depth, node.window) {
+            return score;
+        }
+        if let Some(score) = self.probe_tablebases(node) {
+            return score;
+        }
+        self.evaluate_node(node);
+        node.depth = (node.depth + self.hindsight(node)).max(Depth::ONE);
+        if let Some(score) = self.prune_node::<PV>(node) {
+            return score;
+        }
+        node.depth = node.depth - self.internal_iterative_reduction::<PV>(node);
+
+        let first_window = node.window;
+        let mut picker = self.picker(node, node.table_move());
+        while let Some(mv) = picker.next(&self.config, node.position, &self.history) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            let candidate = self.candidate(node, mv);
+            if self.prunes_move(node, candidate, &mut picker) {
+                continue;
+            }
+            let singular_extension = match self.singular_extension::<PV>(node, mv) {
+                ControlFlow::Continue(extension) => extension,
+                ControlFlow::Break(score) => return score,
+            };
+            let score = self.search_move::<PV>(node, candidate, singular_extension);
+            if self.was_stopped() {
+                return Score::DRAW;
+            }
+            if node.record(mv, score) && PV {
+                self.stack.extend_line(node.ply, mv);
+            }
+            if node.has_cut_off() {
+                break;
+            }
+        }
+        if node.move_count == 0 {
+            return self.without_moves(node);
+        }
+        self.update_histories_and_table(node, first_window);
+        node.best
+    }
+
+    /// Plays a move and searches it, as cheaply as will show whether it raises alpha.
+    #[inline(always)]
+    pub(in crate::search) fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        singular_extension: Depth,
+    ) -> Score {
+        let child = &mut node.position.clone();
+        child.make(candidate.mv);
+        self.push_move(node.position, candidate.mv, node.ply);
+        let extension = self.extend(node, candidate, child, singular_extension);
+        let mut depth = node.depth - Depth::ONE + extension;
+        let ply = node.ply.next();
+        let alpha = node.window.alpha;
+
+        // The first move is expected to be the best, so it gets the node's whole window at once.
+        let is_first = node.move_count == 1;
+        let mut score = Score::INFINITE;
+        if !is_first {
+            let scout = self.scout_window(node);
+            let reduced = (depth - self.reduction::<PV>(node, candidate, child)).max(Depth::ONE);
+            if reduced < depth {
+                self.stack[node.ply].reduction = depth - reduced;
+                score = -self.search::<false>(child, -scout, reduced, ply, true);
+                self.stack[node.ply].reduction = Depth::ZERO;
+                depth = depth + self.research_adjustment(node, score);
+            }
+            if score > alpha && (score == Score::INFINITE || reduced < depth) {
+                score = -self.search::<false>(child, -scout, depth, ply, !node.expects_cutoff);
+            }
+        }
+        if is_first || (PV && score > alpha) {
+            score = -self.search::<PV>(child, -node.window, depth, ply, !PV && !node.expects_cutoff);
+        }
+        self.pop_move();
+        score
+    }
+
+    /// Principal variation search: later moves need only be shown to be no better than alpha.
+    #[inline(always)]
+    fn scout_window(&self, node: &Node) -> Window {
+        if self.knobs().search.zero_window { Window::reaching(node.window.alpha + 1) } else { node.window }
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn enter_node<const PV: bool>(&mut self, node: &mut Node) {
+        let after = self.stack.before(node.ply, 1).mv;
+        self.config.observe(|| Event::Node { ply: node.ply, depth: node.depth, window: node.window, after });
+        if PV {
+            self.stack.clear_line(node.ply);
+        }
+        if self.knobs().extensions.singular {
+            node.excluded = self.stack[node.ply].excluded.take();
+        }
+        node.fifty_move_draws = self.table.fifty_move_draws();
+        self.stack[node.ply.next()].killers = [None; 2];
+        if self.knobs().reductions.by_refutations {
+            self.stack[node.ply.next().next()].cutoffs = 0;
+        }
+    }
+
+    /// The score of a node that needs no search.
+    #[inline(always)]
+    fn draw_or_mate_bound(&mut self, node: &Node) -> Option<Score> {
+        if self.was_stopped() || self.is_drawn(node.position, node.ply) {
+            return Some(Score::DRAW);
+        }
+        if node.ply == Ply::LAST {
+            return Some(self.evaluate(node.position));
+        }
+        self.mate_distance(node).or_else(|| self.upcoming_repetition(node))
+    }
+
+    /// Nothing here is better than mating with the next move, or worse than being mated now.
+    #[inline(always)]
+    fn mate_distance(&self, node: &Node) -> Option<Score> {
+        if !self.knobs().search.mate_distance {
+            return None;
+        }
+        let best = Score::mate_at(node.ply.next());
+        if best <= node.window.alpha {
+            return Some(best);
+        }
+        let worst = Score::mated_at(node.ply);
+        (worst >= node.window.beta).then_some(worst)
+    }
+
+    /// A side that can repeat has at least a draw, which is enough when beta is no higher.
+    #[inline(always)]
+    fn upcoming_repetition(&self, node: &Node) -> Option<Score> {
+        if !self.knobs().search.upcoming_repetition {
+            return None;
+        }
+        (node.window.beta <= Score::DRAW && self.repetitions.can_repeat(node.position, node.ply)).then_some(Score::DRAW)
+    }
+
+    #[inline(always)]
+    fn probe_tablebases(&self, node: &Node) -> Option<Score> {
+        let score = self.endings.score(node.position, node.ply)?;
+        self.timer.count_tablebase_hit();
+        Some(score)
+    }
+
+    /// Fills in the node's evaluations.
+    #[inline(always)]
+    pub(in crate::search) fn evaluate_node(&mut self, node: &mut Node) {
+        let Node { position, ply, .. } = *node;
+        let with_signals = self.knobs().main_search_reads_signals().then(|| self.evaluate_with_signals(position, ply));
+        if position.in_check() {
+            self.stack[ply].evaluation = None;
+            return;
+        }
+        let raw = with_signals.unwrap_or_else(|| self.stored_or_fresh_evaluation(position, node.entry));
+        node.raw_evaluation = Some(raw);
+        node.evaluation = self.corrected(position, ply, raw);
+        node.estimate = self.refined_by_table(node.evaluation, node.entry);
+        node.improving = self.is_improving(node);
+        self.stack[ply].evaluation = Some(node.evaluation);
+    }
+
+    /// Whether the evaluation has risen since this side was last to move and not in check.
+    #[inline(always)]
+    fn is_improving(&self, node: &Node) -> bool {
+        if !self.knobs().pruning.improving {
+            return false;
+        }
+        let earlier = self.stack.before(node.ply, 2).evaluation.or(self.stack.before(node.ply, 4).evaluation);
+        earlier.is_none_or(|earlier| node.evaluation > earlier)
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn probe_node<const PV: bool>(&mut self, node: &mut Node) {
+        if node.excluded.is_none() {
+            node.entry = self.probe_table(node.position, node.ply);
+        }
+        node.was_pv = PV || node.entry.is_some_and(|entry| entry.was_pv);
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn picker(&self, node: &mut Node, first: Option<Move>) -> MovePicker {
+        node.context = self.history_context(node.position, node.ply);
+        let [killer, older_killer] = self.stack[node.ply].killers;
+        let countermove = self.history.countermove(&self.knobs().ordering, &node.context);
+        MovePicker::all(first, [killer, older_killer, countermove], node.context)
+    }
+
+    /// The table's entry is asked for here, so that it travels while the move is judged and made.
+    #[inline(always)]
+    pub(in crate::search) fn candidate(&self, node: &mut Node, mv: Move) -> Candidate {
+        self.prefetch_entry(node.position, mv);
+        node.move_count += 1;
+        let is_quiet = !node.position.is_noisy(mv);
+        let history =
+            if is_quiet { self.history.quiet(&self.knobs().ordering, node.position, &node.context, mv) } else { 0 };
+        Candidate { mv, is_quiet, history }
+    }
+}

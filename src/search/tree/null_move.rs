@@ -1,0 +1,100 @@
+//! Null-move pruning: if passing still reaches beta, some move surely does.
+
+use super::node::Node;
+use crate::knobs::NullReduction;
+use crate::search::{Depth, Ply, Score, SearchConfig, Searcher, Window};
+
+const VERIFICATION_DEPTH: i32 = 12;
+/// The lead over beta that earns the scaled reduction one more ply.
+const SCALED_LEAD: i32 = 200;
+/// The leads over beta that earn a dynamic reduction of four and five plies.
+const HUGE_LEAD: i32 = 200;
+const EXTREME_LEAD: i32 = 600;
+
+impl<C: SearchConfig> Searcher<C> {
+    #[inline(always)]
+    pub(in crate::search) fn null_move(&mut self, node: &Node) -> Option<Score> {
+        if !self.knobs().null_move.enabled || !self.may_pass(node) {
+            return None;
+        }
+        let beta = node.window.beta;
+        let depth = node.depth - Depth::ONE - Depth::plies(self.null_reduction(node));
+        let child = &node.position.pass();
+        self.table.shared.prefetch(child.key());
+        self.push_ply(node.position, None, node.ply);
+        let hidden = self.repetitions.hide_earlier();
+        let score = -self.search::<false>(child, -Window::reaching(beta), depth, node.ply.next(), !node.expects_cutoff);
+        self.repetitions.restore(hidden);
+        self.repetitions.pop();
+
+        if score < beta {
+            return self.threat_return(node, score);
+        }
+        // A mate that starts with a pass proves nothing.
+        self.verifies(node, depth).then_some(if score.is_decisive() { beta } else { score })
+    }
+
+    /// With pawns alone, having to move is often the whole trouble. Two passes in a row only waste depth.
+    #[inline(always)]
+    fn may_pass(&self, node: &Node) -> bool {
+        let knobs = &self.knobs().null_move;
+        node.depth.whole() >= knobs.depth
+            && (!knobs.by_evaluation || node.estimate >= node.window.beta)
+            && self.stack.before(node.ply, 1).mv.is_some()
+            && node.position.non_pawn_pieces(node.position.side()).any()
+            && node.ply >= self.first_null_ply
+    }
+
+    /// R, in plies.
+    #[inline(always)]
+    pub(in crate::search) fn null_reduction(&self, node: &Node) -> i32 {
+        let depth = node.depth.whole();
+        let lead = node.estimate - node.window.beta;
+        match self.knobs().null_move.reduction {
+            NullReduction::Stepped => 2 + i32::from(depth >= 6),
+            NullReduction::Scaled => 3 + depth / 3 + (lead / SCALED_LEAD).clamp(0, 3),
+            NullReduction::Dynamic => self.dynamic_reduction(node, lead),
+        }
+    }
+
+    /// Danger needs depth to show, while a large and quiet lead needs little proof.
+    #[inline(always)]
+    fn dynamic_reduction(&self, node: &Node, lead: i32) -> i32 {
+        let knobs = &self.knobs().signals;
+        let signals = self.signals(node.ply);
+        let us = node.position.side();
+        let dangers = i32::from(signals.king_danger[us] >= knobs.unsafe_king)
+            + i32::from(signals.passed_pawns[!us] >= knobs.strong_passers);
+        if dangers > 0 || !self.is_calm(node) || self.stack.recently_extended(node.ply) {
+            return 3 - dangers;
+        }
+        3 + i32::from(lead >= HUGE_LEAD) + i32::from(lead >= EXTREME_LEAD)
+    }
+
+    /// If passing loses much just after a reduced move, that move carried a threat. Failing low here
+    /// makes the parent search it again at full depth.
+    #[inline(always)]
+    fn threat_return(&self, node: &Node, passing_score: Score) -> Option<Score> {
+        let knobs = &self.knobs().null_move;
+        if !knobs.threat_return || self.stack.before(node.ply, 1).reduction == Depth::ZERO {
+            return None;
+        }
+        (passing_score + knobs.threat_margin < node.window.beta).then_some(node.window.alpha)
+    }
+
+    /// In zugzwang a real move does worse than the pass, which a search without passes shows.
+    #[inline(always)]
+    fn verifies(&mut self, node: &Node, depth: Depth) -> bool {
+        if !self.knobs().null_move.verification
+            || node.depth.whole() < VERIFICATION_DEPTH
+            || self.first_null_ply > Ply::ROOT
+        {
+            return true;
+        }
+        let plies_without_passes = 1 + (3 * depth.whole().max(0) / 4) as u8;
+        self.first_null_ply = Ply(node.ply.0.saturating_add(plies_without_passes));
+        let score = self.search::<false>(node.position, Window::reaching(node.window.beta), depth, node.ply, false);
+        self.first_null_ply = Ply::ROOT;
+        score >= node.window.beta
+    }
+}
