@@ -6,6 +6,7 @@ pub mod family;
 mod identity;
 mod outside;
 mod process;
+pub mod revision;
 mod spec;
 
 use std::path::PathBuf;

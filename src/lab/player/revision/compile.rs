@@ -1,0 +1,120 @@
+//! Running a build, and finding the binary that it made.
+
+use std::collections::BTreeSet;
+use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+
+use super::git::REPOSITORY_VARIABLES;
+use crate::lab::output::printable;
+use crate::lab::system::{console, pool};
+
+/// What the build is asked to call the binary.
+const EXE: &str = "engine-under-test";
+/// These would send the build's files into the user's tree.
+const OUTPUT_VARIABLES: [&str; 3] = ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
+const LOG_LINES_SHOWN: usize = 40;
+
+/// Returns the binary's path. All that the build says goes to `log`.
+pub fn run(folder: &Path, shell_command: Option<&str>, log: &Path) -> Result<PathBuf> {
+    let programs_before = programs_in(folder)?;
+    let log_file = File::create(log)?;
+    let mut command = command(shell_command);
+    command.current_dir(folder).stdin(Stdio::null()).stdout(log_file.try_clone()?).stderr(log_file);
+    let status = command.status().with_context(|| format!("{} cannot be run", command.get_program().display()))?;
+    if !status.success() {
+        bail!("the build failed: {}; all that it said is in {}", show_failure(log)?, log.display());
+    }
+    let as_asked = [format!("{EXE}{EXE_SUFFIX}"), EXE.into()].map(|name| folder.join(name));
+    match as_asked.into_iter().find(|path| path.is_file()) {
+        Some(binary) => Ok(binary),
+        None => only_new_program(folder, &programs_before),
+    }
+}
+
+fn command(shell_command: Option<&str>) -> Command {
+    let mut command = match shell_command {
+        Some(text) => shell(text),
+        None => {
+            let mut make = Command::new("make");
+            make.arg(format!("-j{}", pool::cores())).arg(format!("EXE={EXE}"));
+            make
+        }
+    };
+    // Through MAKEFLAGS, any `make` in the command is given the name too.
+    command.env("EXE", EXE).env("MAKEFLAGS", format!("EXE={EXE}"));
+    for variable in OUTPUT_VARIABLES.into_iter().chain(REPOSITORY_VARIABLES) {
+        command.env_remove(variable);
+    }
+    command
+}
+
+#[cfg(not(windows))]
+fn shell(text: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.arg("-c").arg(text);
+    shell
+}
+
+#[cfg(windows)]
+fn shell(text: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.arg("/C").raw_arg(text);
+    shell
+}
+
+/// Shows the log from its first error, or else its end, and returns the line that says most.
+fn show_failure(log: &Path) -> Result<String> {
+    let text = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+    let lines: Vec<&str> = text.lines().collect();
+    let first_error = lines.iter().position(|line| line.contains("error:") || line.contains("error["));
+    let start = first_error.unwrap_or(lines.len().saturating_sub(LOG_LINES_SHOWN));
+    for line in lines[start..].iter().take(LOG_LINES_SHOWN) {
+        console::remark(&printable(line));
+    }
+    Ok(first_error.map(|index| lines[index]).or(lines.last().copied()).unwrap_or("it said nothing").into())
+}
+
+/// For a build that takes no name, such as cargo's. Its helpers lie deeper than the engine does.
+fn only_new_program(folder: &Path, before: &BTreeSet<PathBuf>) -> Result<PathBuf> {
+    let after = programs_in(folder)?;
+    let depth = |path: &PathBuf| path.components().count();
+    let least_depth = after.difference(before).map(depth).min();
+    let new: Vec<&PathBuf> = after.difference(before).filter(|path| Some(depth(path)) == least_depth).collect();
+    match new[..] {
+        [only] => Ok(only.clone()),
+        [] => bail!("the build made no program; it should write the one that the variable EXE names"),
+        _ => {
+            let names: Vec<_> = new.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+            bail!("the build made {}; it should copy the engine to the name in the variable EXE", names.join(", "))
+        }
+    }
+}
+
+fn programs_in(folder: &Path) -> Result<BTreeSet<PathBuf>> {
+    let mut programs = BTreeSet::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            programs.extend(programs_in(&entry.path())?);
+        } else if is_program(&entry)? {
+            programs.insert(entry.path());
+        }
+    }
+    Ok(programs)
+}
+
+fn is_program(entry: &fs::DirEntry) -> Result<bool> {
+    let path = entry.path();
+    let extension = path.extension().unwrap_or_default();
+    #[cfg(unix)]
+    if extension != "so" && extension != "dylib" {
+        let mode = std::os::unix::fs::PermissionsExt::mode(&entry.metadata()?.permissions());
+        return Ok(entry.file_type()?.is_file() && mode & 0o100 != 0);
+    }
+    Ok(extension == EXE_EXTENSION)
+}
