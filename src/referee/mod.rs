@@ -6,6 +6,7 @@ mod mating_chances;
 use serde::{Deserialize, Serialize};
 
 pub use self::adjudication::{Adjudication, Convention};
+pub use self::mating_chances::can_mate;
 use crate::chess::{Color, Ending, Game, Move, Position};
 use crate::search::Score;
 use crate::tablebase::{Outcome, Tablebases};

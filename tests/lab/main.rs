@@ -1,5 +1,6 @@
 //! The lab, tried through its binary as a user would.
 
+mod analysis;
 mod commands;
 #[cfg(unix)]
 mod outside;

@@ -12,6 +12,7 @@ mod inspect;
 mod knobs;
 mod launch;
 mod merge;
+mod ratings;
 mod report;
 mod resume;
 mod screen;
@@ -62,6 +63,7 @@ commands![
     resume::Resume,
     merge::Merge,
     stats::Stats,
+    ratings::Ratings,
     inspect::Book,
     tune::Tune,
     datagen::Datagen,

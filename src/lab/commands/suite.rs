@@ -18,7 +18,7 @@ use crate::search::Control;
 
 /// Solve the positions of an EPD file that have bm, am or dm.
 ///
-/// Without flags each search has 100000 nodes. Where there is a dm, the score decides: it must be a mate as short.
+/// Without flags each search has 100000 nodes. Where there is a dm, or a bm such as #3, the score decides: it must be a mate as short.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab suite tactics.epd default chal --nodes 1000000")]
 pub struct Suite {
@@ -77,16 +77,27 @@ impl Suite {
 impl Problem {
     fn new(Entry { line, epd, .. }: &Entry) -> Result<Self, String> {
         let position = &epd.position;
+        let words_of =
+            |opcode| epd.operands(opcode).iter().flat_map(|operand| operand.split(',')).filter(|word| !word.is_empty());
         let moves = |opcode| -> Result<Vec<Move>, String> {
             let parse = |text: &str| position.parse_uci(text).or_else(|_| position.parse_san(text));
-            let words =
-                epd.operands(opcode).iter().flat_map(|operand| operand.split(',')).filter(|word| !word.is_empty());
+            let words = words_of(opcode).filter(|word| opcode == "am" || marked_mate(word).is_none());
             words.map(|word| parse(word).map_err(|error| format!("{opcode}: {error}"))).collect()
         };
-        let mate_in = epd.operands("dm").first().map(|text| {
-            text.parse().ok().filter(|&moves| moves != 0).ok_or(format!("dm takes a number of moves, not {text:?}"))
+        let mut mate_in = None;
+        let counted = words_of("dm").take(1).map(|word| {
+            let moves = marked_mate(word).or(word.parse().ok().filter(|&moves| moves != 0));
+            moves.ok_or(format!("dm takes a number of moves, not {word:?}"))
         });
-        let (best, avoid, mate_in) = (moves("bm")?, moves("am")?, mate_in.transpose()?);
+        for moves in counted.chain(words_of("bm").filter_map(marked_mate).map(Ok)) {
+            let moves = moves?;
+            if mate_in.is_some_and(|earlier| earlier != moves) {
+                return Err("the mate is given two lengths".into());
+            }
+            mate_in = Some(moves);
+        }
+        let best = moves("bm")?;
+        let avoid = moves("am")?;
         if position.count_moves() == 0 {
             return Err("the position has no legal move".into());
         } else if best.is_empty() && avoid.is_empty() && mate_in.is_none() {
@@ -116,6 +127,12 @@ impl Problem {
         let answer = last.map_or_else(|fault| fault.to_string(), |answer| self.position.to_san(answer.mv));
         Attempt { solved: nodes_to_solution.is_some(), nodes_to_solution, answer, mate_in }
     }
+}
+
+/// The moves in `#3` or `M3`. With a minus on either side of the mark, the side to move is the one mated.
+fn marked_mate(word: &str) -> Option<i32> {
+    let (sign, number) = word.split_once(['#', 'M'])?;
+    format!("{sign}{number}").parse().ok().filter(|&moves| moves != 0 && ["", "+", "-"].contains(&sign))
 }
 
 fn attempt_all(

@@ -4,3 +4,4 @@ pub mod book;
 pub mod game;
 pub mod limit;
 pub mod openings;
+pub mod pgn_reader;

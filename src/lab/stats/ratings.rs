@@ -9,7 +9,7 @@ use std::f64::consts::LN_10;
 use super::matrix::Matrix;
 use super::{expected_score, student_95};
 
-/// Players who have met start with this much of a drawn game, so that one who never scores has a rating.
+/// A player starts with this much of a drawn game, shared among its opponents, so that one who never scores has a rating.
 const PRIOR_GAMES: f64 = 0.5;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// Newton's method overshoots where results are lopsided.
@@ -77,10 +77,19 @@ impl Ratings {
         for &Encounter { first, second, games, points } in self.clusters.iter().flatten() {
             let points = if first < second { points } else { games - points };
             let (first, second) = (first.min(second), first.max(second));
-            let prior = Encounter { first, second, games: PRIOR_GAMES, points: PRIOR_GAMES / 2.0 };
-            let total = totals.entry((first, second)).or_insert(prior);
+            let total = totals.entry((first, second)).or_insert(Encounter { first, second, games: 0.0, points: 0.0 });
             total.games += games;
             total.points += points;
+        }
+        let mut opponents = vec![0; self.players];
+        for total in totals.values() {
+            opponents[total.first] += 1;
+            opponents[total.second] += 1;
+        }
+        for total in totals.values_mut() {
+            let prior = PRIOR_GAMES / f64::from(opponents[total.first].min(opponents[total.second]));
+            total.games += prior;
+            total.points += prior / 2.0;
         }
         totals.into_values().collect()
     }

@@ -25,7 +25,10 @@ pub fn read(path: &Path) -> Result<String> {
             _ => bytes,
         };
         let text = text::decode(bytes);
-        ensure!(!text.contains('\0'), "it is not text; a book is EPD, FEN or PGN, in at most one gzip or zip archive");
+        ensure!(
+            !text.contains('\0'),
+            "it is not text; it should be EPD, FEN or PGN, in at most one gzip or zip archive"
+        );
         Ok(text)
     };
     unpacked().with_context(|| path.display().to_string())
@@ -54,6 +57,6 @@ fn read_limited(input: impl Read) -> Result<Vec<u8>> {
 }
 
 fn check_size(bytes: u64) -> Result<()> {
-    ensure!(bytes <= MAX_MEBIBYTES << 20, "a book may have at most {MAX_MEBIBYTES} MiB");
+    ensure!(bytes <= MAX_MEBIBYTES << 20, "it may have at most {MAX_MEBIBYTES} MiB");
     Ok(())
 }

@@ -9,13 +9,15 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
-use crate::chess::{Epd, Game, Position, Rules};
+pub use self::archive::read as read_text;
+use self::pgn::Openings;
+use super::pgn_reader::Flaw;
+use crate::chess::PieceKind::{Knight, Pawn};
+use crate::chess::{Color, Epd, Game, Position, Rules};
 use crate::lab::system::console::warn;
+use crate::referee::can_mate;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
-
-/// A line's number, and what is wrong there.
-type Flaw = (usize, String);
 
 /// Distinct positions at which the game is not over, in the file's order.
 pub struct Book {
@@ -32,28 +34,43 @@ pub struct Book {
 
 impl Book {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = archive::read(path)?;
-        let book = Self::parse(text).map_err(|flaw| located(path, flaw))?;
-        ensure!(book.len() > 0, "{} has no position to play from", path.display());
-        if book.repeats + book.finished > 0 {
-            let (name, repeats, finished) = (path.display(), book.repeats, book.finished);
+        Self::read_cut(path, usize::MAX)
+    }
+
+    /// The lines of a PGN book are cut after `most_plies`.
+    pub fn read_cut(path: &Path, most_plies: usize) -> Result<Self> {
+        let book = Self::parse_cut(read_text(path)?, most_plies).map_err(|flaw| located(path, flaw))?;
+        let Self { repeats, finished, .. } = book;
+        let name = path.display();
+        if repeats + finished > 0 {
             warn(&format!("{name}: left out {repeats} repeated positions, and {finished} at which the game is over"));
         }
+        ensure!(book.len() > 0, "{name} has no position to play from");
         Ok(book)
     }
 
     pub fn parse(text: String) -> Result<Self, Flaw> {
-        let text = if pgn::is_pgn(&text) { pgn::final_positions(&text)? } else { text };
-        let (mut starts, mut seen, mut hasher) = (Vec::new(), HashSet::new(), Sha256::new());
-        let (mut rules, mut repeats, mut finished) = (Rules::Standard, 0, 0);
+        Self::parse_cut(text, usize::MAX)
+    }
+
+    fn parse_cut(text: String, most_plies: usize) -> Result<Self, Flaw> {
+        let Openings { fens: text, mut finished } =
+            if pgn::is_pgn(&text) { pgn::openings(&text, most_plies)? } else { Openings { fens: text, finished: 0 } };
+        let mut starts = Vec::new();
+        let mut seen = HashSet::new();
+        let mut hasher = Sha256::new();
+        let mut rules = Rules::Standard;
+        let mut repeats = 0;
         for entry in entries(&text) {
             let Entry { start, epd: Epd { position, .. }, .. } = entry?;
-            if Game::new(position.clone()).ending().is_some() {
+            if is_over(&position) {
                 finished += 1;
             } else if seen.insert(position.key()) {
                 starts.push(start as u32);
                 hasher.update((position.key() ^ position.halfmove_clock() as u64).to_le_bytes());
-                rules = if position.rules() == Rules::Chess960 { Rules::Chess960 } else { rules };
+                if position.rules() == Rules::Chess960 {
+                    rules = Rules::Chess960;
+                }
             } else {
                 repeats += 1;
             }
@@ -71,6 +88,20 @@ impl Book {
     }
 }
 
+fn is_over(position: &Position) -> bool {
+    let is_dead = || Color::ALL.into_iter().all(|side| !can_mate(position, side));
+    Game::new(position.clone()).ending().is_some() || (may_be_dead(position) && is_dead())
+}
+
+/// A dead position is one from which nobody can ever mate. Proving that is slow, so it is tried only where the pawns
+/// are locked with nothing to leap or break them, or where every move ends the game.
+fn may_be_dead(position: &Position) -> bool {
+    let is_blocked = |side| (position.pieces(side, Pawn).forward(side) & !position.all(Pawn)).is_empty();
+    let is_locked =
+        Color::ALL.into_iter().all(is_blocked) && (position.all(Knight) | position.heavy_pieces()).is_empty();
+    is_locked || position.legal_moves().iter().all(|&mv| Game::new(position.play(mv)).ending().is_some())
+}
+
 pub struct Entry {
     pub line: usize,
     start: usize,
@@ -79,7 +110,7 @@ pub struct Entry {
 
 /// Every entry of an EPD file, with its operations.
 pub fn read_epd(path: &Path) -> Result<Vec<Entry>> {
-    entries(&archive::read(path)?).collect::<Result<_, _>>().map_err(|flaw| located(path, flaw))
+    entries(&read_text(path)?).collect::<Result<_, _>>().map_err(|flaw| located(path, flaw))
 }
 
 pub fn located(path: &Path, (line, cause): Flaw) -> anyhow::Error {

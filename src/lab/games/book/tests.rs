@@ -69,3 +69,34 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_position_or_a_line_is_left_out_for_each_ending_in_the_laws() {
+    let shuffles = |count: usize| format!("[Event \"?\"] {}", "Nf3 Nf6 Ng1 Ng8 ".repeat(count));
+    let near_fifty = "[FEN \"7k/8/6K1/8/8/8/P7/1R6 w - - 99 80\"]";
+    for (text, is_over) in [
+        ("1. f3 e5 2. g4 Qh4#".into(), true),
+        ("7k/8/8/8/8/2b5/8/K1B1B3 w - -".into(), true),
+        ("7k/8/8/8/8/1b6/8/K1B5 w - -".into(), false),
+        ("7k/8/8/8/8/8/8/KNN5 w - -".into(), false),
+        ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -".into(), true),
+        ("4k3/8/8/p1p5/P1P5/8/8/4K3 w - -".into(), false),
+        ("7k/8/8/8/8/8/1q6/K7 w - -".into(), true),
+        ("7k/8/6K1/8/8/8/8/1R6 w - - 150 99".into(), true),
+        (format!("{near_fifty} a3"), false),
+        (format!("{near_fifty} Rb2"), true),
+        (format!("{near_fifty} Rb2 Kg8 a3"), true),
+        (shuffles(1), false),
+        (shuffles(2), true),
+        (shuffles(4) + "e4", true),
+    ] {
+        let book = Book::parse(text.clone()).unwrap();
+        assert_eq!((book.finished, book.len()), (usize::from(is_over), usize::from(!is_over)), "{text}");
+    }
+}
+
+#[test]
+fn a_line_is_cut_at_a_ply() {
+    let book = Book::parse_cut("1. e4 e5 2. Nf3\n1. e4 e5 2. f4\n1. d4".into(), 2).unwrap();
+    assert_eq!((book.len(), book.repeats, book.get(0).fullmove()), (2, 1, 2));
+}

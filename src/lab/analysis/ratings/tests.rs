@@ -1,0 +1,112 @@
+use super::results::GameResult;
+use super::*;
+use crate::random::Random;
+
+fn game(white: &str, black: &str, result: &str, more: &str) -> String {
+    format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n{more} {result}\n\n")
+}
+
+fn read(pgn: &str) -> Results {
+    let mut results = Results::default();
+    results.add(pgn).unwrap();
+    results
+}
+
+#[test]
+fn three_points_in_four_are_191_elo_from_any_anchor() {
+    let results = read(&(game("A=1", "B", "1-0", "") + &game("B", "A=1", "1/2-1/2", "")).repeat(500));
+    let elos =
+        |anchor| rate(&results, anchor).unwrap().players.iter().map(|p| p.elo.unwrap().round()).collect::<Vec<_>>();
+    assert_eq!(elos(None), [95.0, -95.0]);
+    assert_eq!(elos(Some("A=1")), [0.0, -191.0]);
+    assert_eq!(elos(Some("B=2800")), [2991.0, 2800.0]);
+    for (anchor, cause) in [("C", "no game has a player"), ("B=NaN", "is no rating")] {
+        assert!(rate(&results, Some(anchor)).is_err_and(|error| error.to_string().contains(cause)));
+    }
+    let text = rate(&results, None).unwrap().to_output().to_text();
+    assert!(text.contains("750/1000") && text.contains("250/1000"), "{text}");
+}
+
+#[test]
+fn games_that_say_nothing_are_counted_and_left_out() {
+    let long = game("A", "B", "1-0", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7");
+    let annotated = long.replace("Nf3", "Nf3! {good} (2. f4)");
+    let others = [game("A", "A", "1-0", ""), game("?", "B", "0-1", ""), game("A", "B", "*", "1. e4")];
+    let results = read(&[long, annotated, others.concat()].concat());
+    assert_eq!((results.games.len(), results.left_out.len()), (1, 4));
+
+    let tags_alone = "[White \"R\\\"é\\\\\"][Black \"B\"][Result \"0-1\"]\n".repeat(2);
+    assert_eq!((read(&tags_alone).games.len(), read(&tags_alone).names[0].as_str()), (2, "R\"é\\"));
+    let disagreeing = game("A", "B", "1-0", "") + "[Result \"0-1\"]\n1-0";
+    assert_eq!(Results::default().add(&disagreeing).unwrap_err().0, 6);
+}
+
+#[test]
+fn pairs_are_found_by_opening_round_or_first_moves() {
+    let fen = "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]";
+    for (first, second, pairs) in [
+        (fen, fen, 1),
+        (fen, &fen.replace("4P3", "3P4"), 0),
+        ("1. e4 {book} e5 {+0.2/9} 2. d4", "1. e4 {book} c5", 1),
+        ("[Round \"1\"] 1. e4 {book}", "[Round \"1\"] 1. d4 {book}", 0),
+        ("[Round \"7.1\"] 1. e4", "[Round \"7.2\"] 1. d4", 1),
+        ("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Bxc6", 1),
+        ("1. e4", "1. d4", 0),
+    ] {
+        let pgn = [game("A", "B", "1-0", first), game("A", "C", "1-0", first), game("B", "A", "1-0", second)].concat();
+        assert_eq!(rate(&read(&pgn), None).unwrap().pairs, pairs, "{first} and {second}");
+    }
+}
+
+#[test]
+fn what_the_games_cannot_tell_is_null() {
+    let even = (game("A", "B", "1-0", "") + &game("A", "B", "0-1", "")).repeat(10);
+    let pgn = [even, game("Ace", "A", "1-0", "").repeat(10), game("Rare", "A", "1/2", ""), game("X", "Y", "1-0", "")];
+    for player in rate(&read(&pgn.concat()), Some("A")).unwrap().players {
+        assert_eq!(player.elo.is_some(), !["X", "Y"].contains(&player.name.as_str()), "{}", player.name);
+        assert_eq!(player.elo_error.is_some(), ["A", "B"].contains(&player.name.as_str()), "{}", player.name);
+    }
+}
+
+/// How often intervals cover the truth, in round robins of players who are 300 Elo apart in all.
+/// With `shares_openings`, an opening decides most of its games by its own luck, whoever plays them.
+fn coverage(players: usize, openings: u64, shares_openings: bool, trials: usize) -> f64 {
+    let random = &mut Random::new(1);
+    let truth = |player: usize| 300.0 * (player as f64 / (players - 1) as f64 - 0.5);
+    let mut covered = 0;
+    for _ in 0..trials {
+        let mut results = Results::default();
+        results.names = (0..players).map(|player| player.to_string()).collect();
+        for opening in 0..openings {
+            let openings_luck = random.unit();
+            for white in 0..players {
+                for black in (0..players).filter(|&black| black != white) {
+                    let luck = if shares_openings && random.unit() < 0.7 { openings_luck } else { random.unit() };
+                    let expected = 1.0 / (1.0 + 10f64.powf((truth(black) - truth(white)) / 400.0));
+                    let white_half_points = u8::from(luck < expected - 0.1) + u8::from(luck < expected + 0.1);
+                    let opening = shares_openings.then_some(opening);
+                    results.games.push(GameResult {
+                        white,
+                        black,
+                        white_half_points,
+                        opening,
+                        round: None,
+                        first_moves: None,
+                    });
+                }
+            }
+        }
+        for player in rate(&results, None).unwrap().players {
+            let miss = (player.elo.unwrap() - truth(player.name.parse().unwrap())).abs();
+            covered += usize::from(miss <= player.elo_error.unwrap());
+        }
+    }
+    covered as f64 / (players * trials) as f64
+}
+
+#[test]
+fn intervals_cover_the_truth_95_times_in_100() {
+    let shares = [coverage(4, 60, true, 1000), coverage(3, 40, false, 1500), coverage(25, 1, false, 200)];
+    println!("{shares:?}");
+    assert!(shares.iter().all(|share| (0.94..=0.96).contains(share)), "{shares:?}");
+}
