@@ -11,9 +11,10 @@ jobs:
   build:
     strategy:
       matrix:
+        # The older Ubuntu, since a binary needs the C library that it was built with, or a newer one.
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, name: linux-aarch64 }
+          - { os: ubuntu-24.04, name: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, name: linux-aarch64 }
           - { os: macos-latest, name: macos-aarch64 }
           - { os: windows-latest, name: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.os }}
@@ -24,7 +25,7 @@ jobs:
       NAME: ${{ matrix.name }}
       SUFFIX: ${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable
       - run: cargo build --release --locked --features lab,family
       - run: target/release/standpat bench
@@ -33,7 +34,7 @@ jobs:
           for binary in standpat standpat-family standpat-lab; do
             cp "target/release/$binary$SUFFIX" "dist/$binary-$NAME$SUFFIX"
           done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -44,7 +45,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

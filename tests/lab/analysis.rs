@@ -23,7 +23,7 @@ fn in_the_example_of_explain_quiescence_changes_the_score() {
 #[test]
 fn explain_shows_scores_from_one_side_and_mates_as_mates() {
     let desk = Desk::new();
-    let line = "explain '4r1k1/4rppp/8/8/8/8/5PPP/3RR1K1 b' chal";
+    let line = "explain '4r1k1/4rppp/8/8/8/8/5PPP/3RR1K1 b - -' chal";
     let shown = text(&desk, line);
     assert!(shown.starts_with("chal: mate in 2 for Black") && shown.contains("Best line: Rxe1+ Rxe1 Rxe1#"), "{shown}");
     assert_eq!(shown.matches("─*").count(), 3);
@@ -36,7 +36,7 @@ fn explain_shows_scores_from_one_side_and_mates_as_mates() {
 #[test]
 fn explain_prints_no_more_moves_than_it_may() {
     let desk = Desk::new();
-    let line = "explain 'r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w' chal";
+    let line = "explain 'r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w - -' chal";
     for (flag, moves) in [("", 30), ("--lines 5", 5), ("--lines 0", 0)] {
         let shown = text(&desk, &format!("{line} {flag}"));
         assert!(shown.matches('─').count() == moves && shown.contains("not shown"), "{shown}");
@@ -50,7 +50,7 @@ fn explain_prints_no_more_moves_than_it_may() {
 #[test]
 fn the_page_of_explain_has_each_players_tree_and_keeps_names_as_text() {
     let desk = Desk::new();
-    text(&desk, "explain '4k3/8/2p5/3p4/8/8/8/3QK3 w' chessml 'chal,name=<script>x' --html tree.html");
+    text(&desk, "explain '4k3/8/2p5/3p4/8/8/8/3QK3 w - -' chessml 'chal,name=<script>x' --html tree.html");
     let page = desk.read("tree.html");
     assert_eq!((page.matches("<section>").count(), page.matches("<script>").count()), (2, 1));
     assert!(page.contains("skipped: it loses material") && page.contains("data-fen=\"4k3/8/8/3p4/8/8/8/4K3 w"));
@@ -108,4 +108,15 @@ fn ratings_of_a_matchs_games_agree_with_the_match() {
         assert!((ours - theirs).abs() < 0.1 * played["elo_error"].as_f64().unwrap(), "{field}: {ours}, {theirs}");
     }
     desk.refuses("ratings run/games.pgn --min-games 61", "no finished game");
+}
+
+#[test]
+fn ratings_keeps_apart_names_in_latin_1() {
+    let desk = Desk::new();
+    desk.write("old.pgn", b"[White \"M\xfcller\"]\r\n[Black \"M\xf6ller\"]\r\n\r\n1. e4 \xbd-\xbd\r\n");
+    let pairing = &desk.json("ratings old.pgn")["pairings"][0];
+    assert_eq!(
+        [&pairing["first"], &pairing["second"], &pairing["draws"]],
+        [&json!("Müller"), &json!("Möller"), &json!(1)]
+    );
 }

@@ -15,9 +15,11 @@ use crate::search::Window;
 /// Show the quiescence tree of a position: the best line, and why each move was searched or skipped.
 ///
 /// Scores are for the side to move in the position. In JSON they are for the side to move at their node.
-/// In the example the material is level, but the captures win a piece.
+/// In the example the material is level, but a capture wins a piece.
 #[derive(clap::Args)]
-#[command(after_help = "Example: standpat-lab explain \"3r2k1/3r1ppp/8/3n4/8/1B6/3R1PPP/3R2K1 w\" default see-none")]
+#[command(
+    after_help = "Example: standpat-lab explain \"3r2k1/3r1ppp/8/3n4/8/1B6/3R1PPP/3R2K1 w - -\" default see-none"
+)]
 pub struct Explain {
     /// The position, in quotes.
     fen: String,

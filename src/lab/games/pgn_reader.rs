@@ -1,7 +1,7 @@
 //! Reading PGN as people and programs write it: each game's tags, main line and result. No move is checked here.
 
 const MAX_NESTING: usize = 1000;
-/// The last is how "½-½" reads from a file in Latin-1.
+/// The last is how "½-½" reads from a file in Latin-1 that claims to be UTF-8.
 pub const DRAWS: [&str; 5] = ["1/2-1/2", "1/2", "0.5-0.5", "½-½", "\u{fffd}-\u{fffd}"];
 const OTHER_RESULTS: [&str; 3] = ["1-0", "0-1", "*"];
 

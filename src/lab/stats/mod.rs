@@ -10,7 +10,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 use serde::{Deserialize, Serialize};
 
 #[allow(unused_imports)]
-pub use self::ratings::{Encounter, Ratings, ratings};
+pub use self::ratings::{Encounter, Fit, Ratings, ratings};
 pub use self::sprt::{Model, Sprt, Verdict};
 
 /// The standard deviations on each side of a 95% interval.

@@ -2,19 +2,15 @@
 
 mod clusters;
 mod results;
+mod scale;
 mod tables;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 pub use self::results::Results;
+use self::scale::Scale;
 use crate::knobs::suggestion;
-use crate::lab::stats::{Encounter, Ratings, student_95};
-
-/// The fit takes a time that grows with the cube of this.
-const MOST_PLAYERS: usize = 2000;
-/// With fewer independent results, their spread says too little for an interval.
-const FEWEST_CLUSTERS: usize = 5;
 
 #[derive(Serialize)]
 pub struct RatingList {
@@ -86,54 +82,16 @@ struct Anchor {
 /// `anchor` is a player's name, or `NAME=ELO`.
 pub fn rate(results: &Results, anchor: Option<&str>) -> Result<RatingList> {
     let anchor = anchor.map(|text| Anchor::parse(text, &results.names)).transpose()?;
-    let rated = results.linked_players(anchor.map(|anchor| anchor.player));
-    ensure!(
-        rated.len() <= MOST_PLAYERS,
-        "at most {MOST_PLAYERS} players can be rated, not {}; try --min-games",
-        rated.len()
-    );
-    let place_of = |player: usize| rated.binary_search(&player).ok();
-
     let clusters = clusters::of(&results.games);
-    let mut ratings = Ratings::new(rated.len());
-    let mut clusters_played = vec![0; rated.len()];
-    let mut cluster_count = 0;
-    for cluster in &clusters.sets {
-        let encounter = |game: &&results::GameResult| {
-            let points = f64::from(game.white_half_points) / 2.0;
-            Some(Encounter { first: place_of(game.white)?, second: place_of(game.black)?, games: 1.0, points })
-        };
-        let encounters: Vec<Encounter> = cluster.iter().filter_map(encounter).collect();
-        let places: std::collections::BTreeSet<usize> =
-            encounters.iter().flat_map(|met| [met.first, met.second]).collect();
-        for &place in &places {
-            clusters_played[place] += 1;
-        }
-        if !encounters.is_empty() {
-            ratings.add_cluster(&encounters);
-            cluster_count += 1;
-        }
-    }
-    let fit = ratings.fit().ok_or(anyhow!("the results are too lopsided to rate"))?;
-
     let tallies = results.tallies();
-    let anchor_place = anchor.and_then(|anchor| place_of(anchor.player));
-    let shift = anchor.zip(anchor_place).map_or(0.0, |(anchor, place)| anchor.elo - fit.elos[place]);
-    let evidence = |place: usize| if tallies[rated[place]].is_one_sided() { 0 } else { clusters_played[place] };
-    let error = |place: usize| match anchor_place {
-        Some(anchor) if anchor == place => Some(0.0),
-        Some(anchor) => {
-            widened(fit.error_against(place, anchor)?, evidence(place).min(evidence(anchor)), cluster_count)
-        }
-        None => widened(fit.error(place)?, evidence(place), cluster_count),
-    };
-    let rated_player = |(player, name): (usize, &String)| RatedPlayer {
-        name: name.clone(),
-        elo: place_of(player).map(|place| fit.elos[place] + shift),
-        elo_error: place_of(player).and_then(error),
-        tally: tallies[player],
-    };
-    let mut players: Vec<RatedPlayer> = results.names.iter().enumerate().map(rated_player).collect();
+    let scale = Scale::fit(results.linked_players(anchor.map(|anchor| anchor.player)), &clusters, &tallies)?;
+
+    let mut players = Vec::new();
+    for (player, name) in results.names.iter().enumerate() {
+        let elo = scale.elo(player, anchor);
+        let elo_error = scale.error(player, anchor);
+        players.push(RatedPlayer { name: name.clone(), elo, elo_error, tally: tallies[player] });
+    }
     let strength = |player: &RatedPlayer| player.elo.unwrap_or(f64::NEG_INFINITY);
     players.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     Ok(RatingList {
@@ -142,17 +100,8 @@ pub fn rate(results: &Results, anchor: Option<&str>) -> Result<RatingList> {
         anchor: anchor.map(|anchor| results.names[anchor.player].clone()),
         games: results.games.len(),
         pairs: clusters.pairs,
-        clusters: cluster_count,
+        clusters: scale.clusters,
     })
-}
-
-/// The fit allows for the number of clusters in all, but a player's interval rests on that player's own.
-fn widened(error: f64, own_clusters: usize, all_clusters: usize) -> Option<f64> {
-    let allowance = |clusters: usize| {
-        let freedom = clusters as f64 - 1.0;
-        student_95(freedom) * (clusters as f64 / freedom).sqrt()
-    };
-    (own_clusters >= FEWEST_CLUSTERS).then(|| error * allowance(own_clusters) / allowance(all_clusters))
 }
 
 impl Anchor {

@@ -107,6 +107,5 @@ fn coverage(players: usize, openings: u64, shares_openings: bool, trials: usize)
 #[test]
 fn intervals_cover_the_truth_95_times_in_100() {
     let shares = [coverage(4, 60, true, 1000), coverage(3, 40, false, 1500), coverage(25, 1, false, 200)];
-    println!("{shares:?}");
     assert!(shares.iter().all(|share| (0.94..=0.96).contains(share)), "{shares:?}");
 }

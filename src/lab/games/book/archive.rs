@@ -24,14 +24,20 @@ pub fn read(path: &Path) -> Result<String> {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => unzip(bytes).context("unpacking it")?,
             _ => bytes,
         };
-        let text = text::decode(bytes);
-        ensure!(
-            !text.contains('\0'),
-            "it is not text; it should be EPD, FEN or PGN, in at most one gzip or zip archive"
-        );
+        let text = text::decode(from_latin_1(bytes));
+        let is_binary = text.chars().take(1000).any(|character| ('\u{1}'..'\t').contains(&character));
+        ensure!(!is_binary, "it is not text; it should be EPD, FEN or PGN, in at most one gzip or zip archive");
         Ok(text)
     };
     unpacked().with_context(|| path.display().to_string())
+}
+
+/// Latin-1 is PGN's own encoding, and two players' names may differ only in an accent.
+fn from_latin_1(bytes: Vec<u8>) -> Vec<u8> {
+    match str::from_utf8(&bytes) {
+        Ok(_) => bytes,
+        Err(_) => encoding_rs::WINDOWS_1252.decode(&bytes).0.into_owned().into_bytes(),
+    }
 }
 
 fn unzip(bytes: Vec<u8>) -> Result<Vec<u8>> {

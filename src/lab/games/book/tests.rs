@@ -63,6 +63,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (format!("8/{}", "8".repeat(100_000)).into(), ":1: a line may have at most"),
         (zipped(&[("a.epd", FENS[0]), ("b.epd", FENS[1])]), "it holds 2 books"),
         (vec![0x1f, 0x8b, 8], "unpacking"),
+        (b"\x7fELF\x02\x01\x01\0".into(), "it is not text"),
         (Vec::new(), "no position"),
     ] {
         let error = read(bytes).unwrap_err();
