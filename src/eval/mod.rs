@@ -14,7 +14,7 @@ pub mod wdl;
 
 pub use evaluator::{BoxedEvaluator, BuiltIn, Evaluator};
 pub use handcrafted::Handcrafted;
-pub use network::Network;
+pub use network::{AnyNetwork, Network};
 pub use signals::Signals;
 pub use tapered::Tapered;
 

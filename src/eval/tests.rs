@@ -84,6 +84,15 @@ proptest! {
     }
 
     #[test]
+    fn a_width_from_the_file_scores_as_a_constant_one(seed: u64) {
+        let mut fixed = Network::<WIDTH>::load(&random_network(seed)).unwrap();
+        let mut any = AnyNetwork::load(&random_network(seed)).unwrap();
+        for position in random_game(seed, 120) {
+            prop_assert_eq!(afresh(&mut any, &position), afresh(&mut fixed, &position));
+        }
+    }
+
+    #[test]
     #[cfg(target_arch = "x86_64")]
     fn the_kernels_of_this_processor_agree(seed: u64) {
         fn score(network: &mut Network<WIDTH>, kernels: impl kernels::Kernels, position: &Position) -> i32 {

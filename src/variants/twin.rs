@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::stamped::{NETWORK_0, USUAL_WIDTH};
+use super::stamped::NETWORK_0;
 use super::variant::{OwnEvaluator, Variant};
 use crate::engine::Engine;
-use crate::eval::{BoxedEvaluator, Handcrafted, Network, Tapered};
+use crate::eval::{AnyNetwork, BoxedEvaluator, Handcrafted, Tapered};
 use crate::knobs::{EvaluatorKind, Knobs};
 use crate::search::Twin;
 
@@ -31,14 +31,14 @@ impl EngineSpec {
         Self { knobs: *variant.knobs, network, own_evaluator: variant.own_evaluator }
     }
 
-    /// Fails if the network is damaged, or has a width that this build has no twin for.
+    /// Fails if the network is damaged.
     #[inline]
     pub fn twin(&self) -> Result<Engine, String> {
         let knobs = self.knobs;
         Ok(match knobs.evaluation.evaluator {
             EvaluatorKind::Tapered => Engine::new(Twin::new(knobs), Tapered::default()),
             EvaluatorKind::Handcrafted => Engine::new(Twin::new(knobs), Handcrafted::default()),
-            EvaluatorKind::Network => Engine::new(Twin::new(knobs), Network::<USUAL_WIDTH>::load(&self.network)?),
+            EvaluatorKind::Network => Engine::new(Twin::new(knobs), AnyNetwork::load(&self.network)?),
             EvaluatorKind::Own => (self.own()?.twin)(knobs),
         })
     }
@@ -49,7 +49,7 @@ impl EngineSpec {
         Ok(match self.knobs.evaluation.evaluator {
             EvaluatorKind::Tapered => BoxedEvaluator::new(Tapered::default()),
             EvaluatorKind::Handcrafted => BoxedEvaluator::new(Handcrafted::default()),
-            EvaluatorKind::Network => BoxedEvaluator::new(Network::<USUAL_WIDTH>::load(&self.network)?),
+            EvaluatorKind::Network => BoxedEvaluator::new(AnyNetwork::load(&self.network)?),
             EvaluatorKind::Own => (self.own()?.boxed)(),
         })
     }

@@ -127,7 +127,7 @@ fn self_play_resumes_and_feeds_the_fitter_and_the_trainer() {
     desk.json("fit whole --epochs 1 --out weights.rs");
     assert!(desk.read("weights.rs").contains("pub const WEIGHTS"));
     desk.json("train whole --epochs 1 --width 32 --out new.net");
-    desk.refuses("match default,evaluation.network=new.net default", "needs a rebuild");
+    assert_eq!(desk.json("match default,evaluation.network=new.net default --nodes 50 --games 2")["games"], 2);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! The hidden layer along the search's line. A move only notes what changed, until the layer is asked for.
 
-use super::Weights;
 use super::inputs::{View, is_mirrored};
-use super::kernels::{Kernels, Row};
+use super::kernels::Kernels;
+use super::rows::{Block, Rows, Width};
+use super::weights::Weights;
 use crate::chess::{Color, Move, MoveKind, Piece, PieceKind, Position, Square};
 use crate::platform::memory::boxed_array;
 
@@ -25,24 +26,27 @@ enum State {
 }
 
 #[derive(Clone)]
-pub struct Accumulators<const WIDTH: usize> {
-    views: Box<[[Row<WIDTH>; 2]; LEVELS]>,
+pub struct Accumulators<W> {
+    /// For each colour's view, a row for each level.
+    sums: [Rows<W>; 2],
     states: Box<[State; LEVELS]>,
     top: u8,
 }
 
-impl<const WIDTH: usize> Accumulators<WIDTH> {
-    pub fn new() -> Self {
-        Self { views: boxed_array([Row::ZERO; 2]), states: boxed_array(State::Unknown), top: 0 }
+impl<W: Width> Accumulators<W> {
+    pub fn new(width: W) -> Self {
+        Self { sums: Color::ALL.map(|_| Rows::zeroed(width, LEVELS)), states: boxed_array(State::Unknown), top: 0 }
     }
 
     pub fn start(&mut self) {
-        (self.top, self.states[0]) = (0, State::Unknown);
+        self.top = 0;
+        self.states[0] = State::Unknown;
     }
 
     #[inline(always)]
     pub fn push(&mut self, before: &Position, mv: Move) {
-        let (piece, from, to) = (before.mover(mv), mv.from(), mv.to());
+        let piece = before.mover(mv);
+        let (from, to) = (mv.from(), mv.to());
         let changes_wings = piece.kind() == PieceKind::King && is_mirrored(from) != is_mirrored(to);
         let moved = |landed| State::Moved {
             from: (piece, from),
@@ -62,16 +66,17 @@ impl<const WIDTH: usize> Accumulators<WIDTH> {
         self.top -= 1;
     }
 
-    /// The hidden layer at the end of the line, where `position` is, by colour.
+    /// One side's hidden layer at the end of the line, as `update` left it.
     #[inline(always)]
-    pub fn current(
-        &mut self,
-        kernels: impl Kernels,
-        weights: &Weights<WIDTH>,
-        position: &Position,
-    ) -> &[Row<WIDTH>; 2] {
+    pub fn hidden_layer(&self, side: Color) -> &[Block] {
+        self.sums[side].row(self.top.into())
+    }
+
+    /// Works out the hidden layer at the end of the line, where `position` is.
+    #[inline(always)]
+    pub fn update(&mut self, kernels: impl Kernels, weights: &Weights<W>, position: &Position) {
         let top = usize::from(self.top);
-        let views = [Color::White, Color::Black].map(|side| View::new(side, position.king(side)));
+        let views = Color::ALL.map(|side| View::new(side, position.king(side)));
         let mut base = top;
         while let State::Moved { .. } = self.states[base] {
             base -= 1;
@@ -83,35 +88,55 @@ impl<const WIDTH: usize> Accumulators<WIDTH> {
                 self.apply_change(kernels, weights, level, views);
             }
         }
-        &self.views[top]
     }
 
     #[inline(always)]
-    fn sum_afresh(&mut self, kernels: impl Kernels, weights: &Weights<WIDTH>, position: &Position, views: [View; 2]) {
-        for (sum, view) in self.views[usize::from(self.top)].iter_mut().zip(views) {
-            let mut total = weights.biases;
+    fn sum_afresh(&mut self, kernels: impl Kernels, weights: &Weights<W>, position: &Position, views: [View; 2]) {
+        let top = usize::from(self.top);
+        for (sums, view) in self.sums.iter_mut().zip(views) {
+            let sum = sums.row_mut(top);
+            sum.copy_from_slice(weights.biases.row(0));
             for square in position.occupied() {
                 if let Some(piece) = position.piece_on(square) {
-                    total = kernels.combine(&total, &weights.inputs[view.input(piece, square)], []);
+                    for (block, added) in sum.iter_mut().zip(weights.inputs.row(view.input(piece, square))) {
+                        *block = kernels.add(block, added);
+                    }
                 }
             }
-            *sum = total;
         }
-        self.states[usize::from(self.top)] = State::Current;
+        self.states[top] = State::Current;
     }
 
     #[inline(always)]
-    fn apply_change(&mut self, kernels: impl Kernels, weights: &Weights<WIDTH>, level: usize, views: [View; 2]) {
+    fn apply_change(&mut self, kernels: impl Kernels, weights: &Weights<W>, level: usize, views: [View; 2]) {
         let State::Moved { from, to, victim } = std::mem::replace(&mut self.states[level], State::Current) else {
             return;
         };
-        for (side, view) in views.into_iter().enumerate() {
-            let row = |(piece, square): Placed| &weights.inputs[view.input(piece, square)];
-            let before = &self.views[level - 1][side];
-            self.views[level][side] = match victim {
-                None => kernels.combine(before, row(to), [row(from)]),
-                Some(victim) => kernels.combine(before, row(to), [row(from), row(victim)]),
-            };
+        for (sums, view) in self.sums.iter_mut().zip(views) {
+            let row = |(piece, square): Placed| weights.inputs.row(view.input(piece, square));
+            let (before, after) = sums.row_and_next(level - 1);
+            match victim {
+                None => combine(kernels, after, before, row(to), [row(from)]),
+                Some(victim) => combine(kernels, after, before, row(to), [row(from), row(victim)]),
+            }
         }
+    }
+}
+
+/// `result = base + added - removed`, in one pass.
+#[inline(always)]
+fn combine<const N: usize>(
+    kernels: impl Kernels,
+    result: &mut [Block],
+    base: &[Block],
+    added: &[Block],
+    removed: [&[Block]; N],
+) {
+    for index in 0..base.len() {
+        let mut block = kernels.add(&base[index], &added[index]);
+        for row in removed {
+            block = kernels.subtract(&block, &row[index]);
+        }
+        result[index] = block;
     }
 }

@@ -6,6 +6,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 /// Twelve pieces on 64 squares.
@@ -31,16 +32,29 @@ pub const fn lengths(width: usize) -> [usize; 4] {
     [INPUTS * width, width, BUCKETS * 2 * width, BUCKETS]
 }
 
+/// Where each of those runs lies among the weights.
+pub fn sections(width: usize) -> [Range<usize>; 4] {
+    let mut end = 0;
+    lengths(width).map(|length| {
+        end += length;
+        end - length..end
+    })
+}
+
 fn file_bytes(width: usize) -> usize {
     HEADER_BYTES + 2 * lengths(width).iter().sum::<usize>() + HASH_BYTES
 }
 
 /// A sound file's bytes, and its width.
 pub fn read(path: &Path) -> Result<(Vec<u8>, usize), String> {
+    let located = |cause: String| format!("{}: {cause}", path.display());
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(file_bytes(MAX_WIDTH) as u64 + 1).read_to_end(&mut bytes));
-    let decoded = read.map_err(|error| error.to_string()).and_then(|_| decode(&bytes));
-    decoded.map(|(width, _)| (bytes, width)).map_err(|cause| format!("{}: {cause}", path.display()))
+    let most_bytes = file_bytes(MAX_WIDTH) as u64 + 1;
+    File::open(path)
+        .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
+        .map_err(|error| located(error.to_string()))?;
+    let (width, _) = decode(&bytes).map_err(located)?;
+    Ok((bytes, width))
 }
 
 /// The width and the weights.
@@ -48,7 +62,8 @@ pub fn decode(bytes: &[u8]) -> Result<(usize, Vec<i16>), String> {
     let Some(&[v0, v1, w0, w1]) = bytes.strip_prefix(MAGIC).and_then(|rest| rest.first_chunk()) else {
         return Err("this is not a standpat network; `standpat-lab train` makes one".into());
     };
-    let (version, width) = (u16::from_le_bytes([v0, v1]), usize::from(u16::from_le_bytes([w0, w1])));
+    let version = u16::from_le_bytes([v0, v1]);
+    let width = usize::from(u16::from_le_bytes([w0, w1]));
     if version != VERSION {
         return Err(format!("the network has format version {version}; this build reads version {VERSION}"));
     }
@@ -62,8 +77,8 @@ pub fn decode(bytes: &[u8]) -> Result<(usize, Vec<i16>), String> {
         return Err("the network is damaged: its checksum does not match".into());
     }
     let weights: Vec<i16> = body[HEADER_BYTES..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-    let [inputs, biases, outputs, _] = lengths(width);
-    if weights[inputs + biases..][..outputs].iter().any(|weight| weight.unsigned_abs() > MOST_OUTPUT_WEIGHT as u16) {
+    let [_, _, outputs, _] = sections(width);
+    if weights[outputs].iter().any(|weight| weight.unsigned_abs() > MOST_OUTPUT_WEIGHT as u16) {
         return Err(format!("the network has an output weight beyond ±{MOST_OUTPUT_WEIGHT}"));
     }
     Ok((width, weights))
@@ -77,12 +92,10 @@ pub fn encode(width: usize, weights: &[i16]) -> Vec<u8> {
 }
 
 pub fn check_width(width: usize) -> Result<(), String> {
-    match (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP) {
-        true => Ok(()),
-        false => {
-            Err(format!("a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}"))
-        }
+    if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
+        return Err(format!("a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}"));
     }
+    Ok(())
 }
 
 fn hash(bytes: &[u8]) -> u64 {

@@ -4,19 +4,21 @@ use super::format::BUCKETS;
 use crate::chess::{Color, Piece, Square};
 
 /// How one side sees the board: from its own end, and mirrored so that its king is on files a to d.
-#[derive(Clone, Copy)]
-pub struct View(usize);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct View(u8);
 
 impl View {
     #[inline(always)]
     pub fn new(side: Color, king: Square) -> Self {
         // Pieces alternate in colour, so bit 6 of an input swaps the sides.
-        Self(side as usize * (64 | 56) + if is_mirrored(king) { 7 } else { 0 })
+        let turned = side as u8 * (64 | 56);
+        let mirrored = if is_mirrored(king) { 7 } else { 0 };
+        Self(turned | mirrored)
     }
 
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
-        (piece as usize * 64 + square.index()) ^ self.0
+        (piece as usize * 64 + square.index()) ^ usize::from(self.0)
     }
 }
 

@@ -2,30 +2,19 @@
 #![allow(unsafe_code)]
 
 use super::format::HIDDEN_ONE;
-
-/// `WIDTH` is a multiple of 32, so a row is a whole number of aligned vectors.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Row<const WIDTH: usize>(pub [i16; WIDTH]);
-
-impl<const WIDTH: usize> Row<WIDTH> {
-    pub const ZERO: Self = Self([0; WIDTH]);
-}
+use super::rows::Block;
 
 /// Holding one is proof that the processor can run it.
 pub trait Kernels: Copy {
     /// Runs `work`, and whatever is inlined into it, with these kernels' instructions.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
-    fn combine<const WIDTH: usize, const N: usize>(
-        self,
-        base: &Row<WIDTH>,
-        added: &Row<WIDTH>,
-        removed: [&Row<WIDTH>; N],
-    ) -> Row<WIDTH>;
+    fn add(self, left: &Block, right: &Block) -> Block;
 
-    /// The sum of each clipped value, squared, times its weight.
-    fn activate<const WIDTH: usize>(self, views: [&Row<WIDTH>; 2], weights: &[Row<WIDTH>; 2]) -> i32;
+    fn subtract(self, left: &Block, right: &Block) -> Block;
+
+    /// The sum of each clipped value, squared, times its weight. All four rows have one length.
+    fn activate(self, views: [&[Block]; 2], weights: [&[Block]; 2]) -> i32;
 }
 
 /// Plain loops, which the compiler turns into SSE2 or NEON.
@@ -39,24 +28,24 @@ impl Kernels for Portable {
     }
 
     #[inline(always)]
-    fn combine<const WIDTH: usize, const N: usize>(
-        self,
-        base: &Row<WIDTH>,
-        added: &Row<WIDTH>,
-        removed: [&Row<WIDTH>; N],
-    ) -> Row<WIDTH> {
-        Row(std::array::from_fn(|at| {
-            removed.iter().fold(base.0[at].wrapping_add(added.0[at]), |sum, row| sum.wrapping_sub(row.0[at]))
-        }))
+    fn add(self, left: &Block, right: &Block) -> Block {
+        Block(std::array::from_fn(|lane| left.0[lane].wrapping_add(right.0[lane])))
     }
 
     #[inline(always)]
-    fn activate<const WIDTH: usize>(self, views: [&Row<WIDTH>; 2], weights: &[Row<WIDTH>; 2]) -> i32 {
+    fn subtract(self, left: &Block, right: &Block) -> Block {
+        Block(std::array::from_fn(|lane| left.0[lane].wrapping_sub(right.0[lane])))
+    }
+
+    #[inline(always)]
+    fn activate(self, views: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
         let mut sum = 0i32;
         for (view, weights) in views.into_iter().zip(weights) {
-            for (value, &weight) in view.0.iter().zip(&weights.0) {
-                let clipped = (*value).clamp(0, HIDDEN_ONE as i16);
-                sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
+            for (values, weights) in view.iter().zip(weights) {
+                for (value, &weight) in values.0.iter().zip(&weights.0) {
+                    let clipped = (*value).clamp(0, HIDDEN_ONE as i16);
+                    sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
+                }
             }
         }
         sum
@@ -72,7 +61,7 @@ mod x86 {
 
     use paste::paste;
 
-    use super::{HIDDEN_ONE, Kernels, Row};
+    use super::{Block, HIDDEN_ONE, Kernels};
     use crate::platform::cpu;
 
     macro_rules! vector_kernels {
@@ -81,7 +70,7 @@ mod x86 {
             pub struct $name(());
 
             impl $name {
-                const LANES: usize = $bits / 16;
+                const VECTORS: usize = 8 * size_of::<Block>() / $bits;
 
                 #[inline(always)]
                 pub fn new() -> Option<Self> {
@@ -89,9 +78,15 @@ mod x86 {
                 }
 
                 #[inline(always)]
-                fn load<const WIDTH: usize>(row: &Row<WIDTH>, vector: usize) -> [<__m $bits i>] {
-                    // SAFETY: the slice has a vector's size and alignment, and any bits are a valid vector.
-                    unsafe { *row.0[vector * Self::LANES..][..Self::LANES].as_ptr().cast() }
+                fn vectors(block: &Block) -> [[<__m $bits i>]; Self::VECTORS] {
+                    // SAFETY: the sizes agree, and any bits are valid vectors.
+                    unsafe { std::mem::transmute(*block) }
+                }
+
+                #[inline(always)]
+                fn block(vectors: [[<__m $bits i>]; Self::VECTORS]) -> Block {
+                    // SAFETY: the sizes agree, and any bits are a valid block.
+                    unsafe { std::mem::transmute(vectors) }
                 }
             }
 
@@ -107,39 +102,44 @@ mod x86 {
                 }
 
                 #[inline(always)]
-                fn combine<const WIDTH: usize, const N: usize>(
-                    self,
-                    base: &Row<WIDTH>,
-                    added: &Row<WIDTH>,
-                    removed: [&Row<WIDTH>; N],
-                ) -> Row<WIDTH> {
-                    let mut result = Row::ZERO;
-                    for (vector, lanes) in result.0.chunks_exact_mut(Self::LANES).enumerate() {
-                        // SAFETY: `new` found the instructions, and `lanes` has a vector's size and alignment.
-                        unsafe {
-                            let mut sum = [<_mm $bits _add_epi16>](Self::load(base, vector), Self::load(added, vector));
-                            for row in removed {
-                                sum = [<_mm $bits _sub_epi16>](sum, Self::load(row, vector));
-                            }
-                            *lanes.as_mut_ptr().cast() = sum;
-                        }
+                fn add(self, left: &Block, right: &Block) -> Block {
+                    let mut result = Self::vectors(left);
+                    for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
+                        // SAFETY: `new` found the instruction.
+                        *vector = unsafe { [<_mm $bits _add_epi16>](*vector, *other) };
                     }
-                    result
+                    Self::block(result)
+                }
+
+                #[inline(always)]
+                fn subtract(self, left: &Block, right: &Block) -> Block {
+                    let mut result = Self::vectors(left);
+                    for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
+                        // SAFETY: `new` found the instruction.
+                        *vector = unsafe { [<_mm $bits _sub_epi16>](*vector, *other) };
+                    }
+                    Self::block(result)
                 }
 
                 /// The weight is multiplied in before the square, so that the first product fits in 16 bits.
                 #[inline(always)]
-                fn activate<const WIDTH: usize>(self, views: [&Row<WIDTH>; 2], weights: &[Row<WIDTH>; 2]) -> i32 {
+                fn activate(self, views: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
                     // SAFETY: `new` found the instructions, and any vector is a valid array of its size.
                     let sums: [i32; $bits / 32] = unsafe {
-                        let (zero, one) = ([<_mm $bits _set1_epi16>](0), [<_mm $bits _set1_epi16>](HIDDEN_ONE as i16));
+                        let zero = [<_mm $bits _set1_epi16>](0);
+                        let one = [<_mm $bits _set1_epi16>](HIDDEN_ONE as i16);
                         let mut sums = zero;
-                        for vector in 0..WIDTH / Self::LANES {
+                        for block in 0..views[0].len() {
                             for side in 0..2 {
-                                let floored = [<_mm $bits _max_epi16>](Self::load(views[side], vector), zero);
-                                let clipped = [<_mm $bits _min_epi16>](floored, one);
-                                let weighted = [<_mm $bits _mullo_epi16>](clipped, Self::load(&weights[side], vector));
-                                sums = [<_mm $bits _add_epi32>](sums, [<_mm $bits _madd_epi16>](weighted, clipped));
+                                let values = Self::vectors(&views[side][block]);
+                                let weights = Self::vectors(&weights[side][block]);
+                                for vector in 0..Self::VECTORS {
+                                    let floored = [<_mm $bits _max_epi16>](values[vector], zero);
+                                    let clipped = [<_mm $bits _min_epi16>](floored, one);
+                                    let weighted = [<_mm $bits _mullo_epi16>](clipped, weights[vector]);
+                                    let products = [<_mm $bits _madd_epi16>](weighted, clipped);
+                                    sums = [<_mm $bits _add_epi32>](sums, products);
+                                }
                             }
                         }
                         std::mem::transmute::<[<__m $bits i>], [i32; $bits / 32]>(sums)

@@ -4,49 +4,38 @@ mod accumulator;
 pub mod format;
 pub mod inputs;
 pub mod kernels;
+mod rows;
+mod weights;
 
 use std::sync::Arc;
 
 use self::accumulator::Accumulators;
-use self::format::{BUCKETS, HIDDEN_ONE, INPUTS, OUTPUT_ONE};
-use self::kernels::{Kernels, Row};
+use self::format::{HIDDEN_ONE, OUTPUT_ONE};
+use self::kernels::Kernels;
+use self::rows::{AnyWidth, FixedWidth, Width};
+use self::weights::Weights;
 use super::Evaluator;
 use crate::chess::{Move, Position};
-use crate::platform::memory::boxed_array;
 
 /// Centipawns per unit of output. The output is the logit of the expected result.
 pub const SCALE: i32 = 200;
 
-struct Weights<const WIDTH: usize> {
-    inputs: Box<[Row<WIDTH>; INPUTS]>,
-    biases: Row<WIDTH>,
-    /// By bucket; for the mover's view, then the opponent's.
-    outputs: [[Row<WIDTH>; 2]; BUCKETS],
-    output_biases: [i16; BUCKETS],
-}
+/// A stamped variant's network, whose width is a constant.
+pub type Network<const WIDTH: usize> = Nnue<FixedWidth<WIDTH>>;
+/// The twin's network, which takes a file of any width.
+pub type AnyNetwork = Nnue<AnyWidth>;
 
+/// An efficiently updatable neural network (NNUE): a move changes its hidden layer by a few rows of weights.
 #[derive(Clone)]
-pub struct Network<const WIDTH: usize> {
-    weights: Arc<Weights<WIDTH>>,
-    accumulators: Accumulators<WIDTH>,
+pub struct Nnue<W> {
+    weights: Arc<Weights<W>>,
+    accumulators: Accumulators<W>,
 }
 
-impl<const WIDTH: usize> Network<WIDTH> {
+impl<W: Width> Nnue<W> {
     pub fn load(file: &[u8]) -> Result<Self, String> {
-        let (width, weights) = format::decode(file)?;
-        if width != WIDTH {
-            return Err(format!(
-                "the network has width {width} and this build has {WIDTH}; a width needs a rebuild, with EVALFILE set to the file"
-            ));
-        }
-        let mut weights = weights.into_iter();
-        let mut next = || weights.next().unwrap_or_default();
-        let mut row = || Row(std::array::from_fn(|_| next()));
-        let mut inputs = boxed_array(Row::ZERO);
-        inputs.fill_with(&mut row);
-        let (biases, outputs) = (row(), std::array::from_fn(|_| [row(), row()]));
-        let weights = Weights { inputs, biases, outputs, output_biases: std::array::from_fn(|_| next()) };
-        Ok(Self { weights: Arc::new(weights), accumulators: Accumulators::new() })
+        let weights = Weights::load(file)?;
+        Ok(Self { accumulators: Accumulators::new(weights.width), weights: Arc::new(weights) })
     }
 
     pub fn embedded(file: &[u8]) -> Self {
@@ -55,9 +44,12 @@ impl<const WIDTH: usize> Network<WIDTH> {
 
     #[inline(always)]
     fn forward(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
-        let views = self.accumulators.current(kernels, &self.weights, position);
-        let (us, bucket) = (position.side(), inputs::bucket(position.occupied().count() as usize));
-        let sum = kernels.activate([&views[us], &views[!us]], &self.weights.outputs[bucket]);
+        self.accumulators.update(kernels, &self.weights, position);
+        let us = position.side();
+        let views = [self.accumulators.hidden_layer(us), self.accumulators.hidden_layer(!us)];
+        let bucket = inputs::bucket(position.occupied().count() as usize);
+        let outputs = [self.weights.outputs.row(2 * bucket), self.weights.outputs.row(2 * bucket + 1)];
+        let sum = kernels.activate(views, outputs);
         (sum / HIDDEN_ONE + i32::from(self.weights.output_biases[bucket])) * SCALE / (HIDDEN_ONE * OUTPUT_ONE)
     }
 
@@ -65,7 +57,7 @@ impl<const WIDTH: usize> Network<WIDTH> {
     fn prepare_with(&mut self, kernels: impl Kernels, position: &Position) {
         kernels.run(
             #[inline(always)]
-            || _ = self.accumulators.current(kernels, &self.weights, position),
+            || self.accumulators.update(kernels, &self.weights, position),
         );
     }
 
@@ -92,7 +84,7 @@ macro_rules! with_best_kernels {
     }};
 }
 
-impl<const WIDTH: usize> Evaluator for Network<WIDTH> {
+impl<W: Width> Evaluator for Nnue<W> {
     #[inline]
     fn evaluate(&mut self, position: &Position) -> i32 {
         with_best_kernels!(self.evaluate_with(position))
