@@ -114,7 +114,7 @@ pub fn games(bytes: &[u8]) {
     let Ok(mut reader) = Reader::new(bytes) else { return };
     while let Ok(Some(game)) = reader.next_game() {
         let mut pack = |sample: &samples::Sample| {
-            assert_eq!(sample.packed().occ.count_ones() as i32, sample.position.occupied().count());
+            assert_eq!(sample.bullet_board().occ.count_ones() as i32, sample.position.occupied().count());
             Ok(())
         };
         samples::each_in_game(&game, 0.5, false, &mut pack).unwrap();

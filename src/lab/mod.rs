@@ -7,6 +7,7 @@ mod analysis;
 mod cli;
 mod commands;
 mod games;
+mod learn;
 mod output;
 mod player;
 mod report;

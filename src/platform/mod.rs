@@ -3,3 +3,4 @@
 pub mod cpu;
 pub mod memory;
 mod pext;
+pub mod priority;

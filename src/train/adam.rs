@@ -3,33 +3,42 @@
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
+/// Added to every slope, it keeps an unused weight's moments out of the slow subnormal range.
+const LEAST_SLOPE: f32 = 1e-15;
 
 /// Running means of each weight's gradient, and of its square.
 pub struct Adam {
     pub means: Vec<f32>,
     pub squares: Vec<f32>,
+    pub steps: u64,
 }
 
 impl Adam {
     pub fn new(weights: usize) -> Self {
-        Self { means: vec![0.0; weights], squares: vec![0.0; weights] }
+        Self { means: vec![0.0; weights], squares: vec![0.0; weights], steps: 0 }
     }
 
     /// Moves the weights against the gradient and toward zero, and clears the gradient.
     #[inline(always)]
     pub fn step(&mut self, weights: &mut [f32], gradient: &mut [f32], rate: f32, weight_decay: f32) {
+        self.steps += 1;
+        // The running means start at zero, so at first they are too small by these shares.
+        let filled = |decay: f32| 1.0 - decay.powf(self.steps as f32);
+        let correction = filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
         let moments = self.means.iter_mut().zip(&mut self.squares);
         for ((weight, slope), (mean, square)) in weights.iter_mut().zip(gradient).zip(moments) {
-            // The tiny addend keeps an unused weight's moments out of the slow subnormal range.
-            let slope = std::mem::take(slope) + 1e-15;
+            let slope = std::mem::take(slope) + LEAST_SLOPE;
             *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
             *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
-            *weight -= rate * (*mean / (square.sqrt() + EPSILON) + weight_decay * *weight);
+            let direction = correction * *mean / (square.sqrt() + EPSILON);
+            *weight -= rate * (direction + weight_decay * *weight);
         }
     }
 }
 
 /// The rate's factor once `progress` of the training is done: a short rise, then half a cosine.
 pub fn schedule(progress: f32) -> f32 {
-    (0.05 + 50.0 * progress).min(0.505 + 0.495 * (std::f32::consts::PI * progress).cos())
+    let rise = 0.05 + 50.0 * progress;
+    let fall = 0.505 + 0.495 * (std::f32::consts::PI * progress).cos();
+    rise.min(fall)
 }

@@ -1,8 +1,12 @@
 //! Fitting the handcrafted evaluation's weights, by gradient descent on the counts of its terms.
 
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
 use super::adam::{Adam, schedule};
-use super::samples::{Sample, Split};
-use super::{sigmoid, target};
+use super::samples::{self, Sample};
+use super::target::{sigmoid, target};
 use crate::chess::{Color, PieceKind, Square};
 use crate::eval::handcrafted::terms::{self, COUNT, Tally, Term};
 use crate::eval::handcrafted::{FULL_SCALE, endgame_scale};
@@ -18,12 +22,45 @@ const RATE: f32 = 1.0;
 const PULL: f32 = 0.0005;
 
 /// A position as the fitter sees it, from White's side.
-pub struct Example {
+struct Example {
     counts: Box<[(u16, i16)]>,
     middlegame_share: f32,
     /// If White leads, and if Black does.
     endgame_shares: [f32; 2],
     target: f32,
+}
+
+/// Examples to learn from, and others for checking what was learned. They are all in memory.
+pub struct Examples {
+    training: Vec<Example>,
+    held_out: Vec<Example>,
+}
+
+impl Examples {
+    pub fn load(paths: &[PathBuf], result_weight: f32) -> Result<Self> {
+        let mut examples = Self { training: Vec::new(), held_out: Vec::new() };
+        for path in paths {
+            samples::each_in_file(path, 0.0, |sample| {
+                let part = if sample.is_held_out { &mut examples.held_out } else { &mut examples.training };
+                part.try_reserve(1).context("the positions do not fit in memory")?;
+                part.push(Example::new(sample, result_weight));
+                Ok(())
+            })?;
+        }
+        let has_both = !examples.training.is_empty() && !examples.held_out.is_empty();
+        ensure!(has_both, "there are too few games to learn from");
+        Ok(examples)
+    }
+
+    pub fn training_count(&self) -> usize {
+        self.training.len()
+    }
+}
+
+struct Prediction {
+    expected_result: f32,
+    /// Of the middlegame and the endgame weights.
+    shares: [f32; 2],
 }
 
 impl Tally for [i16; COUNT] {
@@ -33,8 +70,9 @@ impl Tally for [i16; COUNT] {
 }
 
 impl Example {
-    pub fn new(sample: &Sample, result_weight: f32) -> Self {
-        let (position, mut counts) = (sample.position, [0; COUNT]);
+    fn new(sample: &Sample, result_weight: f32) -> Self {
+        let position = sample.position;
+        let mut counts = [0; COUNT];
         terms::pawn_structure(position, &mut counts);
         terms::pieces(position, &mut counts);
         let middlegame_share = phase(position) as f32 / FULL_PHASE as f32;
@@ -48,46 +86,60 @@ impl Example {
         }
     }
 
-    /// The expected result, and each phase's share in it.
-    fn predict(&self, weights: &[[f32; 2]]) -> (f32, [f32; 2]) {
-        let mut sums = [0.0; 2];
+    fn predict(&self, weights: &[[f32; 2]]) -> Prediction {
+        let mut middlegame = 0.0;
+        let mut endgame = 0.0;
         for &(index, count) in &self.counts {
-            sums = [0, 1].map(|phase| sums[phase] + weights[usize::from(index)][phase] * f32::from(count));
+            let [early, late] = weights[usize::from(index)];
+            middlegame += early * f32::from(count);
+            endgame += late * f32::from(count);
         }
-        let shares = [self.middlegame_share, self.endgame_shares[Color::from_white(sums[1] > 0.0)]];
-        (sigmoid((sums[0] * shares[0] + sums[1] * shares[1]) / SCALE as f32), shares)
+        let endgame_share = self.endgame_shares[Color::from_white(endgame > 0.0)];
+        let centipawns = middlegame * self.middlegame_share + endgame * endgame_share;
+        Prediction {
+            expected_result: sigmoid(centipawns / SCALE as f32),
+            shares: [self.middlegame_share, endgame_share],
+        }
+    }
+
+    fn add_gradient(&self, weights: &[[f32; 2]], gradient: &mut [[f32; 2]]) {
+        let Prediction { expected_result, shares } = self.predict(weights);
+        let slope = (expected_result - self.target) * expected_result * (1.0 - expected_result);
+        for &(index, count) in &self.counts {
+            for (entry, share) in gradient[usize::from(index)].iter_mut().zip(shares) {
+                *entry += slope * share * f32::from(count);
+            }
+        }
+    }
+
+    fn loss(&self, weights: &[[f32; 2]]) -> f64 {
+        f64::from(self.predict(weights).expected_result - self.target).powi(2)
     }
 }
 
 /// Middlegame and endgame weights. `after_epoch` hears the held-out loss, and says whether to go on.
-pub fn fit(examples: &mut Split<Example>, epochs: usize, mut after_epoch: impl FnMut(f32) -> bool) -> Vec<[f32; 2]> {
-    let (start, mut random) = (starting_weights(), Random::new(0));
-    let (mut weights, mut shifts, mut gradient) = (start.clone(), vec![0.0; 2 * COUNT], vec![[0.0; 2]; COUNT]);
+pub fn fit(examples: &mut Examples, epochs: usize, mut after_epoch: impl FnMut(f64) -> bool) -> Vec<[f32; 2]> {
+    let start = starting_weights();
+    let mut weights = start.clone();
+    // The optimiser sees only how far each weight has moved, so that its decay pulls toward the start.
+    let mut shifts = vec![0.0; 2 * COUNT];
+    let mut gradient = vec![[0.0; 2]; COUNT];
     let mut adam = Adam::new(2 * COUNT);
+    let mut random = Random::new(0);
     for epoch in 0..epochs {
+        let rate = RATE * schedule((epoch as f32 + 0.5) / epochs as f32);
         random.shuffle(&mut examples.training);
         for batch in examples.training.chunks(BATCH) {
             for example in batch {
-                let (expected, shares) = example.predict(&weights);
-                let slope = (expected - example.target) * expected * (1.0 - expected);
-                for &(index, count) in &example.counts {
-                    let entry = &mut gradient[usize::from(index)];
-                    *entry = [0, 1].map(|phase| entry[phase] + slope * shares[phase] * f32::from(count));
-                }
+                example.add_gradient(&weights, &mut gradient);
             }
-            adam.step(
-                &mut shifts,
-                gradient.as_flattened_mut(),
-                RATE * schedule((epoch as f32 + 0.5) / epochs as f32),
-                PULL,
-            );
-            for ((weight, start), shift) in weights.as_flattened_mut().iter_mut().zip(start.as_flattened()).zip(&shifts)
-            {
-                *weight = start + shift;
+            adam.step(&mut shifts, gradient.as_flattened_mut(), rate, PULL);
+            for (index, weight) in weights.as_flattened_mut().iter_mut().enumerate() {
+                *weight = start.as_flattened()[index] + shifts[index];
             }
         }
-        let errors = examples.held_out.iter().map(|example| (example.predict(&weights).0 - example.target).powi(2));
-        if !after_epoch((errors.map(f64::from).sum::<f64>() / examples.held_out.len() as f64) as f32) {
+        let total_loss: f64 = examples.held_out.iter().map(|example| example.loss(&weights)).sum();
+        if !after_epoch(total_loss / examples.held_out.len() as f64) {
             break;
         }
     }

@@ -2,35 +2,47 @@
 //!
 //! Two lines of text (the magic with the version, and the settings), then games. A game is the length of
 //! its FEN (8 bits), the FEN, White's half points (8 bits), its number of moves (16 bits), and for each the
-//! move and the mover's score (16 bits each), in little-endian order.
+//! move and the mover's score (16 bits each), in little-endian order. A score of -32768 stands for none.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::chess::{Move, Position, Rules};
 
-const MAGIC: &str = "standpat-games";
+pub const MAGIC: &str = "standpat-games";
+pub const MOST_MOVES: usize = u16::MAX as usize;
 const VERSION: &str = "1";
 const MAX_HEADER_BYTES: u64 = 1 << 16;
+const NO_SCORE: i16 = i16::MIN;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayedGame {
     pub start: Position,
     pub white_half_points: u8,
-    /// Each with its search's score, for the side that played it.
-    pub moves: Vec<(Move, i16)>,
+    pub moves: Vec<ScoredMove>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScoredMove {
+    pub mv: Move,
+    /// For the side that played it. A book move has none, nor has a search that ended with only a bound.
+    pub score: Option<i16>,
 }
 
 impl PlayedGame {
     pub fn encode(&self) -> Vec<u8> {
         let fen = self.start.to_string();
-        let count = (self.moves.len() as u16).to_le_bytes();
-        let mut bytes = [&[fen.len() as u8], fen.as_bytes(), &[self.white_half_points], &count].concat();
-        bytes
-            .extend(self.moves.iter().flat_map(|(mv, score)| [mv.bits().to_le_bytes(), score.to_le_bytes()]).flatten());
+        let mut bytes = vec![fen.len() as u8];
+        bytes.extend(fen.as_bytes());
+        bytes.push(self.white_half_points);
+        bytes.extend((self.moves.len() as u16).to_le_bytes());
+        for played in &self.moves {
+            bytes.extend(played.mv.bits().to_le_bytes());
+            bytes.extend(played.score.unwrap_or(NO_SCORE).to_le_bytes());
+        }
         bytes
     }
 }
@@ -40,62 +52,105 @@ pub fn header(settings: &str) -> String {
     format!("{MAGIC} {VERSION}\n{settings}\n")
 }
 
+/// How much a file holds. A position counts whether or not it is fit to learn from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Count {
+    pub games: u64,
+    pub positions: u64,
+}
+
+impl Count {
+    pub fn add(&mut self, game: &PlayedGame) {
+        self.games += 1;
+        self.positions += game.moves.len() as u64;
+    }
+}
+
 pub struct Reader<R> {
     input: R,
     pub settings: String,
-    /// The length of the header and of the games read so far.
-    pub whole_bytes: u64,
+    /// Where the next game starts.
+    pub offset: u64,
 }
 
 impl Reader<BufReader<File>> {
     pub fn open(path: &Path) -> Result<Self> {
         Self::new(BufReader::new(File::open(path)?))
     }
+
+    /// Goes to a game whose `offset` was noted earlier.
+    pub fn seek(&mut self, offset: u64) -> io::Result<()> {
+        self.offset = self.input.seek(SeekFrom::Start(offset))?;
+        Ok(())
+    }
 }
 
 impl<R: BufRead> Reader<R> {
     pub fn new(mut input: R) -> Result<Self> {
-        let mut line = || {
-            let mut bytes = Vec::new();
-            input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut bytes)?;
-            String::from_utf8(bytes).ok().and_then(|line| line.strip_suffix('\n').map(String::from)).ok_or_else(foreign)
-        };
-        let first = line()?;
-        let version = first.strip_prefix(MAGIC).and_then(|rest| rest.strip_prefix(' ')).ok_or_else(foreign)?;
+        let first_line = header_line(&mut input)?;
+        let version = first_line.strip_prefix(MAGIC).and_then(|rest| rest.strip_prefix(' ')).ok_or_else(foreign)?;
         ensure!(version == VERSION, "the games have format version {version:?}; this build reads version {VERSION}");
-        let settings = line()?;
-        Ok(Self { input, whole_bytes: header(&settings).len() as u64, settings })
+        let settings = header_line(&mut input)?;
+        Ok(Self { input, offset: header(&settings).len() as u64, settings })
     }
 
     /// `None` at the end. A last game that was cut off while being written does not count.
     pub fn next_game(&mut self) -> Result<Option<PlayedGame>> {
         match self.read_game() {
-            Err(error) if error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::UnexpectedEof) => Ok(None),
-            game => game.map(Some).with_context(|| format!("the game at byte {} is damaged", self.whole_bytes)),
+            Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::UnexpectedEof) => Ok(None),
+            game => game.map(Some).with_context(|| format!("the game at byte {} is damaged", self.offset)),
         }
+    }
+
+    /// Reads to the end.
+    pub fn count(&mut self) -> Result<Count> {
+        let mut count = Count::default();
+        while let Some(game) = self.next_game()? {
+            count.add(&game);
+        }
+        Ok(count)
     }
 
     fn read_game(&mut self) -> Result<PlayedGame> {
-        let fen_length = self.bytes(1)?[0];
-        let (fen, fields) = (self.bytes(fen_length.into())?, self.bytes(3)?);
+        let [fen_length] = self.array()?;
+        let fen = self.bytes(fen_length.into())?;
+        let [white_half_points, count_low, count_high] = self.array()?;
         let start = Position::from_fen(&String::from_utf8_lossy(&fen), Rules::Chess960)?;
-        ensure!(fields[0] <= 2, "its result is {}", fields[0]);
-        let steps = self.bytes(4 * usize::from(u16::from_le_bytes([fields[1], fields[2]])))?;
-        let (mut position, mut moves) = (start.clone(), Vec::new());
-        for &[m0, m1, s0, s1] in steps.as_chunks().0 {
-            let mv = Move::from_present_bits(u16::from_le_bytes([m0, m1]));
+        ensure!(white_half_points <= 2, "its result is {white_half_points}");
+        let move_count = usize::from(u16::from_le_bytes([count_low, count_high]));
+        let steps = self.bytes(4 * move_count)?;
+
+        let mut position = start.clone();
+        let mut moves = Vec::with_capacity(move_count);
+        for &[move_low, move_high, score_low, score_high] in steps.as_chunks().0 {
+            let mv = Move::from_present_bits(u16::from_le_bytes([move_low, move_high]));
             ensure!(position.is_legal(mv), "{mv:?} is not legal in {position}");
             position = position.play(mv);
-            moves.push((mv, i16::from_le_bytes([s0, s1])));
+            let score = i16::from_le_bytes([score_low, score_high]);
+            moves.push(ScoredMove { mv, score: (score != NO_SCORE).then_some(score) });
         }
-        self.whole_bytes += (1 + fen.len() + fields.len() + steps.len()) as u64;
-        Ok(PlayedGame { start, white_half_points: fields[0], moves })
+        self.offset += (1 + fen.len() + 3 + steps.len()) as u64;
+        Ok(PlayedGame { start, white_half_points, moves })
     }
 
-    fn bytes(&mut self, count: usize) -> std::io::Result<Vec<u8>> {
-        let mut bytes = vec![0; count];
-        self.input.read_exact(&mut bytes).map(|()| bytes)
+    fn array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
+        let mut bytes = [0; N];
+        self.input.read_exact(&mut bytes)?;
+        Ok(bytes)
     }
+
+    fn bytes(&mut self, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; count];
+        self.input.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+fn header_line(input: &mut impl BufRead) -> Result<String> {
+    let mut bytes = Vec::new();
+    input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut bytes)?;
+    let line = bytes.strip_suffix(b"\n").and_then(|line| str::from_utf8(line).ok());
+    line.map(String::from).ok_or_else(foreign)
 }
 
 fn foreign() -> anyhow::Error {

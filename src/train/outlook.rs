@@ -3,16 +3,16 @@
 //! The next moves' scores see further than this move's, and are far less noisy than the game's result.
 
 use super::games::PlayedGame;
-use super::sigmoid;
+use super::target::expected_result;
 use crate::chess::Color;
 use crate::eval::network::SCALE;
 
 /// Keeps a certain result's score finite.
 const LEAST_CHANCE: f32 = 1e-5;
 
-/// A score for each move, for its player. `foresight` is the share of the next move's outlook in each, λ.
-pub fn scores(game: &PlayedGame, foresight: f32) -> Vec<i16> {
-    let mut scores: Vec<i16> = game.moves.iter().map(|&(_, score)| score).collect();
+/// A score for each move that has one, for its player. `foresight` is the share of the next move's outlook, λ.
+pub fn scores(game: &PlayedGame, foresight: f32) -> Vec<Option<i16>> {
+    let mut scores: Vec<Option<i16>> = game.moves.iter().map(|played| played.score).collect();
     if foresight == 0.0 {
         return scores;
     }
@@ -20,18 +20,29 @@ pub fn scores(game: &PlayedGame, foresight: f32) -> Vec<i16> {
     let ends_with_white_to_move = (game.start.side() == Color::White) == scores.len().is_multiple_of(2);
     let mut outlook = if ends_with_white_to_move { white_result } else { 1.0 - white_result };
     for score in scores.iter_mut().rev() {
-        outlook = (1.0 - foresight) * sigmoid(f32::from(*score) / SCALE as f32) + foresight * (1.0 - outlook);
-        let chance = outlook.clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE);
-        *score = (SCALE as f32 * (chance / (1.0 - chance)).ln()).round() as i16;
+        // A move earlier, it is the other side's.
+        outlook = 1.0 - outlook;
+        if let Some(score) = score {
+            outlook = (1.0 - foresight) * expected_result(*score) + foresight * outlook;
+            *score = centipawns(outlook);
+        }
     }
     scores
+}
+
+fn centipawns(expected_result: f32) -> i16 {
+    let chance = expected_result.clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE);
+    (SCALE as f32 * (chance / (1.0 - chance)).ln()).round() as i16
 }
 
 #[test]
 fn a_win_shows_in_earlier_scores_less_and_less() {
     let start = crate::chess::Position::start();
-    let game = PlayedGame { moves: vec![(start.legal_moves()[0], 0); 3], start, white_half_points: 2 };
-    assert_eq!(scores(&game, 0.0), [0, 0, 0]);
+    let level = super::games::ScoredMove { mv: start.legal_moves()[0], score: Some(0) };
+    let mut game = PlayedGame { moves: vec![level; 3], start, white_half_points: 2 };
+    assert_eq!(scores(&game, 0.0), [Some(0); 3]);
     // White's chances are 9, 10 and 12 in 16.
-    assert_eq!(scores(&game, 0.5), [50, -102, 220]);
+    assert_eq!(scores(&game, 0.5), [Some(50), Some(-102), Some(220)]);
+    game.moves[1].score = None;
+    assert_eq!(scores(&game, 0.5), [Some(102), None, Some(220)]);
 }

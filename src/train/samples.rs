@@ -1,13 +1,13 @@
 //! The positions of stored games that are fit to learn from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bulletformat::ChessBoard;
 
 use super::games::{PlayedGame, Reader};
 use super::outlook;
-use crate::chess::{Color, PieceKind, Position};
+use crate::chess::{Color, Move, PieceKind, Position};
 
 /// One game in this many is held out. Splitting by position would leak, since neighbours are alike.
 const HELD_OUT_EVERY: u64 = 40;
@@ -23,54 +23,38 @@ pub struct Sample<'a> {
 
 impl Sample<'_> {
     /// In 32 bytes, from the mover's side, as GPU trainers read it.
-    pub fn packed(&self) -> ChessBoard {
-        let ([white, black], [pawns, knights, bishops, rooks, queens, kings]) = (
-            Color::ALL.map(|color| self.position.colored(color).0),
-            PieceKind::ALL.map(|kind| self.position.all(kind).0),
-        );
-        let (side, result) = (self.position.side() as usize, f32::from(self.white_half_points) / 2.0);
-        ChessBoard::from_raw(
-            [white, black, pawns, knights, bishops, rooks, queens, kings],
-            side,
-            self.white_score,
-            result,
-        )
-        .expect("a position has two kings and at most 32 pieces")
+    pub fn bullet_board(&self) -> ChessBoard {
+        let [white, black] = Color::ALL.map(|color| self.position.colored(color).0);
+        let [pawns, knights, bishops, rooks, queens, kings] = PieceKind::ALL.map(|kind| self.position.all(kind).0);
+        let bitboards = [white, black, pawns, knights, bishops, rooks, queens, kings];
+        let result = f32::from(self.white_half_points) / 2.0;
+        ChessBoard::from_raw(bitboards, self.position.side() as usize, self.white_score, result)
+            .expect("a position has two kings and at most 32 pieces")
     }
 }
 
-/// Samples for learning, and others for checking what was learned.
-pub struct Split<T> {
-    pub training: Vec<T>,
-    pub held_out: Vec<T>,
+/// Whether a file's game of this number, from 0, only checks what was learned from the others.
+pub fn is_held_out(game_number: u64) -> bool {
+    game_number.is_multiple_of(HELD_OUT_EVERY)
 }
 
-pub fn load<T>(paths: &[PathBuf], foresight: f32, mut convert: impl FnMut(&Sample) -> T) -> Result<Split<T>> {
-    let mut split = Split { training: Vec::new(), held_out: Vec::new() };
-    for path in paths {
-        each_in_file(path, foresight, |sample| {
-            let part = if sample.is_held_out { &mut split.held_out } else { &mut split.training };
-            part.try_reserve(1).context("the positions do not fit in memory")?;
-            part.push(convert(sample));
-            Ok(())
-        })?;
-    }
-    ensure!(!split.training.is_empty() && !split.held_out.is_empty(), "there are too few games to learn from");
-    Ok(split)
+/// In check, or before a capture, the score is quiescence's work and not the evaluation's.
+fn is_quiet(position: &Position, best_move: Move) -> bool {
+    !position.in_check() && !position.is_noisy(best_move)
 }
 
 /// `foresight` is that of `outlook::scores`.
 pub fn each_in_file(path: &Path, foresight: f32, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
     let name = || path.display().to_string();
-    let (mut reader, mut games) = (Reader::open(path).with_context(name)?, 0);
+    let mut reader = Reader::open(path).with_context(name)?;
+    let mut game_number = 0;
     while let Some(game) = reader.next_game().with_context(name)? {
-        each_in_game(&game, foresight, games % HELD_OUT_EVERY == 0, &mut each)?;
-        games += 1;
+        each_in_game(&game, foresight, is_held_out(game_number), &mut each)?;
+        game_number += 1;
     }
     Ok(())
 }
 
-/// In check, or before a capture, the score is quiescence's work and not the evaluation's.
 pub fn each_in_game(
     game: &PlayedGame,
     foresight: f32,
@@ -78,12 +62,16 @@ pub fn each_in_game(
     each: &mut impl FnMut(&Sample) -> Result<()>,
 ) -> Result<()> {
     let mut position = game.start.clone();
-    for (&(mv, score), outlook) in game.moves.iter().zip(outlook::scores(game, foresight)) {
-        if !position.in_check() && !position.is_noisy(mv) && (-MOST_CENTIPAWNS..MOST_CENTIPAWNS).contains(&score) {
-            let white_score = if position.side() == Color::White { outlook } else { outlook.saturating_neg() };
+    for (played, outlook) in game.moves.iter().zip(outlook::scores(game, foresight)) {
+        let is_undecided = played.score.is_some_and(|score| (-MOST_CENTIPAWNS..MOST_CENTIPAWNS).contains(&score));
+        if let Some(outlook) = outlook
+            && is_undecided
+            && is_quiet(&position, played.mv)
+        {
+            let white_score = if position.side() == Color::White { outlook } else { -outlook };
             each(&Sample { position: &position, white_score, white_half_points: game.white_half_points, is_held_out })?;
         }
-        position = position.play(mv);
+        position = position.play(played.mv);
     }
     Ok(())
 }

@@ -82,7 +82,11 @@ impl<C: Config> Stamped<C> {
     pub const KNOBS: Knobs = knobs_of::<C>();
 
     pub fn engine() -> Engine {
-        Engine::new(Self(PhantomData), C::Evaluator::default())
+        Self::engine_with(C::Evaluator::default())
+    }
+
+    pub fn engine_with(evaluator: C::Evaluator) -> Engine {
+        Engine::new(Self(PhantomData), evaluator)
     }
 }
 

@@ -24,6 +24,14 @@ impl Variant {
     }
 }
 
+/// `default`'s stamped search, which is faster than the twin, with another network of the shipped one's width.
+#[cfg(feature = "lab")]
+pub(crate) fn default_with_network(file: &[u8]) -> Option<crate::engine::Engine> {
+    let network: Box<dyn std::any::Any> = Box::new(Network(eval::Network::load(file).ok()?));
+    // It is the variant's file that says which evaluator `default` has.
+    Some(Stamped::<VariantDefaultConfig>::engine_with(*network.downcast().ok()?))
+}
+
 /// The braces hold the file's values. `$equal` is the first variant with the same values, perhaps this one.
 macro_rules! variant {
     ($id:ident searches as $equal:ident, extends $parent:expr, { $($item:item)* }) => {paste! {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod learning;
 #[cfg(unix)]
 mod outside;
 mod runs;

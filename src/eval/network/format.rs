@@ -93,7 +93,9 @@ pub fn encode(width: usize, weights: &[i16]) -> Vec<u8> {
 
 pub fn check_width(width: usize) -> Result<(), String> {
     if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
-        return Err(format!("a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}"));
+        return Err(format!(
+            "a network's width cannot be {width}; it is a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}"
+        ));
     }
     Ok(())
 }

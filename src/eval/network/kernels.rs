@@ -65,89 +65,91 @@ mod x86 {
     use crate::platform::cpu;
 
     macro_rules! vector_kernels {
-        ($name:ident, $bits:literal, $is_present:path, $features:literal) => {paste! {
-            #[derive(Clone, Copy)]
-            pub struct $name(());
+        ($name:ident, $bits:literal, $is_present:path, $features:literal) => {
+            paste! {
+                #[derive(Clone, Copy)]
+                pub struct $name(());
 
-            impl $name {
-                const VECTORS: usize = 8 * size_of::<Block>() / $bits;
+                impl $name {
+                    const VECTORS: usize = 8 * size_of::<Block>() / $bits;
 
-                #[inline(always)]
-                pub fn new() -> Option<Self> {
-                    $is_present().then_some(Self(()))
-                }
-
-                #[inline(always)]
-                fn vectors(block: &Block) -> [[<__m $bits i>]; Self::VECTORS] {
-                    // SAFETY: the sizes agree, and any bits are valid vectors.
-                    unsafe { std::mem::transmute(*block) }
-                }
-
-                #[inline(always)]
-                fn block(vectors: [[<__m $bits i>]; Self::VECTORS]) -> Block {
-                    // SAFETY: the sizes agree, and any bits are a valid block.
-                    unsafe { std::mem::transmute(vectors) }
-                }
-            }
-
-            impl Kernels for $name {
-                #[inline(always)]
-                fn run<R>(self, work: impl FnOnce() -> R) -> R {
-                    #[target_feature(enable = $features)]
-                    fn enabled<R>(work: impl FnOnce() -> R) -> R {
-                        work()
+                    #[inline(always)]
+                    pub fn new() -> Option<Self> {
+                        $is_present().then_some(Self(()))
                     }
-                    // SAFETY: `new` found these features.
-                    unsafe { enabled(work) }
-                }
 
-                #[inline(always)]
-                fn add(self, left: &Block, right: &Block) -> Block {
-                    let mut result = Self::vectors(left);
-                    for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
-                        // SAFETY: `new` found the instruction.
-                        *vector = unsafe { [<_mm $bits _add_epi16>](*vector, *other) };
+                    #[inline(always)]
+                    fn vectors(block: &Block) -> [[<__m $bits i>]; Self::VECTORS] {
+                        // SAFETY: the sizes agree, and any bits are valid vectors.
+                        unsafe { std::mem::transmute(*block) }
                     }
-                    Self::block(result)
-                }
 
-                #[inline(always)]
-                fn subtract(self, left: &Block, right: &Block) -> Block {
-                    let mut result = Self::vectors(left);
-                    for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
-                        // SAFETY: `new` found the instruction.
-                        *vector = unsafe { [<_mm $bits _sub_epi16>](*vector, *other) };
+                    #[inline(always)]
+                    fn block(vectors: [[<__m $bits i>]; Self::VECTORS]) -> Block {
+                        // SAFETY: the sizes agree, and any bits are a valid block.
+                        unsafe { std::mem::transmute(vectors) }
                     }
-                    Self::block(result)
                 }
 
-                /// The weight is multiplied in before the square, so that the first product fits in 16 bits.
-                #[inline(always)]
-                fn activate(self, views: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
-                    // SAFETY: `new` found the instructions, and any vector is a valid array of its size.
-                    let sums: [i32; $bits / 32] = unsafe {
-                        let zero = [<_mm $bits _set1_epi16>](0);
-                        let one = [<_mm $bits _set1_epi16>](HIDDEN_ONE as i16);
-                        let mut sums = zero;
-                        for block in 0..views[0].len() {
-                            for side in 0..2 {
-                                let values = Self::vectors(&views[side][block]);
-                                let weights = Self::vectors(&weights[side][block]);
-                                for vector in 0..Self::VECTORS {
-                                    let floored = [<_mm $bits _max_epi16>](values[vector], zero);
-                                    let clipped = [<_mm $bits _min_epi16>](floored, one);
-                                    let weighted = [<_mm $bits _mullo_epi16>](clipped, weights[vector]);
-                                    let products = [<_mm $bits _madd_epi16>](weighted, clipped);
-                                    sums = [<_mm $bits _add_epi32>](sums, products);
+                impl Kernels for $name {
+                    #[inline(always)]
+                    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+                        #[target_feature(enable = $features)]
+                        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+                            work()
+                        }
+                        // SAFETY: `new` found these features.
+                        unsafe { enabled(work) }
+                    }
+
+                    #[inline(always)]
+                    fn add(self, left: &Block, right: &Block) -> Block {
+                        let mut result = Self::vectors(left);
+                        for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
+                            // SAFETY: `new` found the instruction.
+                            *vector = unsafe { [<_mm $bits _add_epi16>](*vector, *other) };
+                        }
+                        Self::block(result)
+                    }
+
+                    #[inline(always)]
+                    fn subtract(self, left: &Block, right: &Block) -> Block {
+                        let mut result = Self::vectors(left);
+                        for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
+                            // SAFETY: `new` found the instruction.
+                            *vector = unsafe { [<_mm $bits _sub_epi16>](*vector, *other) };
+                        }
+                        Self::block(result)
+                    }
+
+                    /// The weight is multiplied in before the square, so that the first product fits in 16 bits.
+                    #[inline(always)]
+                    fn activate(self, views: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+                        // SAFETY: `new` found the instructions, and any vector is a valid array of its size.
+                        let sums: [i32; $bits / 32] = unsafe {
+                            let zero = [<_mm $bits _set1_epi16>](0);
+                            let one = [<_mm $bits _set1_epi16>](HIDDEN_ONE as i16);
+                            let mut sums = zero;
+                            for block in 0..views[0].len() {
+                                for side in 0..2 {
+                                    let values = Self::vectors(&views[side][block]);
+                                    let weights = Self::vectors(&weights[side][block]);
+                                    for vector in 0..Self::VECTORS {
+                                        let floored = [<_mm $bits _max_epi16>](values[vector], zero);
+                                        let clipped = [<_mm $bits _min_epi16>](floored, one);
+                                        let weighted = [<_mm $bits _mullo_epi16>](clipped, weights[vector]);
+                                        let products = [<_mm $bits _madd_epi16>](weighted, clipped);
+                                        sums = [<_mm $bits _add_epi32>](sums, products);
+                                    }
                                 }
                             }
-                        }
-                        std::mem::transmute::<[<__m $bits i>], [i32; $bits / 32]>(sums)
-                    };
-                    sums.into_iter().fold(0, i32::wrapping_add)
+                            std::mem::transmute::<[<__m $bits i>], [i32; $bits / 32]>(sums)
+                        };
+                        sums.into_iter().fold(0, i32::wrapping_add)
+                    }
                 }
             }
-        }};
+        };
     }
 
     vector_kernels!(Avx2, 256, cpu::has_avx2, "avx2,bmi1,popcnt");

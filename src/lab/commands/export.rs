@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bulletformat::{BulletFormat, ChessBoard};
 use serde_json::json;
 
+use crate::lab::learn::export;
+use crate::lab::learn::inputs::Inputs;
 use crate::lab::output::Output;
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
-use crate::train::samples;
 
 /// Write the quiet positions of self-play games in bulletformat, for GPU trainers.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab export round1.games --out round1.bullet")]
 pub struct Export {
-    /// Files from datagen.
+    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The new file.
@@ -26,19 +26,9 @@ pub struct Export {
 impl Export {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         files::refuse_existing(&self.out)?;
-        let mut positions = 0u64;
-        files::replace(&self.out, |file| {
-            self.data.iter().try_for_each(|path| {
-                samples::each_in_file(path, 0.0, |sample| {
-                    positions += 1;
-                    file.write_all(ChessBoard::as_bytes_slice(&[sample.packed()]))?;
-                    pool.check_interrupt()
-                })
-            })
-        })?;
-        Ok(Output::sentence(
-            format!("{} holds {positions} positions.", self.out.display()),
-            json!({"positions": positions}),
-        ))
+        let inputs = Inputs::open(&self.data, pool)?;
+        let positions = export::to_bulletformat(&inputs.paths, &self.out, pool)?;
+        let text = format!("{} holds {positions} positions.", self.out.display());
+        Ok(Output::sentence(text, json!({"positions": positions})))
     }
 }

@@ -11,6 +11,7 @@ mod flags;
 mod inspect;
 mod knobs;
 mod launch;
+mod learn;
 mod merge;
 mod ratings;
 mod report;
@@ -66,6 +67,7 @@ commands![
     ratings::Ratings,
     inspect::Book,
     tune::Tune,
+    learn::Learn,
     datagen::Datagen,
     export::Export,
     train::Train,

@@ -1,36 +1,32 @@
 //! `train` and `fit`: evaluations from self-play games.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result};
+use anyhow::Result;
 use serde_json::json;
 
-use crate::eval::network::format;
+use crate::lab::learn::inputs::Inputs;
+use crate::lab::learn::recipe::USUAL_SHARING;
+use crate::lab::learn::training::{Learned, Mismatch, Training, fit_handcrafted, starting_model};
 use crate::lab::output::Output;
-use crate::lab::system::console::Meter;
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
-use crate::random::Random;
-use crate::train::fit::{self, Example};
-use crate::train::model::Model;
-use crate::train::samples;
-use crate::train::trainer::{Settings, Trainer};
+use crate::train::trainer::Settings;
 use crate::variants::stamped::USUAL_WIDTH;
 
 /// Train a network. Run it again to continue from its checkpoint.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab train round1.games round2.games --epochs 20 --out new.net")]
 pub struct Train {
-    /// Files from datagen.
+    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The new network. Its checkpoint is kept beside it until it is done.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Hidden neurons for each side: a multiple of 32.
-    #[arg(long, default_value_t = USUAL_WIDTH, conflicts_with = "from")]
-    width: usize,
+    /// Hidden units for each side, a multiple of 32; it widens --from [default: that of --from, or the shipped one's].
+    #[arg(long)]
+    width: Option<usize>,
     /// Start from this network, not from random weights.
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -49,6 +45,9 @@ pub struct Train {
     /// The share of the next move's score in each score, and so on to the game's end: TD's lambda.
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     foresight: f32,
+    /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate.
+    #[arg(long, default_value_t = USUAL_SHARING, value_parser = fraction)]
+    sharing: f32,
     /// Decides the first weights and the order of the positions.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -57,31 +56,17 @@ pub struct Train {
 impl Train {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         files::refuse_existing(&self.out)?;
-        let model = match &self.from {
-            Some(path) => format::read(path).and_then(|(file, _)| Model::from_file(&file)),
-            None => format::check_width(self.width).map(|()| Model::random(self.width, &mut Random::new(self.seed))),
+        let Self { epochs, rate, weight_decay, result_weight, foresight, sharing, seed, .. } = self;
+        let start = starting_model(self.from.as_deref(), self.width, USUAL_WIDTH, seed)?;
+        let inputs = Inputs::open(&self.data, pool)?;
+        let training = Training {
+            start,
+            data: &inputs.paths,
+            settings: Settings { epochs, rate, weight_decay, result_weight, foresight, sharing, seed },
+            out: &self.out,
+            mismatch: Mismatch::Refuse,
         };
-        let (model, data) =
-            (model.map_err(Error::msg)?, samples::load(&self.data, self.foresight, |sample| sample.packed())?);
-        let Self { epochs, rate, weight_decay, result_weight, foresight, seed, .. } = self;
-        let positions = data.training.len();
-        let mut trainer =
-            Trainer::new(model, Settings { epochs, rate, weight_decay, result_weight, foresight, seed, positions });
-        let checkpoint = files::with_suffix(&self.out, ".checkpoint");
-        if checkpoint.exists() {
-            trainer.restore(&fs::read(&checkpoint)?).with_context(|| checkpoint.display().to_string())?;
-        }
-
-        let mut meter = Meter::new("epochs", trainer.epochs_done.into(), epochs.into());
-        while trainer.epochs_done < epochs {
-            pool.check_interrupt()?;
-            let loss = trainer.epoch(&data.training, pool.jobs);
-            files::replace_with(&checkpoint, trainer.checkpoint())?;
-            meter.advance(1, || format!("loss {loss:.6}, held out {:.6}", trainer.loss(&data.held_out)));
-        }
-        files::replace_with(&self.out, trainer.model.to_file())?;
-        fs::remove_file(&checkpoint)?;
-        Ok(learned(&self.out, positions, trainer.loss(&data.held_out)))
+        Ok(report(&self.out, training.run(pool)?))
     }
 }
 
@@ -89,7 +74,7 @@ impl Train {
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab fit round1.games --out src/eval/handcrafted/weights.rs")]
 pub struct Fit {
-    /// Files from datagen.
+    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The source file, which is replaced.
@@ -105,22 +90,16 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let mut examples = samples::load(&self.data, 0.0, |sample| Example::new(sample, self.result_weight))?;
-        let (mut meter, mut held_out_loss) = (Meter::new("epochs", 0, self.epochs.into()), 0.0);
-        let weights = fit::fit(&mut examples, self.epochs as usize, |loss| {
-            held_out_loss = loss;
-            meter.advance(1, || format!("held out {loss:.6}"));
-            !pool.interrupt.is_stopped()
-        });
-        pool.check_interrupt()?;
-        files::replace_with(&self.out, fit::as_source(&weights))?;
-        Ok(learned(&self.out, examples.training.len(), held_out_loss.into()))
+        let inputs = Inputs::open(&self.data, pool)?;
+        let learned = fit_handcrafted(&inputs.paths, self.epochs, self.result_weight, &self.out, pool)?;
+        Ok(report(&self.out, learned))
     }
 }
 
-fn learned(path: &std::path::Path, positions: usize, loss: f64) -> Output {
-    let text = format!("Wrote {} from {positions} positions. The held-out loss is {loss:.6}.", path.display());
-    Output::sentence(text, json!({"positions": positions, "held_out_loss": loss}))
+fn report(path: &Path, learned: Learned) -> Output {
+    let Learned { positions, held_out_loss } = learned;
+    let text = format!("Wrote {} from {positions} positions. The held-out loss is {held_out_loss:.6}.", path.display());
+    Output::sentence(text, json!({"positions": positions, "held_out_loss": held_out_loss}))
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {

@@ -28,7 +28,10 @@ impl<C: SearchConfig> Searcher<C> {
             let report = self.report(std::mem::take(&mut root.finished));
             (root.progress)(Progress::Lines(&report));
             let is_done = depth == last_depth || is_asked_mate(report.score(), limits);
-            if is_done || !self.wants_iteration(root, &report, stable_iterations) {
+            if is_done
+                || is_past_tactical_limit(game, &report, limits)
+                || !self.wants_iteration(root, &report, stable_iterations)
+            {
                 return report;
             }
             lines = report.lines;
@@ -93,4 +96,10 @@ fn is_asked_mate(score: Score, limits: &Limits) -> bool {
         (Some(found), Some(asked)) => found.unsigned_abs() <= asked,
         _ => false,
     }
+}
+
+fn is_past_tactical_limit(game: &Game, report: &Report, limits: &Limits) -> bool {
+    let position = game.position();
+    let is_tactical = || position.in_check() || report.best_move().is_some_and(|mv| position.is_noisy(mv));
+    limits.tactical_nodes.is_some_and(|nodes| report.nodes >= nodes && is_tactical())
 }

@@ -31,6 +31,8 @@ pub struct Limits {
     pub lines: usize,
     /// As `soft_nodes`, but while pondering too, which would otherwise undo a handicap.
     pub(crate) effort: Option<u64>,
+    /// As `soft_nodes`, but only in check or while the best move is noisy: self-play learns nothing from those.
+    pub(crate) tactical_nodes: Option<u64>,
     /// A virtual clock: time passes by nodes, at this many a second, so that a timed search is repeatable.
     pub(crate) virtual_nps: Option<NonZeroU64>,
 }

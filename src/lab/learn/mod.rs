@@ -1,0 +1,18 @@
+//! Learning as the lab runs it: self-play and training with their files and progress, and the loop that joins them.
+//!
+//! Start reading at [`rounds`]. The arithmetic is in `crate::train`.
+
+mod budget;
+mod contest;
+pub mod datagen;
+pub mod export;
+mod folder;
+mod history;
+pub mod inputs;
+pub mod origin;
+pub mod pause;
+pub mod recipe;
+mod record;
+pub mod rounds;
+pub mod status;
+pub mod training;

@@ -1,0 +1,185 @@
+//! How large a round is, and how its candidate is trained and judged. docs/training.md gives the reasons.
+//!
+//! Costs are counted in nodes of search, which holds on any machine.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Effort, Round};
+use crate::lab::stats::Pentanomial;
+use crate::train::trainer::Settings;
+
+pub const USUAL_NODES: u64 = 300;
+pub const USUAL_SHARING: f32 = 0.25;
+pub const MATCH_NODES: u64 = 1500;
+const FEWEST_MATCH_GAMES: u64 = 50;
+const MOST_MATCH_GAMES: u64 = 4000;
+/// What a match may cost, as a share of its round's self-play.
+const MATCH_SHARE: f64 = 0.12;
+const PLIES_PER_MATCH_GAME: u64 = 120;
+/// How likely it must be that a candidate is the stronger.
+const CONFIDENCE: f64 = 0.95;
+
+const FEWEST_ROUND_POSITIONS: u64 = 2_000_000;
+/// About an hour's play, which bounds what is lost with a machine.
+const MOST_ROUND_POSITIONS: u64 = 30_000_000;
+
+/// For random first weights.
+const FIRST_RATE: f32 = 0.004;
+/// For a champion whose games are all at hand.
+const FULL_RATE: f32 = 0.001;
+const LEAST_RATE: f32 = 0.0001;
+
+const FIRST_WIDTH: usize = 128;
+/// New units learn only from the games at hand.
+const FEWEST_WIDENING_POSITIONS: u64 = 30_000_000;
+/// Positions in all, and the width that they can fill.
+const WIDTHS: [(u64, usize); 3] = [(50_000_000, 256), (250_000_000, 384), (600_000_000, 512)];
+
+/// What a round does once it has its games. It is stored, so that an interrupted round ends as it began.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Candidate {
+    pub effort: Effort,
+    pub width: usize,
+    pub epochs: u32,
+    pub rate: f32,
+    pub match_games: u64,
+}
+
+/// All that a candidate's plan depends on.
+#[derive(Clone, Copy)]
+pub struct Situation {
+    /// What would be behind a candidate now.
+    pub effort: Effort,
+    pub positions_at_hand: u64,
+    /// Those that no candidate has learned from.
+    pub new_positions: u64,
+    /// `None` for the handcrafted evaluator.
+    pub champion_width: Option<usize>,
+    pub width: usize,
+    pub nodes: u64,
+    pub match_games: Option<u64>,
+}
+
+/// A round adds a quarter to what the champion has seen; less would not show in a match.
+pub fn round_positions(champion: Effort) -> u64 {
+    (champion.positions / 4).clamp(FEWEST_ROUND_POSITIONS, MOST_ROUND_POSITIONS)
+}
+
+/// After a wider candidate has lost, the next keeps the champion's width, so that progress never waits for width.
+pub fn width(
+    effort: Effort,
+    positions_at_hand: u64,
+    champion_width: Option<usize>,
+    last_round: Option<&Round>,
+) -> usize {
+    let Some(champion_width) = champion_width else { return FIRST_WIDTH };
+    let has_just_lost = last_round.is_some_and(|round| !round.kept && round.width > champion_width);
+    if has_just_lost || positions_at_hand < FEWEST_WIDENING_POSITIONS {
+        return champion_width;
+    }
+    let mut wider = WIDTHS.into_iter().filter(|&(_, width)| width > champion_width);
+    wider.next().filter(|&(positions, _)| effort.positions >= positions).map_or(champion_width, |(_, width)| width)
+}
+
+pub fn has_won(pentanomial: Pentanomial) -> bool {
+    let estimate = pentanomial.estimate();
+    let is_ahead = estimate.score.is_some_and(|score| score > 0.5);
+    // The p-value is two-sided.
+    is_ahead && pentanomial.p_value() / 2.0 <= 1.0 - CONFIDENCE
+}
+
+impl Situation {
+    pub fn candidate(&self) -> Candidate {
+        let affordable_games = MATCH_SHARE * self.self_play_cost() / (PLIES_PER_MATCH_GAME * MATCH_NODES) as f64;
+        let usual_games = (affordable_games as u64).clamp(FEWEST_MATCH_GAMES, MOST_MATCH_GAMES);
+        Candidate {
+            effort: self.effort,
+            width: self.width,
+            epochs: self.epochs(),
+            rate: self.rate(),
+            match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
+        }
+    }
+
+    /// What training and judging a candidate now would cost, in positions of self-play.
+    pub fn closing_cost(&self) -> f64 {
+        let candidate = self.candidate();
+        let nodes_per_example = 0.4 + 0.7 * self.width as f64 / 128.0;
+        let training = f64::from(candidate.epochs) * self.positions_at_hand as f64 * nodes_per_example;
+        let judging = (candidate.match_games * PLIES_PER_MATCH_GAME * MATCH_NODES) as f64;
+        (training + judging) / self.nodes_per_position()
+    }
+
+    /// Old games have been through the champion already, so the more of them there are, the fewer the passes.
+    fn epochs(&self) -> u32 {
+        let most = if self.champion_width.is_some() { 4 } else { 12 };
+        (16 * self.new_positions / self.positions_at_hand.max(1)).clamp(1, most) as u32
+    }
+
+    /// What the champion learned from games that are not at hand, a high rate would wipe out for good.
+    fn rate(&self) -> f32 {
+        let share_at_hand = self.positions_at_hand as f32 / self.effort.positions.max(1) as f32;
+        match self.champion_width {
+            None => FIRST_RATE,
+            Some(width) if width < self.width => FULL_RATE * share_at_hand.max(0.5),
+            Some(_) => (FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE),
+        }
+    }
+
+    fn self_play_cost(&self) -> f64 {
+        self.new_positions as f64 * self.nodes_per_position()
+    }
+
+    /// The last iteration runs past the limit, and even the first has its price.
+    fn nodes_per_position(&self) -> f64 {
+        1.4 * self.nodes as f64 + 30.0
+    }
+}
+
+impl Candidate {
+    pub fn settings(&self, seed: u64) -> Settings {
+        Settings {
+            epochs: self.epochs,
+            rate: self.rate,
+            weight_decay: 0.05,
+            result_weight: 0.03,
+            foresight: 0.8,
+            sharing: USUAL_SHARING,
+            seed,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_clear_lead_wins() {
+        assert!(has_won(Pentanomial([20, 100, 200, 140, 40])));
+        assert!(has_won(Pentanomial([0, 0, 0, 0, 25])));
+        for unclear in [[30, 120, 200, 120, 32], [40, 140, 200, 100, 20], [0, 0, 0, 0, 2], [0, 0, 9, 0, 0], [0; 5]] {
+            assert!(!has_won(Pentanomial(unclear)), "{unclear:?}");
+        }
+    }
+
+    #[test]
+    fn the_network_widens_a_step_at_a_time_and_takes_turns_after_a_loss() {
+        const AMPLE: u64 = FEWEST_WIDENING_POSITIONS;
+        let effort = |millions: u64| Effort { positions: millions * 1_000_000, core_hours: 0.0 };
+        assert_eq!(width(effort(30), AMPLE, Some(128), None), 128);
+        assert_eq!(width(effort(900), AMPLE, Some(128), None), 256);
+        assert_eq!(width(effort(900), AMPLE, Some(768), None), 768);
+        assert_eq!(width(effort(900), AMPLE - 1, Some(128), None), 128);
+        let lost = Round {
+            effort: effort(60),
+            width: 256,
+            network_sha256: String::new(),
+            limit: String::new(),
+            pentanomial: Pentanomial::default(),
+            kept: false,
+        };
+        assert_eq!(width(effort(70), AMPLE, Some(128), Some(&lost)), 128);
+        assert_eq!(width(effort(80), AMPLE, Some(128), Some(&Round { width: 128, ..lost })), 256);
+    }
+}

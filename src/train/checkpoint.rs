@@ -1,0 +1,113 @@
+//! A trainer's state as a file, so that an interrupted training goes on where it was.
+//!
+//! A line of text (the magic, the version, and what is trained on what, as JSON), then in little-endian order:
+//! the parts done (32 bits), the steps taken (64 bits), and as 32-bit floats the weights, both of their moments,
+//! and both moments of the shared factors. Version 1 counts epochs in place of parts, and has no steps or factors.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::adam::schedule;
+use super::trainer::{BATCH, Trainer};
+
+const MAGIC: &str = "standpat-checkpoint";
+const DAMAGED: &str = "the checkpoint is damaged";
+const OTHER_START: &str = "the checkpoint began from another network";
+
+pub fn save(trainer: &Trainer) -> Vec<u8> {
+    let mut bytes = format!("{MAGIC} 2 {}\n", description(trainer)).into_bytes();
+    bytes.extend((trainer.parts_done as u32).to_le_bytes());
+    bytes.extend(trainer.adam.steps.to_le_bytes());
+    let (own, shared) = (&trainer.adam, &trainer.factors.adam);
+    for values in [&trainer.model.weights, &own.means, &own.squares, &shared.means, &shared.squares] {
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+    }
+    bytes
+}
+
+/// Fails, and spoils the trainer, unless the checkpoint is of the same start, data and settings.
+pub fn restore(trainer: &mut Trainer, checkpoint: &[u8]) -> Result<()> {
+    let line_end = checkpoint.iter().position(|&byte| byte == b'\n').context(DAMAGED)?;
+    let line = String::from_utf8_lossy(&checkpoint[..line_end]);
+    let [MAGIC, version, stored] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { bail!(DAMAGED) };
+    ensure!(["1", "2"].contains(&version), "the checkpoint has format version {version}; this build reads 1 and 2");
+    check_description(trainer, &serde_json::from_str(stored).context(DAMAGED)?)?;
+
+    let (done, rest) = checkpoint[line_end + 1..].split_first_chunk().context(DAMAGED)?;
+    let done = u32::from_le_bytes(*done) as usize;
+    if version == "1" {
+        return restore_version_1(trainer, done, rest);
+    }
+    let (steps, floats) = rest.split_first_chunk().context(DAMAGED)?;
+    ensure!(done <= trainer.parts(), DAMAGED);
+    trainer.parts_done = done;
+    let (own, shared) = (&mut trainer.adam, &mut trainer.factors.adam);
+    own.steps = u64::from_le_bytes(*steps);
+    shared.steps = own.steps;
+    let runs = [&mut trainer.model.weights, &mut own.means, &mut own.squares, &mut shared.means, &mut shared.squares];
+    read_floats(floats, runs).context(DAMAGED)?;
+    Ok(())
+}
+
+fn description(trainer: &Trainer) -> Value {
+    let mut description = json!({
+        "start": format!("{:x}", Sha256::digest(trainer.start.to_file())),
+        "positions": trainer.data.examples,
+        "data": format!("{:016x}", trainer.data.fingerprint),
+    });
+    for (key, value) in json!(trainer.settings).as_object().into_iter().flatten() {
+        description[key] = value.clone();
+    }
+    description
+}
+
+/// Compares what the checkpoint has recorded, which in version 1 is less.
+fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
+    let current = description(trainer);
+    let mut fields = stored.as_object().context(DAMAGED)?.iter();
+    let Some((key, was)) = fields.find(|&(key, was)| *was != current[key]) else { return Ok(()) };
+    match key.as_str() {
+        "start" => bail!(OTHER_START),
+        "positions" | "data" => bail!("the checkpoint is from other games"),
+        _ => bail!("the checkpoint is from other settings: {key} was {was}, and is now {}", current[key]),
+    }
+}
+
+fn restore_version_1(trainer: &mut Trainer, epochs_done: usize, floats: &[u8]) -> Result<()> {
+    ensure!(epochs_done <= trainer.settings.epochs as usize, DAMAGED);
+    let runs = [&mut trainer.model.weights, &mut trainer.adam.means, &mut trainer.adam.squares];
+    read_floats(floats, runs).context("the checkpoint is damaged, or of a network of another width")?;
+    ensure!(began_at_start(trainer, epochs_done), OTHER_START);
+    trainer.parts_done = epochs_done * trainer.data.parts_per_epoch();
+    trainer.adam.steps = (epochs_done * trainer.data.examples.div_ceil(BATCH)) as u64;
+    Ok(())
+}
+
+/// Version 1 does not record its start. But no pawn stands on the first rank, so those eight inputs' weights have
+/// only decayed since then, by a share that follows from the settings.
+fn began_at_start(trainer: &Trainer, epochs_done: usize) -> bool {
+    const TOLERANCE: f64 = 1e-4;
+    let settings = trainer.settings;
+    let batches = trainer.data.examples.div_ceil(BATCH);
+    let mut share_left = 1.0;
+    for step in 0..epochs_done * batches {
+        let progress = step as f32 / batches as f32 / settings.epochs as f32;
+        share_left *= 1.0 - f64::from(settings.rate * schedule(progress) * settings.weight_decay);
+    }
+    let unused = ..8 * trainer.start.width;
+    let mut pairs = trainer.start.weights[unused].iter().zip(&trainer.model.weights[unused]);
+    pairs.all(|(&start, &now)| (f64::from(start) * share_left - f64::from(now)).abs() < TOLERANCE)
+}
+
+/// `None` unless the bytes are finite numbers that exactly fill the runs.
+fn read_floats<const N: usize>(bytes: &[u8], runs: [&mut Vec<f32>; N]) -> Option<()> {
+    let mut words = bytes.chunks(4);
+    for value in runs.into_iter().flatten() {
+        *value = f32::from_le_bytes(words.next()?.try_into().ok()?);
+        if !value.is_finite() {
+            return None;
+        }
+    }
+    words.next().is_none().then_some(())
+}

@@ -1,0 +1,50 @@
+//! A position and its target in 32 bytes, as the network's trainer keeps them.
+
+use super::samples::Sample;
+use super::target::target;
+use crate::chess::{Bitboard, Color, Piece};
+use crate::eval::network::inputs::View;
+
+const PIECE_BITS: u32 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Example {
+    /// The piece on each occupied square, in the squares' order from the lowest bits.
+    pieces: u128,
+    occupied: u64,
+    /// The mover's, then the opponent's.
+    views: [View; 2],
+    /// The expected result for the mover.
+    pub target: f32,
+}
+
+static_assertions::assert_eq_size!(Example, [u8; 32]);
+
+impl Example {
+    pub fn new(sample: &Sample, result_weight: f32) -> Self {
+        let position = sample.position;
+        let mut pieces = 0;
+        for (index, piece) in (0..).zip(position.occupied().into_iter().flat_map(|square| position.piece_on(square))) {
+            pieces |= (piece as u128) << (index * PIECE_BITS);
+        }
+        let mover = position.side();
+        let white_target = target(sample.white_score, sample.white_half_points, result_weight);
+        Self {
+            pieces,
+            occupied: position.occupied().0,
+            views: [mover, !mover].map(|side| View::new(side, position.king(side))),
+            target: if mover == Color::White { white_target } else { 1.0 - white_target },
+        }
+    }
+
+    /// For each piece, its input as the mover sees it, and as the opponent does.
+    #[inline(always)]
+    pub fn inputs(&self) -> impl Iterator<Item = [u16; 2]> {
+        let mut pieces = self.pieces;
+        Bitboard(self.occupied).into_iter().map(move |square| {
+            let piece = Piece::ALL[pieces as usize % (1 << PIECE_BITS)];
+            pieces >>= PIECE_BITS;
+            self.views.map(|view| view.input(piece, square) as u16)
+        })
+    }
+}

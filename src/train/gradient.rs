@@ -1,0 +1,225 @@
+//! The network's output and its gradient, for many examples at once.
+//!
+//! The time goes into fetching rows of weights. So the hidden layer is cut into tiles that fit in the processor's
+//! cache, and a few hundred examples go through one tile before any goes through the next.
+
+use arrayvec::ArrayVec;
+
+use super::example::Example;
+use super::model::{BIAS_ROW, FIRST_OUTPUT_ROW, Model, ROWS};
+use super::target::sigmoid;
+use crate::eval::network::format::{BUCKETS, WIDTH_STEP};
+use crate::eval::network::inputs;
+use crate::platform::cpu;
+
+const GROUP_EXAMPLES: usize = 256;
+
+/// One tile's share of a row.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([f32; WIDTH_STEP]);
+
+type Tile = [Lanes; ROWS];
+
+impl Lanes {
+    const ZERO: Self = Self([0.0; WIDTH_STEP]);
+
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        for lane in 0..WIDTH_STEP {
+            self.0[lane] += other.0[lane];
+        }
+    }
+
+    /// By halves, which the compiler can do in vectors.
+    #[inline(always)]
+    fn sum(mut self) -> f32 {
+        for half in [16, 8, 4, 2, 1] {
+            for lane in 0..half {
+                self.0[lane] += self.0[half + lane];
+            }
+        }
+        self.0[0]
+    }
+}
+
+/// A model's weights, or their gradient, tile by tile.
+#[derive(Clone)]
+pub struct Tiled {
+    tiles: Vec<Tile>,
+    output_biases: [f32; BUCKETS],
+}
+
+/// An example on its way through the network.
+struct Pass {
+    /// For each piece, the row of the mover's view and of the opponent's.
+    rows: ArrayVec<[u16; 2], 32>,
+    bucket: usize,
+    /// The output for the mover, summed over the tiles so far.
+    logit: f32,
+    /// Of half the squared error, by the logit.
+    slope: f32,
+}
+
+impl Pass {
+    #[inline(always)]
+    fn output_row(&self, side: usize) -> usize {
+        FIRST_OUTPUT_ROW + 2 * self.bucket + side
+    }
+}
+
+/// What the forward pass over a group of examples leaves for the backward one.
+#[derive(Default)]
+struct Group {
+    passes: Vec<Pass>,
+    /// Both sides' clipped hidden values, by tile and then by example.
+    hidden: Vec<[Lanes; 2]>,
+}
+
+impl Tiled {
+    pub fn zeroed(width: usize) -> Self {
+        Self { tiles: vec![[Lanes::ZERO; ROWS]; width / WIDTH_STEP], output_biases: [0.0; BUCKETS] }
+    }
+
+    pub fn of(model: &Model) -> Self {
+        let mut tiled = Self::zeroed(model.width);
+        tiled.copy_from(model);
+        tiled
+    }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, model: &Model) {
+        for row in 0..ROWS {
+            for (tile, &lanes) in self.tiles.iter_mut().zip(model.row(row).as_chunks().0) {
+                tile[row] = Lanes(lanes);
+            }
+        }
+        self.output_biases.copy_from_slice(model.output_biases());
+    }
+
+    /// Adds these values to `totals`, which are in the file's order, and leaves zeros here.
+    #[inline(always)]
+    pub fn drain_into(&mut self, totals: &mut [f32]) {
+        let (rows, output_biases) = totals.as_chunks_mut::<WIDTH_STEP>();
+        for (row, totals) in rows.chunks_mut(self.tiles.len()).enumerate() {
+            for (tile, totals) in self.tiles.iter_mut().zip(totals) {
+                drain(&mut tile[row].0, totals);
+            }
+        }
+        drain(&mut self.output_biases, output_biases);
+    }
+
+    /// The output for the side to move in each example.
+    pub fn logits(&self, examples: &[Example]) -> Vec<f32> {
+        let mut group = Group::default();
+        let mut logits = Vec::new();
+        for examples in examples.chunks(GROUP_EXAMPLES) {
+            cpu::accelerated(
+                #[inline(always)]
+                || self.forward(examples, &mut group),
+            );
+            logits.extend(group.passes.iter().map(|pass| pass.logit));
+        }
+        logits
+    }
+
+    /// Adds the gradient of half the squared errors to `gradient`, and returns the sum of those errors.
+    pub fn learn(&self, examples: &[Example], gradient: &mut Self) -> f64 {
+        let mut group = Group::default();
+        let mut loss = 0.0;
+        for examples in examples.chunks(GROUP_EXAMPLES) {
+            cpu::accelerated(
+                #[inline(always)]
+                || self.forward(examples, &mut group),
+            );
+            for (pass, example) in group.passes.iter_mut().zip(examples) {
+                let expected = sigmoid(pass.logit);
+                let error = expected - example.target;
+                pass.slope = error * expected * (1.0 - expected);
+                gradient.output_biases[pass.bucket] += pass.slope;
+                loss += f64::from(error * error);
+            }
+            cpu::accelerated(
+                #[inline(always)]
+                || self.backward(&group, gradient),
+            );
+        }
+        loss
+    }
+
+    #[inline(always)]
+    fn forward(&self, examples: &[Example], group: &mut Group) {
+        group.passes.clear();
+        for example in examples {
+            let mut rows = ArrayVec::new();
+            for inputs in example.inputs() {
+                rows.push(inputs);
+            }
+            let bucket = inputs::bucket(rows.len());
+            group.passes.push(Pass { rows, bucket, logit: self.output_biases[bucket], slope: 0.0 });
+        }
+        group.hidden.resize(self.tiles.len() * examples.len(), [Lanes::ZERO; 2]);
+        for (tile, hidden) in self.tiles.iter().zip(group.hidden.chunks_mut(examples.len())) {
+            for (pass, hidden) in group.passes.iter_mut().zip(hidden) {
+                pass.logit += forward_tile(tile, pass, hidden);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn backward(&self, group: &Group, gradient: &mut Self) {
+        let hidden = group.hidden.chunks(group.passes.len());
+        for ((tile, gradient), hidden) in self.tiles.iter().zip(&mut gradient.tiles).zip(hidden) {
+            for (pass, hidden) in group.passes.iter().zip(hidden) {
+                backward_tile(tile, pass, hidden, gradient);
+            }
+        }
+    }
+}
+
+/// The tile's share of the logit.
+#[inline(always)]
+fn forward_tile(tile: &Tile, pass: &Pass, hidden: &mut [Lanes; 2]) -> f32 {
+    let mut sums = [tile[BIAS_ROW]; 2];
+    for &[mover_row, opponent_row] in &pass.rows {
+        sums[0].add(&tile[usize::from(mover_row)]);
+        sums[1].add(&tile[usize::from(opponent_row)]);
+    }
+    let mut products = Lanes::ZERO;
+    for side in 0..2 {
+        let outputs = &tile[pass.output_row(side)];
+        for lane in 0..WIDTH_STEP {
+            let value = sums[side].0[lane].clamp(0.0, 1.0);
+            hidden[side].0[lane] = value;
+            products.0[lane] += value * value * outputs.0[lane];
+        }
+    }
+    products.sum()
+}
+
+#[inline(always)]
+fn backward_tile(tile: &Tile, pass: &Pass, hidden: &[Lanes; 2], gradient: &mut Tile) {
+    for (side, values) in hidden.iter().enumerate() {
+        let outputs = &tile[pass.output_row(side)];
+        let mut by_output = Lanes::ZERO;
+        let mut by_sum = Lanes::ZERO;
+        for lane in 0..WIDTH_STEP {
+            let value = values.0[lane];
+            let unclipped = if value < 1.0 { value } else { 0.0 };
+            by_output.0[lane] = pass.slope * value * value;
+            by_sum.0[lane] = 2.0 * pass.slope * unclipped * outputs.0[lane];
+        }
+        gradient[pass.output_row(side)].add(&by_output);
+        gradient[BIAS_ROW].add(&by_sum);
+        for rows in &pass.rows {
+            gradient[usize::from(rows[side])].add(&by_sum);
+        }
+    }
+}
+
+#[inline(always)]
+fn drain(values: &mut [f32], totals: &mut [f32]) {
+    for (value, total) in values.iter_mut().zip(totals) {
+        *total += std::mem::take(value);
+    }
+}
