@@ -47,7 +47,6 @@ mod lab;
 mod platform;
 mod random;
 #[cfg(feature = "lab")]
-#[allow(dead_code, unused_imports)]
 mod referee;
 mod search;
 mod tablebase;

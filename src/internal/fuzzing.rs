@@ -91,8 +91,11 @@ pub fn variant(bytes: &[u8]) {
 }
 
 pub fn run_log(bytes: &[u8]) {
-    if let Ok(contents) = LogReader::new(bytes, "log".into()).and_then(Contents::new) {
-        assert!(!contents.summary.to_text().is_empty() && contents.files().iter().all(|(_, text)| !text.is_empty()));
+    if let Ok(contents) = LogReader::new(bytes, "log".into()).and_then(|log| Contents::new(log, &Default::default())) {
+        assert!(
+            !contents.summary.to_text().is_empty()
+                && contents.files().unwrap().iter().all(|(_, text)| !text.is_empty())
+        );
     }
 }
 

@@ -1,23 +1,26 @@
-//! The lab: it plays variants against each other, and says what the games show.
+//! The lab: it plays engines against each other, and says what the games show.
 //!
-//! A command turns its flags into a [`run::Plan`], the arena plays the plan into a folder, and
-//! [`summary`] reads the standings. Start reading at `commands/launch.rs`.
+//! A file in `commands` turns its flags into one of the `experiments`. `launch` checks it and makes a plan, the
+//! `runner` plays the plan into a folder, and the experiment reads the results. Start at `commands/duel.rs`.
+//!
+//! Each module imports only from those after it in this list: `cli`, `commands`, {`fastchess`, `learn`, `study`, `report`},
+//! `launch`, `experiments`, `runner`, `analysis`, `games`, `player`, `output`, `stats`, `system`.
 
 mod analysis;
 mod cli;
 mod commands;
+mod experiments;
+mod fastchess;
 mod games;
+mod launch;
 mod learn;
 mod output;
 mod player;
 mod report;
 mod runner;
-mod spsa;
 mod stats;
 mod study;
-mod summary;
 mod system;
-mod trial;
 
 pub use self::cli::main;
 pub use self::games::book::Book;

@@ -53,7 +53,7 @@ fn black_can_mate_only_where_some_series_of_moves_allows_it() {
         ("6bk/8/8/8/8/8/8/2B1K3 w - -", true),
         ("7k/p7/8/8/8/8/8/1Q2K3 w - -", true),
         // White's only move takes the last piece.
-        ("7k/8/8/8/8/8/1q6/K6R w - -", false),
+        ("6k1/8/8/8/8/8/1q6/K6R w - -", false),
         // Neither king can pass the pawns.
         ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -", false),
     ] {

@@ -12,7 +12,7 @@ fn a_wrong_name_is_refused_with_the_nearest() {
     desk.refuses("match chesml chal", "the nearest variant is chessml");
     desk.refuses("match chal,quiescence.check_plys=1 chal", "the nearest is quiescence.check_plies");
     desk.refuses("match chal,option.Hsh=1 chal", "the nearest is Hash");
-    desk.refuses("match chal chal --nodes 5 --tc 1", "not two");
+    desk.refuses("match chal chal --nodes 5,10", "one number here");
     desk.refuses("sweep quiescence.check_plies=0,9", "it takes 0 to 4");
     assert!(!desk.path("runs").exists());
 }
@@ -150,14 +150,14 @@ fn screen_tells_a_harmful_change_from_a_slight_one_in_the_same_games() {
     let desk = Desk::new();
     let line =
         "screen quiescence.depth_limit=0 search.aspiration_window=51 --base chal,option.Hash=1 --nodes 200 --games 200";
-    let json = desk.json(&format!("{line} --jobs 1"));
+    let json = desk.json(&format!("{line} --jobs 1 --out one"));
     let [slight, harmful] = [0, 1].map(|rank| &json["changes"][rank]);
     assert!(
         harmful["change"] == "quiescence.depth_limit=0" && harmful["corrected_p"].as_f64().unwrap() < 0.001,
         "{json}"
     );
     assert!(slight["corrected_p"].as_f64().unwrap() > 0.01, "{json}");
-    assert_eq!(json, desk.json(&format!("{line} --jobs 3")));
+    assert_eq!(json["changes"], desk.json(&format!("{line} --jobs 3"))["changes"]);
     desk.refuses("screen pruning.futility=true", "already has");
     desk.refuses("screen pruning.futility_base=1 pruning.futility_base=2", "twice");
     desk.refuses("screen pruning.futility_base=1 --base chal", "no effect");

@@ -2,10 +2,13 @@
 
 mod analysis;
 mod commands;
+mod designs;
 mod learning;
 #[cfg(unix)]
 mod outside;
 mod runs;
+#[cfg(unix)]
+mod stand_in;
 mod stored;
 mod study;
 
@@ -36,6 +39,24 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A run's PGN without what differs from one playing to the next: dates and times.
+    fn games(&self, run: &str) -> String {
+        let pgn = self.read(&format!("{run}/games.pgn"));
+        let lines = pgn.lines().filter(|line| !line.starts_with("[Date") && !line.starts_with("[UTCTime"));
+        lines.flat_map(str::split_whitespace).filter(|word| !word.ends_with("s,")).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Cuts a run's log as a kill would, after this share of it.
+    fn cut_log(&self, run: &str, share: f64) {
+        let log = self.read(&format!("{run}/log.jsonl"));
+        let plan = log.find('\n').unwrap() + 1;
+        self.write(&format!("{run}/log.jsonl"), &log[..plan + ((log.len() - plan) as f64 * share) as usize]);
+    }
+
+    fn warnings(&self, line: &str) -> String {
+        String::from_utf8_lossy(&self.run(line).stderr).into()
+    }
+
     /// The line is split at spaces, but not inside single quotes.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_standpat-lab"));
@@ -46,7 +67,7 @@ impl Desk {
                 command.args(part.split_whitespace())
             };
         }
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("STANDPAT_CACHE", self.path("cache"));
         command
     }
 

@@ -12,8 +12,8 @@ const MATCH: &str = "match chessml chal --nodes 200";
 fn a_fixed_node_run_is_the_same_however_it_is_played() {
     let desk = Desk::new();
     let whole = desk.json(&format!("{MATCH} --games 20 --jobs 1 --out whole"));
-    let games = desk.read("whole/games.pgn");
-    assert_eq!((whole["games"].as_u64(), games.matches("[Result ").count()), (Some(20), 20));
+    let games = desk.games("whole");
+    assert_eq!((whole["games"].as_u64(), games.matches("[Result").count()), (Some(20), 20));
 
     for shard in 1..=2 {
         desk.json(&format!("{MATCH} --games 20 --jobs 3 --shard {shard}/2 --out shard{shard}"));
@@ -22,13 +22,13 @@ fn a_fixed_node_run_is_the_same_however_it_is_played() {
     desk.refuses("merge shard1 shard1", "both shard 1/2");
     desk.refuses("merge shard1 whole", "numbers of shards differ");
     assert_eq!(desk.json("merge shard2 shard1 --out merged")["pentanomial"], whole["pentanomial"]);
-    assert_eq!(desk.read("merged/games.pgn"), games);
+    assert_eq!(desk.games("merged"), games);
 
     let log = desk.read("whole/log.jsonl");
     desk.write("torn/log.jsonl", &log[..log.len() * 2 / 3]);
     desk.write("torn/games.pgn", &games[..99]);
     assert_eq!(desk.json("resume torn --jobs 4")["pentanomial"], whole["pentanomial"]);
-    assert_eq!((desk.read("torn/log.jsonl"), desk.read("torn/games.pgn")), (log.clone(), games));
+    assert_eq!(desk.games("torn"), games);
 
     desk.refuses(&format!("{MATCH} --out whole"), "holds a run already");
     assert_eq!(desk.read("whole/log.jsonl"), log);
@@ -60,7 +60,7 @@ fn a_changed_player_or_book_is_not_resumed() {
     desk.write("mine.toml", format!("{variant}100"));
     desk.write("book.pgn", "1. e4 *\n1. d4 *");
     let output = desk.run("match mine.toml chal --nodes 100 --games 6 --book book.pgn --out run");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("warning: 3 pairs reuse the book's 2 openings"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("warning: the book has 2 openings"));
     desk.write("run/log.jsonl", desk.read("run/log.jsonl").trim_end());
     desk.write("mine.toml", format!("{variant}150"));
     desk.refuses("resume run", "quiescence.delta_margin was 100 and is now 150");

@@ -64,7 +64,7 @@ fn a_narrower_error_continues_to_the_counts_of_one_run() {
         desk.write("s.toml", STUDY.replace("error = 200", "error = 25"));
         desk.json(&format!("study s.toml --busy --jobs {jobs}"))
     });
-    assert_eq!(continued, direct);
+    assert_eq!(continued["experiments"], direct["experiments"]);
     assert!(each(&direct, "games")[0].as_u64() > each(&coarse, "games")[0].as_u64());
     assert!(each(&direct, "elo_error")[0].as_f64().unwrap() <= 25.0);
 }

@@ -2,6 +2,8 @@
 
 pub mod audit;
 pub mod explain;
+pub mod node_cost;
+pub mod race;
 pub mod ratings;
 pub mod speed;
 pub mod tracer;

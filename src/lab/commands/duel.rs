@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::flags::{RunFlags, SprtFlags, USUAL_LIMIT};
-use super::launch::{Design, Length, launch};
+use super::sprt_flags::SprtFlags;
+use crate::lab::experiments::{Question, duel};
+use crate::lab::launch::flags::USUAL_LIMIT;
+use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::player::Player;
-use crate::lab::runner::{Pairing, Question};
 use crate::lab::system::pool::Pool;
 
 /// Play two players against each other, and say who is stronger.
@@ -27,10 +28,8 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let players = vec![Player::parse(&self.first)?, Player::parse(&self.second)?];
-        let label = format!("{} against {}", players[0].name, players[1].name);
-        let pairings = vec![Pairing { label, first: 0, second: 1, limit: self.run.limit.or(USUAL_LIMIT)? }];
-        let length = self.sprt.sprt().map_or(Length::Games(1000), Length::UntilDecided);
-        launch(Design { players, pairings, length }, &self.run, pool, |_| Ok(Question::Match))
+        let limit = self.run.limit.or(USUAL_LIMIT)?;
+        let players = [Player::parse(&self.first)?, Player::parse(&self.second)?];
+        launch(duel::setup(players, limit, self.sprt.sprt()), Question::Match, &self.run, pool)
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use super::Cli;
 use crate::knobs::Knobs;
-use crate::lab::cli;
 use crate::lab::games::book;
 use crate::lab::output::{Output, Table};
 use crate::lab::player::family;
@@ -80,7 +80,9 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self, _: &Pool) -> Result<Output> {
-        let script = cli::completions(self.shell);
-        Ok(Output::sentence(&script, json!({"script": script})))
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut <Cli as clap::CommandFactory>::command(), "standpat-lab", &mut script);
+        let script = String::from_utf8(script)?;
+        Ok(Output::sentence(script.clone(), json!({"script": script})))
     }
 }

@@ -1,11 +1,12 @@
 //! `learn`: the loop that improves the network.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::value_parser;
 
-use crate::lab::games::limit::parse_seconds;
+use crate::lab::launch::flags::parse_duration;
 use crate::lab::learn::origin::Origin;
 use crate::lab::learn::pause::Pause;
 use crate::lab::learn::recipe::USUAL_NODES;
@@ -32,8 +33,8 @@ pub struct Learn {
 #[derive(clap::Args)]
 struct Work {
     /// End after about this time, with a last round that fits: 90s, 10m, 2h.
-    #[arg(long, value_name = "TIME", value_parser = parse_seconds)]
-    budget: Option<f64>,
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    budget: Option<Duration>,
     /// End after this many rounds.
     #[arg(long, value_name = "N")]
     rounds: Option<usize>,
@@ -99,7 +100,7 @@ impl Work {
             folder,
             origin: self.from,
             data: self.data,
-            budget_seconds: self.budget,
+            budget_seconds: self.budget.map(|time| time.as_secs_f64()),
             rounds: self.rounds,
             round_positions: self.positions,
             nodes: self.nodes,

@@ -1,24 +1,25 @@
-//! The commands, each with its flags, its help, and its work. `flags`, `launch` and `settings` are shared.
+//! The commands. Each file has one command's flags and help, and hands the work on.
 
 mod ablate;
 mod audit;
 mod compare;
+pub mod config_file;
 mod datagen;
 mod duel;
 mod explain;
 mod export;
-mod flags;
+mod fastchess;
 mod inspect;
 mod knobs;
-mod launch;
 mod learn;
 mod merge;
 mod ratings;
 mod report;
 mod resume;
+mod scale;
 mod screen;
-mod settings;
 mod speed;
+mod sprt_flags;
 mod stats;
 mod study;
 mod suite;
@@ -32,6 +33,34 @@ use anyhow::Result;
 
 use super::output::Output;
 use super::system::pool::Pool;
+
+const AFTER_HELP: &str = "\
+A player is a variant (chessml), a variant file (mine.toml), a UCI engine (cmd=PATH) or a git revision of the engine in
+this folder (rev=HEAD; rev=. is the working tree), with settings after commas:
+  default,quiescence.check_plies=2
+  cmd=stockfish,option.Hash=16,tc=1+0.01,name=SF
+
+Exit codes: 0 done, or the SPRT passed; 1 it failed; 3 it is undecided; 2 error; 130 interrupted.
+
+Example: standpat-lab match default,quiescence.see=none default --games 1000";
+
+/// Measures what a search feature is worth.
+#[derive(clap::Parser)]
+#[command(name = "standpat-lab", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the answer as one JSON object.
+    #[arg(long, global = true, help_heading = "For any command")]
+    pub json: bool,
+    /// Games or searches at a time [default: all cores].
+    #[arg(long, global = true, value_name = "N", help_heading = "For any command")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub jobs: Option<u16>,
+    /// Take players and flags from this TOML file. A flag on the command line wins.
+    #[arg(long, global = true, value_name = "FILE", help_heading = "For any command")]
+    config: Option<std::path::PathBuf>,
+}
 
 macro_rules! commands {
     ($($module:ident::$name:ident),* $(,)?) => {
@@ -51,10 +80,12 @@ commands![
     knobs::Knobs,
     compare::Compare,
     duel::Match,
+    scale::Scale,
     ablate::Ablate,
     sweep::Sweep,
     screen::Screen,
     tournament::Tournament,
+    fastchess::Fastchess,
     study::Study,
     suite::Suite,
     speed::Speed,

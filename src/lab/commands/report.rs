@@ -1,15 +1,11 @@
 //! `report`: a run as files to share.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use serde_json::json;
+use anyhow::Result;
 
 use crate::lab::output::Output;
-use crate::lab::report::Contents;
-use crate::lab::runner::LogReader;
-use crate::lab::system::files;
+use crate::lab::report;
 use crate::lab::system::pool::Pool;
 
 /// Write a run as one self-contained HTML page, and as Markdown, CSV and JSON. The run may still be going.
@@ -25,17 +21,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self, _: &Pool) -> Result<Output> {
-        let contents = Contents::new(LogReader::open(&self.folder)?)?;
-        let out = self.out.unwrap_or(self.folder);
-        fs::create_dir_all(&out).with_context(|| format!("making {}", out.display()))?;
-        let mut paths = Vec::new();
-        for (name, text) in contents.files() {
-            files::replace_with(&out.join(name), text)?;
-            paths.push(out.join(name).display().to_string());
-        }
-        let mut output = Output::sentence(format!("Wrote {}", paths.join(", ")), contents.summary.json);
-        output.note(json!({"files": paths}));
-        Ok(output)
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        report::write(&self.folder, self.out.as_ref().unwrap_or(&self.folder), &pool.interrupt)
     }
 }

@@ -1,19 +1,22 @@
 //! `speed`: nodes per second, as ratios.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use clap::value_parser;
-use serde_json::json;
 
-use crate::chess::Rules;
-use crate::lab::analysis::speed;
-use crate::lab::games::limit::Limit;
-use crate::lab::output::{Output, Table, joined};
-use crate::lab::player::cast;
+use crate::lab::analysis::race;
+use crate::lab::launch::flags::parse_duration;
+use crate::lab::output::{Findings, Output};
+use crate::lab::player::limit::Limit;
+use crate::lab::player::lineup;
 use crate::lab::system::pool::Pool;
 
-/// Measure nodes per second against the first player's, from interleaved runs. It needs a quiet machine.
+/// Measure nodes per second against the first player's, and say whether they search the same nodes.
+///
+/// The players take turns, on one core. It needs a quiet machine.
 #[derive(clap::Args)]
-#[command(after_help = "Example: standpat-lab speed cmd=stockfish cmd=./standpat")]
+#[command(after_help = "Example: standpat-lab speed rev=HEAD rev=.")]
 pub struct Speed {
     /// Any players.
     #[arg(value_name = "PLAYER", required = true)]
@@ -27,22 +30,15 @@ pub struct Speed {
     /// Passes over the bench's positions.
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u16).range(4..))]
     rounds: u16,
+    /// How long an outside engine may take to start, and over a position.
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    patience: Option<Duration>,
 }
 
 impl Speed {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let players = cast::parse(&self.players)?;
-        pool.map(&players, |player, control| player.examine(Rules::Standard, control))?;
-        let limit = self.movetime.map_or(Limit::Nodes(self.nodes), Limit::MoveTimeMs);
-        let speeds = speed::speeds(&players, limit, self.rounds.into(), pool)?;
-        let (mut table, mut rows) = (Table::new(["Player", "Nodes a second", "Ratio"]), Vec::new());
-        for (player, speed) in players.iter().zip(speeds) {
-            let name = format!("{}{}", player.name, if player.is_twin() { " (twin)" } else { "" });
-            table.row([name, speed.nps.to_string(), speed.ratio_text()]);
-            rows.push(joined([json!({"name": player.name, "twin": player.is_twin()}), json!(speed)]));
-        }
-        let mut output = Output { json: json!({"players": rows}), ..Output::default() };
-        output.show(table);
-        Ok(output)
+        let limit = self.movetime.map_or(Limit::nodes(self.nodes), Limit::move_time_ms);
+        let players = lineup::parse(&self.players)?;
+        Ok(race::run(&players, limit, self.rounds.into(), self.patience, pool)?.to_output())
     }
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::flags::SprtFlags;
-use crate::lab::output::Output;
+use super::sprt_flags::SprtFlags;
+use crate::lab::experiments::duel::{Statistics, TOO_FEW};
+use crate::lab::output::{Findings, Output};
 use crate::lab::stats::Pentanomial;
-use crate::lab::summary;
 use crate::lab::system::pool::Pool;
 
 /// Compute Elo, nElo, LOS and LLR from pentanomial counts.
@@ -21,9 +21,9 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self, _: &Pool) -> Result<Output> {
-        let mut output = summary::figures(self.pentanomial, self.sprt.sprt());
+        let mut output = Statistics::new(self.pentanomial, self.sprt.sprt()).to_output();
         if self.pentanomial.is_too_few() {
-            output.say(summary::TOO_FEW);
+            output.say(TOO_FEW);
         }
         Ok(output)
     }

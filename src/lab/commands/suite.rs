@@ -1,17 +1,18 @@
 //! `suite`: positions with known answers.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
-use super::flags::LimitFlags;
 use crate::chess::{Move, Position, Rules};
 use crate::lab::games::book::{self, Entry};
-use crate::lab::games::limit::Limit;
+use crate::lab::launch::flags::{LimitFlags, parse_duration};
 use crate::lab::output::{Output, Table};
-use crate::lab::player::{Answer, Contestant, Player, Record, cast};
+use crate::lab::player::limit::Limit;
+use crate::lab::player::{Answer, Contestant, Player, lineup};
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::{Pool, made_once};
 use crate::search::Control;
@@ -28,6 +29,9 @@ pub struct Suite {
     /// Any players.
     #[arg(value_name = "PLAYER", default_value = "default")]
     players: Vec<String>,
+    /// How long an outside engine may take to start, and over a position.
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    patience: Option<Duration>,
     #[command(flatten)]
     limit: LimitFlags,
 }
@@ -52,21 +56,25 @@ struct Attempt {
 
 impl Suite {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let limit = self.limit.or(Limit::Nodes(100_000))?;
+        let limit = self.limit.or(Limit::nodes(100_000))?;
         let read = |entry: Entry| Problem::new(&entry).map_err(|cause| book::located(&self.file, (entry.line, cause)));
         let problems: Vec<_> = book::read_epd(&self.file)?.into_iter().map(read).collect::<Result<_>>()?;
         anyhow::ensure!(!problems.is_empty(), "{} has no position", self.file.display());
-        let mut players = cast::parse(&self.players)?;
-        cast::distinguish_names(&mut players);
+        let mut players = lineup::parse(&self.players)?;
+        lineup::distinguish_names(&mut players);
         if limit.is_timed() {
-            cast::compare_twin_with_twin(&mut players);
+            lineup::compare_twin_with_twin(&mut players);
         }
         let is_chess960 = problems.iter().any(|problem| problem.position.rules() == Rules::Chess960);
         let rules = if is_chess960 { Rules::Chess960 } else { Rules::Standard };
-        pool.map(&players, |player, control| player.examine(rules, control))?;
+        let limits: Vec<_> = players.iter().map(|player| vec![player.limit.unwrap_or(limit)]).collect();
+        let demands = lineup::Demands { rules, patience: self.patience, limits: &limits, is_timed: false };
+        lineup::warn_of_troubles(&lineup::identify(&players, &demands, pool)?);
 
         let mut meter = Meter::new("searches", 0, (players.len() * problems.len()) as u64);
-        let attempts = players.iter().map(|player| attempt_all(player, &problems, limit, pool, &mut meter));
+        let attempts = players.iter().map(|player| {
+            attempt_all(player, &problems, player.limit.unwrap_or(limit), self.patience, pool, &mut meter)
+        });
         let mut output = summarize(&players, &problems, &attempts.collect::<Result<Vec<_>>>()?);
         let twins = if limit.is_timed() && players.iter().any(Player::is_twin) { ", played by the twin" } else { "" };
         output.say(format!("At {limit}{twins}, each search from cleared state."));
@@ -120,7 +128,7 @@ impl Problem {
     fn attempt(&self, contestant: &mut Contestant, limit: Limit, control: &Control) -> Attempt {
         let mut since = None;
         let mut watch = |answer: Answer| since = self.is_solved_by(&answer).then(|| since.unwrap_or(answer.nodes));
-        let last = contestant.solve(&Record::new(self.position.clone(), limit), control, &mut watch);
+        let last = contestant.solve(&self.position, limit, control, &mut watch);
         last.iter().copied().for_each(watch);
         let nodes_to_solution = since.filter(|_| last.is_ok());
         let mate_in = last.as_ref().ok().and_then(|answer| answer.score?.mate_in());
@@ -139,11 +147,12 @@ fn attempt_all(
     player: &Player,
     problems: &[Problem],
     limit: Limit,
+    patience: Option<Duration>,
     pool: &Pool,
     meter: &mut Meter,
 ) -> Result<Vec<Attempt>> {
     let work = |seated: &mut Option<Contestant>, problem: &Problem, control: &Control| {
-        let contestant = made_once(seated, || Contestant::new(player, None))?;
+        let contestant = made_once(seated, || Contestant::new(player, patience))?;
         Ok(problem.attempt(contestant, limit, control))
     };
     pool.collect(problems, work, || meter.advance(1, || player.name.clone()))

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::flags::{RunFlags, USUAL_LIMIT};
-use super::launch::{Design, Length, launch};
+use crate::lab::experiments::{Question, tournament};
+use crate::lab::launch::flags::USUAL_LIMIT;
+use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
-use crate::lab::player::cast;
-use crate::lab::runner::{Pairing, Question};
+use crate::lab::player::lineup;
 use crate::lab::system::pool::Pool;
 
 /// Play a round robin or a gauntlet, and rate the players.
@@ -27,15 +27,8 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        let mut players = cast::parse(&self.players)?;
-        cast::distinguish_names(&mut players);
-        let (limit, mut pairings) = (self.run.limit.or(USUAL_LIMIT)?, Vec::new());
-        for first in 0..if self.gauntlet { 1 } else { players.len() } {
-            for second in first + 1..players.len() {
-                let label = format!("{} against {}", players[first].name, players[second].name);
-                pairings.push(Pairing { label, first, second, limit });
-            }
-        }
-        launch(Design { players, pairings, length: Length::Games(200) }, &self.run, pool, |_| Ok(Question::Tournament))
+        let limit = self.run.limit.or(USUAL_LIMIT)?;
+        let hosts = if self.gauntlet { 1 } else { self.players.len() };
+        launch(tournament::setup(lineup::parse(&self.players)?, hosts, limit), Question::Tournament, &self.run, pool)
     }
 }

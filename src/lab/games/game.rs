@@ -1,160 +1,226 @@
-//! Playing one game, and deciding how it ends.
+//! Playing one game between two contestants, and a pair of them.
+
+use std::num::NonZeroU64;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{Color, Ending, Position};
-use crate::lab::games::limit::Limit;
-use crate::lab::player::{Answer, Contestant, Fault, Record};
-use crate::search::Control;
+use crate::chess::{Color, Move, Position};
+use crate::lab::player::limit::Limit;
+use crate::lab::player::{Answer, Contestant, Fault, Turn, full_clock};
+use crate::lab::system::stalls;
+use crate::referee::{Adjudication, Cause, Decision, Referee};
+use crate::search::{Clock, Control};
+use crate::tablebase::Tablebases;
 
-const RESIGN_PLIES: usize = 6;
-const DRAW_PLIES: usize = 16;
-const DRAW_FROM_PLY: usize = 64;
+/// After so many replays a forfeit stands, so that a slow engine on a busy machine cannot hold up a run.
+const MOST_REPLAYS: u32 = 3;
+/// Less than this is the noise that any engine must allow for.
+const LEAST_STALL: Duration = Duration::from_millis(8);
+/// An engine is called hung only after a grace of a second or more, so only a long stall explains that.
+const LEAST_STALL_FOR_HANG: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
-#[command(next_help_heading = "Ending games early")]
-pub struct Adjudication {
-    /// A game is won once both players have scored it this far one way, in centipawns, for three moves each; 0 for never.
-    #[arg(long, value_name = "CP", default_value_t = Self::USUAL.resign_score)]
-    pub resign_score: u16,
-    /// After 32 moves, a game is drawn once both have scored it nearer to 0 than this for eight moves each; 0 for never.
-    #[arg(long, value_name = "CP", default_value_t = Self::USUAL.draw_score)]
-    pub draw_score: u16,
-    /// A game is drawn after this many moves from its opening.
-    #[arg(long, value_name = "N", default_value_t = Self::USUAL.max_moves, value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    pub max_moves: u16,
-}
-
-impl Adjudication {
-    pub const USUAL: Self = Self { resign_score: 700, draw_score: 10, max_moves: 250 };
-
-    /// White's half points, given each move's score from White's side.
-    fn decide(self, scores: &[Option<i32>]) -> Option<(u8, Cause)> {
-        let (resign, draw) = (i32::from(self.resign_score), i32::from(self.draw_score));
-        let lately = |plies: usize, holds: &dyn Fn(i32) -> bool| {
-            scores.len() >= plies && scores.iter().rev().take(plies).all(|score| score.is_some_and(holds))
-        };
-        if resign > 0 && lately(RESIGN_PLIES, &|score| score >= resign) {
-            Some((2, Cause::AdjudicatedWin))
-        } else if resign > 0 && lately(RESIGN_PLIES, &|score| score <= -resign) {
-            Some((0, Cause::AdjudicatedWin))
-        } else if scores.len() >= DRAW_FROM_PLY && lately(DRAW_PLIES, &|score| score.abs() < draw) {
-            Some((1, Cause::AdjudicatedDraw))
-        } else {
-            (scores.len() >= 2 * usize::from(self.max_moves)).then_some((1, Cause::MoveCap))
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    Checkmate,
-    Stalemate,
-    Repetition,
-    FiftyMoves,
-    InsufficientMaterial,
-    AdjudicatedWin,
-    AdjudicatedDraw,
-    MoveCap,
-    TimeLoss,
-    Crash,
-    Hang,
-    Flood,
-    IllegalMove,
-}
-
-impl Cause {
-    pub fn is_forfeit(self) -> bool {
-        self >= Self::TimeLoss
-    }
-
-    pub fn words(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().replace('_', " ")
-    }
-}
-
+/// A game as the log stores it. The lists have a word for each move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Played {
     pub white_half_points: u8,
     pub ending: Cause,
-    /// What the side that forfeited did.
+    /// Which side forfeited and what it did, as `White crashed`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
-    /// In SAN, with spaces between.
+    /// In SAN.
     pub moves: String,
-    /// For each move, its player's score and depth, as `+0.25/9` or `-M3/12`, or `?`.
+    /// The mover's score and depth, as `+0.25/9` or `-M3/12`, or `?`.
     pub evaluations: String,
+    #[serde(default)]
+    pub nodes: String,
+    #[serde(default)]
+    pub seconds: String,
+    /// When it began, as in RFC 3339.
+    #[serde(default)]
+    pub began: String,
+    /// What the engine that forfeited said and was told. It goes in a file of its own.
+    #[serde(skip)]
+    pub transcript: Option<String>,
 }
 
-/// The first player has White, then Black. Once `control` is stopped the results mean nothing.
-pub fn play_pair(
-    [first, second]: [&mut Contestant; 2],
-    opening: &Position,
-    limit: Limit,
-    rules: Adjudication,
-    control: &Control,
-) -> [Played; 2] {
-    [play([first, second], opening, limit, rules, control), play([second, first], opening, limit, rules, control)]
-}
-
-/// The first player's in a pair, from 0 to 4.
-pub fn half_points([as_white, as_black]: &[Played; 2]) -> usize {
-    usize::from(as_white.white_half_points + 2 - as_black.white_half_points)
-}
-
-/// `seats` are White and Black.
-fn play(
-    mut seats: [&mut Contestant; 2],
-    opening: &Position,
-    limit: Limit,
-    rules: Adjudication,
-    control: &Control,
-) -> Played {
-    let (mut record, mut scores) = (Record::new(opening.clone(), limit), Vec::new());
-    let (mut moves, mut evaluations) = (Vec::new(), Vec::new());
-    let mut conduct = || {
-        for side in Color::ALL {
-            seats[side].new_game(opening.rules(), control).map_err(|fault| (side, fault))?;
-        }
-        while !control.is_stopped() {
-            let position = record.game.position().clone();
-            let side = position.side();
-            if let Some(result) = record.game.ending().map(|ending| by_law(ending, side)).or(rules.decide(&scores)) {
-                return Ok(result);
-            }
-            let answer = seats[side].think(&record, control, &mut |_| {}).map_err(|fault| (side, fault))?;
-            record.play(answer.mv, answer.elapsed).map_err(|fault| (side, fault))?;
-            scores.push(answer.score.map(|score| if side == Color::White { score } else { -score }.centipawns()));
-            moves.push(position.to_san(answer.mv));
-            evaluations.push(evaluation(&answer));
-        }
-        Ok((1, Cause::MoveCap))
-    };
-    let ((white_half_points, ending), fault) = match conduct() {
-        Ok(result) => (result, None),
-        Err((side, fault)) => ((loss_for(side), forfeit(&fault)), Some(format!("{side} {fault}"))),
-    };
-    Played { white_half_points, ending, fault, moves: moves.join(" "), evaluations: evaluations.join(" ") }
-}
-
-fn loss_for(side: Color) -> u8 {
-    if side == Color::White { 0 } else { 2 }
-}
-
-fn by_law(ending: Ending, to_move: Color) -> (u8, Cause) {
-    match ending {
-        Ending::Checkmate => (loss_for(to_move), Cause::Checkmate),
-        Ending::Stalemate => (1, Cause::Stalemate),
-        Ending::Repetition => (1, Cause::Repetition),
-        Ending::FiftyMoves => (1, Cause::FiftyMoves),
-        Ending::InsufficientMaterial => (1, Cause::InsufficientMaterial),
+impl Played {
+    pub fn offender(&self) -> Option<Color> {
+        let is_white = self.fault.as_ref().is_some_and(|fault| fault.starts_with("White"));
+        self.ending.is_forfeit().then_some(Color::from_white(is_white))
     }
 }
 
-fn forfeit(fault: &Fault) -> Cause {
+/// What is the same for both sides.
+#[derive(Clone, Copy)]
+pub struct Conditions<'a> {
+    pub adjudication: Adjudication,
+    pub tablebases: Option<&'a Tablebases>,
+    /// How far past its clock a move is still accepted.
+    pub time_margin: Duration,
+}
+
+/// A contestant, with what it may spend.
+pub struct Side<'a> {
+    pub contestant: &'a mut Contestant,
+    pub limit: Limit,
+    pub virtual_nps: Option<NonZeroU64>,
+}
+
+pub struct PlayedPair {
+    /// The first player has White, then Black.
+    pub games: [Played; 2],
+    /// How often the pair was begun again, because a stall of the machine had cost a game.
+    pub replays: u32,
+}
+
+/// Once `control` is stopped the results mean nothing.
+pub fn play_pair(mut sides: [Side; 2], opening: &Position, conditions: Conditions, control: &Control) -> PlayedPair {
+    let mut replays = 0;
+    loop {
+        let [first, second] = &mut sides;
+        let attempts =
+            [play([first, second], opening, conditions, control), play([second, first], opening, conditions, control)];
+        if attempts.iter().all(|attempt| !attempt.is_spoiled) || replays == MOST_REPLAYS || control.is_stopped() {
+            return PlayedPair { games: attempts.map(|attempt| attempt.played), replays };
+        }
+        replays += 1;
+    }
+}
+
+/// The first player's in a pair, from 0 to 4.
+pub fn half_points([as_white, as_black]: &[Played; 2]) -> u8 {
+    as_white.white_half_points + 2 - as_black.white_half_points
+}
+
+struct Attempt {
+    played: Played,
+    /// The machine caused a forfeit.
+    is_spoiled: bool,
+}
+
+/// `sides` are White and Black.
+fn play(sides: [&mut Side; 2], opening: &Position, conditions: Conditions, control: &Control) -> Attempt {
+    let began = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let mut board = Board {
+        referee: Referee::new(opening.clone(), conditions.adjudication).with_tablebases(conditions.tablebases),
+        clocks: sides.each_ref().map(|side| full_clock(side.limit)),
+        sides,
+        opening,
+        time_margin: conditions.time_margin,
+        moves: Vec::new(),
+        answers: Vec::new(),
+        waited_before: [Duration::ZERO; 2],
+        stood_still_before: stalls::lab_stood_still(),
+    };
+    let (decision, forfeit) = match board.conduct(control) {
+        Ok(decision) => (decision, None),
+        Err(forfeit) => (board.referee.forfeit(forfeit.offender, cause(&forfeit.fault)), Some(forfeit)),
+    };
+    let words = |word: fn(&Answer) -> String| board.answers.iter().map(word).collect::<Vec<_>>().join(" ");
+    let played = Played {
+        white_half_points: decision.white_half_points(),
+        ending: decision.cause,
+        fault: forfeit.as_ref().map(|Forfeit { offender, fault }| format!("{offender} {fault}")),
+        moves: san(opening, &board.moves),
+        evaluations: words(evaluation),
+        nodes: words(|answer| answer.nodes.to_string()),
+        seconds: words(|answer| format!("{:.3}", answer.elapsed.as_secs_f64())),
+        began,
+        transcript: forfeit.as_ref().and_then(|forfeit| board.sides[forfeit.offender].contestant.transcript()),
+    };
+    Attempt { played, is_spoiled: forfeit.is_some_and(|forfeit| board.stall_explains(&forfeit)) }
+}
+
+struct Forfeit {
+    offender: Color,
+    fault: Fault,
+}
+
+/// A game in progress. Its arrays are by colour.
+struct Board<'a, 'b> {
+    sides: [&'a mut Side<'b>; 2],
+    opening: &'a Position,
+    referee: Referee<'a>,
+    clocks: [Option<Clock>; 2],
+    time_margin: Duration,
+    moves: Vec<Move>,
+    answers: Vec<Answer>,
+    waited_before: [Duration; 2],
+    stood_still_before: Duration,
+}
+
+impl Board<'_, '_> {
+    fn conduct(&mut self, control: &Control) -> Result<Decision, Forfeit> {
+        for color in Color::ALL {
+            let contestant = &mut self.sides[color].contestant;
+            contestant.new_game(self.opening.rules(), control).map_err(|fault| Forfeit { offender: color, fault })?;
+            if self.clocks[color].is_some() {
+                self.waited_before[color] = contestant.time_without_core();
+            }
+        }
+        while !control.is_stopped() {
+            if let Some(decision) = self.referee.decision() {
+                return Ok(decision);
+            }
+            let mover = self.referee.game().position().side();
+            self.take_turn(mover, control).map_err(|fault| Forfeit { offender: mover, fault })?;
+        }
+        Ok(Decision::draw(Cause::MoveCap))
+    }
+
+    fn take_turn(&mut self, mover: Color, control: &Control) -> Result<(), Fault> {
+        let side = &mut self.sides[mover];
+        let turn = Turn {
+            start: self.opening,
+            moves: &self.moves,
+            game: self.referee.game(),
+            limit: side.limit,
+            clocks: self.clocks,
+            virtual_nps: side.virtual_nps,
+        };
+        let answer = side.contestant.think(&turn, control, &mut |_| {})?;
+        self.charge(mover, answer.elapsed)?;
+        self.referee.play(answer.mv, answer.score);
+        self.moves.push(answer.mv);
+        self.answers.push(answer);
+        Ok(())
+    }
+
+    fn charge(&mut self, mover: Color, elapsed: Duration) -> Result<(), Fault> {
+        let side = &self.sides[mover];
+        let (Some(clock), Some(full)) = (&mut self.clocks[mover], full_clock(side.limit)) else { return Ok(()) };
+        let overrun = elapsed.saturating_sub(clock.remaining + self.time_margin);
+        // A virtual clock that has run out stays at zero, where a search is as short as it can be.
+        if !overrun.is_zero() && side.virtual_nps.is_none() {
+            return Err(Fault::Time { overrun });
+        }
+        clock.remaining = clock.remaining.saturating_sub(elapsed) + clock.increment;
+        clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+        if clock.moves_to_go == Some(0) {
+            clock.remaining += full.remaining;
+            clock.moves_to_go = full.moves_to_go;
+        }
+        Ok(())
+    }
+
+    /// Whether the machine lost at least as much time in this game as the offender lacked.
+    fn stall_explains(&self, Forfeit { offender, fault }: &Forfeit) -> bool {
+        let stood_still = stalls::lab_stood_still() - self.stood_still_before;
+        match *fault {
+            Fault::Time { overrun } => {
+                let waited = self.sides[*offender].contestant.time_without_core();
+                stood_still.max(waited.saturating_sub(self.waited_before[*offender])) >= overrun.max(LEAST_STALL)
+            }
+            Fault::Hang => stood_still >= LEAST_STALL_FOR_HANG,
+            _ => false,
+        }
+    }
+}
+
+fn cause(fault: &Fault) -> Cause {
     match fault {
-        Fault::Time => Cause::TimeLoss,
+        Fault::Time { .. } => Cause::TimeLoss,
         Fault::Crash => Cause::Crash,
         Fault::Hang => Cause::Hang,
         Fault::Flood => Cause::Flood,
@@ -162,33 +228,20 @@ fn forfeit(fault: &Fault) -> Cause {
     }
 }
 
-fn evaluation(answer: &Answer) -> String {
-    match answer.score.map(|score| (score.mate_in(), score.centipawns())) {
-        None => "?".into(),
-        Some((Some(moves), _)) => format!("{}M{}/{}", if moves > 0 { '+' } else { '-' }, moves.abs(), answer.depth),
-        Some((None, centipawns)) => format!("{:+.2}/{}", f64::from(centipawns) / 100.0, answer.depth),
+fn san(opening: &Position, moves: &[Move]) -> String {
+    let mut position = opening.clone();
+    let mut words = Vec::new();
+    for &mv in moves {
+        words.push(position.to_san(mv));
+        position = position.play(mv);
     }
+    words.join(" ")
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_win_needs_both_players_to_agree() {
-        let decide = |scores: &[Option<i32>]| Adjudication::USUAL.decide(scores);
-        assert_eq!(decide(&[Some(-700); 6]), Some((0, Cause::AdjudicatedWin)));
-        assert_eq!(decide(&[Some(700); 5]), None);
-        assert_eq!(decide(&[Some(900), Some(0)].repeat(6)), None);
-        assert_eq!(decide(&[Some(900), None].repeat(6)), None);
-        assert_eq!(Adjudication { resign_score: 0, ..Adjudication::USUAL }.decide(&[Some(5000); 9]), None);
-    }
-
-    #[test]
-    fn draws_come_late_or_at_the_cap() {
-        assert_eq!(Adjudication::USUAL.decide(&[Some(0); 63]), None);
-        assert_eq!(Adjudication::USUAL.decide(&[Some(-9); 64]), Some((1, Cause::AdjudicatedDraw)));
-        assert_eq!(Adjudication { draw_score: 0, ..Adjudication::USUAL }.decide(&[Some(0); 64]), None);
-        assert_eq!(Adjudication::USUAL.decide(&[None; 500]), Some((1, Cause::MoveCap)));
+fn evaluation(answer: &Answer) -> String {
+    let Some(score) = answer.score else { return "?".into() };
+    match score.mate_in() {
+        Some(moves) => format!("{}M{}/{}", if moves > 0 { '+' } else { '-' }, moves.abs(), answer.depth),
+        None => format!("{:+.2}/{}", f64::from(score.centipawns()) / 100.0, answer.depth),
     }
 }

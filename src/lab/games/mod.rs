@@ -1,7 +1,8 @@
-//! Single games: where they start, how long each side may think, and playing them.
+//! Single games: where they start, playing them, and writing them down.
 
 pub mod book;
 pub mod game;
-pub mod limit;
+
 pub mod openings;
+pub mod pgn;
 pub mod pgn_reader;

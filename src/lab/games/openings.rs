@@ -1,6 +1,7 @@
 //! The endless sequence of a run's openings, which depends on the seed and the book alone.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::chess::Position;
 use crate::engine::Engine;
@@ -13,25 +14,51 @@ use crate::random::Random;
 const JUDGE: &str = "chal,option.Hash=1";
 /// The words of a bit set of keys. A collision only skips an opening, and the set never grows.
 const SEEN_WORDS: usize = 1 << 19;
+/// Past some thirty million openings the set is too full to find new ones quickly.
+pub const MOST_GENERATED: u64 = 60 * SEEN_WORDS as u64;
+
+/// The order in which a book's openings are played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    /// Shuffled by the seed.
+    #[default]
+    Random,
+    /// As in the file.
+    #[value(alias = "sequential")]
+    File,
+}
 
 pub enum Openings<'a> {
     Book { book: &'a Book, order: Vec<u32>, used: usize },
-    Generated { judge: Engine, random: Random, seen: Vec<u64>, count: usize },
+    Generated(Generator),
+}
+
+pub struct Generator {
+    judge: Engine,
+    random: Random,
+    seen: Vec<u64>,
+    count: u64,
+}
+
+pub fn judge() -> Result<Engine> {
+    Player::parse(JUDGE)?.engine()
 }
 
 impl<'a> Openings<'a> {
     pub fn new(book: Option<&'a Book>, seed: u64) -> Result<Self> {
+        Self::in_order(book, seed, Order::Random)
+    }
+
+    pub fn in_order(book: Option<&'a Book>, seed: u64, wanted: Order) -> Result<Self> {
         let mut random = Random::new(seed);
         let Some(book) = book else {
-            return Ok(Self::Generated {
-                judge: Player::parse(JUDGE)?.engine()?,
-                random,
-                seen: vec![0; SEEN_WORDS],
-                count: 0,
-            });
+            return Ok(Self::Generated(Generator { judge: judge()?, random, seen: vec![0; SEEN_WORDS], count: 0 }));
         };
         let mut order: Vec<u32> = (0..book.len() as u32).collect();
-        random.shuffle(&mut order);
+        if wanted == Order::Random {
+            random.shuffle(&mut order);
+        }
         Ok(Self::Book { book, order, used: 0 })
     }
 }
@@ -40,21 +67,34 @@ impl Iterator for Openings<'_> {
     type Item = Position;
 
     fn next(&mut self) -> Option<Position> {
+        self.nth(0)
+    }
+
+    /// A book is skipped through at once; generated openings must all be made.
+    fn nth(&mut self, skipped: usize) -> Option<Position> {
         match self {
             Self::Book { book, order, used } => {
-                *used += 1;
-                Some(book.get(order[(*used - 1) % order.len()] as usize))
+                let place = (*used + skipped % order.len()) % order.len();
+                *used = place + 1;
+                Some(book.get(order[place] as usize))
             }
-            // Past some thirty million openings the set is too full to find new ones quickly.
-            Self::Generated { count, .. } if *count >= 60 * SEEN_WORDS => None,
-            Self::Generated { judge, random, seen, count } => loop {
-                let opening = generate(&Position::start(), SCORE_BAND, judge, random)?;
-                let (word, bit) = (&mut seen[(opening.key() >> 6) as usize % SEEN_WORDS], 1 << (opening.key() % 64));
-                if *word & bit == 0 {
-                    (*word, *count) = (*word | bit, *count + 1);
-                    return Some(opening);
-                }
-            },
+            Self::Generated(generator) => std::iter::from_fn(|| generator.generate()).nth(skipped),
         }
+    }
+}
+
+impl Generator {
+    fn generate(&mut self) -> Option<Position> {
+        while self.count < MOST_GENERATED {
+            let opening = generate(&Position::start(), SCORE_BAND, &mut self.judge, &mut self.random)?;
+            let word = &mut self.seen[(opening.key() >> 6) as usize % SEEN_WORDS];
+            let bit = 1 << (opening.key() % 64);
+            if *word & bit == 0 {
+                *word |= bit;
+                self.count += 1;
+                return Some(opening);
+            }
+        }
+        None
     }
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::recipe::MATCH_NODES;
-use crate::lab::games::game::Adjudication;
-use crate::lab::games::limit::{Limit, TimeControl};
-use crate::lab::player::{Player, cast};
-use crate::lab::runner::shard::Shard;
-use crate::lab::runner::{Pairing, Plan, Question, Run, arena};
+use crate::lab::experiments::{Question, duel};
+use crate::lab::launch::flags::ClockKind;
+use crate::lab::launch::{self, RunFlags};
+use crate::lab::player::Player;
+use crate::lab::player::limit::{Limit, TimeControl};
 use crate::lab::stats::Pentanomial;
 use crate::lab::system::pool::Pool;
 
@@ -27,30 +27,21 @@ pub struct Contest<'a> {
 
 impl Contest<'_> {
     pub fn limit(&self) -> Limit {
-        if self.is_timed { Limit::Clock(CLOCK) } else { Limit::Nodes(MATCH_NODES) }
+        if self.is_timed { Limit::clock(CLOCK) } else { Limit::nodes(MATCH_NODES) }
     }
 
     /// From the candidate's side.
     pub fn play(&self, pool: &Pool) -> Result<Pentanomial> {
         let players = [self.candidate.clone(), self.champion.clone()];
-        let plan = Plan {
-            command: vec!["learn".into()],
-            question: Question::Match,
-            players: cast::identify(&players, self.is_timed, None, pool)?,
-            pairings: vec![Pairing { label: "candidate".into(), first: 0, second: 1, limit: self.limit() }],
-            rounds: Some(self.games / 2),
-            sprt: None,
-            seed: self.seed,
-            book: None,
-            adjudication: Adjudication::USUAL,
-            shard: Shard::WHOLE,
-            patience_ms: None,
-        };
+        let mut flags = RunFlags { games: Some(self.games), out: Some(self.folder.into()), ..RunFlags::default() };
+        flags.openings.seed = Some(self.seed);
+        // The loop runs at low priority, where only a virtual clock is fair.
+        flags.timing.clock = self.is_timed.then_some(ClockKind::Virtual);
         let _ = std::fs::remove_dir_all(self.folder);
-        std::fs::create_dir_all(self.folder)?;
-        let mut run = Run::create(self.folder.into(), plan)?;
-        arena::play(&mut run, &players, None, pool)?;
+        let setup = duel::setup(players, self.limit(), None);
+        let (mut run, equipment) = launch::start(setup, &flags, pool, |_, _| Ok(Question::Match))?;
+        launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
         pool.check_interrupt()?;
-        Ok(run.standings.tallies[0].pentanomial)
+        Ok(run.standings.results.tallies[0].pentanomial)
     }
 }

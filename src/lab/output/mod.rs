@@ -1,14 +1,42 @@
 //! What a command has to say, apart from the form that it is shown in.
 
+pub mod charts;
+pub mod markdown;
 pub mod svg;
+mod table;
 
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+pub use self::table::Table;
+
+/// What a command has found. Its fields are the JSON, and `render` says the same to people.
+pub trait Findings: Serialize {
+    fn render(&self, output: &mut Output);
+
+    fn to_output(&self) -> Output {
+        let mut output = Output { json: json!(self), ..Output::default() };
+        self.render(&mut output);
+        output
+    }
+}
 
 #[derive(Default)]
 pub struct Output {
     pub blocks: Vec<Block>,
+    /// Only a report shows them.
+    pub plots: Vec<Plot>,
     pub json: Value,
+    /// Fields of the JSON that take too long to work out for a reader who does not ask.
+    pub slow_json: Option<Box<dyn FnOnce() -> Value + Send>>,
+    /// Why what is said here is no answer.
+    pub error: Option<String>,
     pub exit: Exit,
+}
+
+pub struct Plot {
+    pub heading: String,
+    pub svg: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,7 +57,7 @@ pub enum Block {
 
 impl Output {
     pub fn sentence(text: impl Into<String>, json: Value) -> Self {
-        Self { blocks: vec![Block::Text(text.into())], json, exit: Exit::Done }
+        Self { blocks: vec![Block::Text(text.into())], json, ..Self::default() }
     }
 
     /// Adds the fields of an object to the JSON.
@@ -41,8 +69,32 @@ impl Output {
         self.blocks.push(Block::Text(text.into()));
     }
 
+    pub fn note_when_asked(&mut self, fields: impl FnOnce() -> Value + Send + 'static) {
+        self.slow_json = Some(Box::new(fields));
+    }
+
+    pub fn whole_json(&mut self) -> &Value {
+        if let Some(fields) = self.slow_json.take() {
+            self.note(fields());
+        }
+        &self.json
+    }
+
+    /// A table without rows is left out.
     pub fn show(&mut self, table: Table) {
-        self.blocks.push(Block::Table(table));
+        if !table.rows.is_empty() {
+            self.blocks.push(Block::Table(table));
+        }
+    }
+
+    pub fn plot(&mut self, heading: impl Into<String>, canvas: svg::Canvas) {
+        self.plots.push(Plot { heading: heading.into(), svg: canvas.finish() });
+    }
+
+    pub fn fail(&mut self, error: String) {
+        self.note(json!({"error": error}));
+        self.error = Some(error);
+        self.exit = Exit::Error;
     }
 
     /// For a terminal. Tables are set apart by blank lines.
@@ -50,52 +102,12 @@ impl Output {
         let mut text = String::new();
         for block in &self.blocks {
             match block {
-                Block::Text(lines) => lines.lines().for_each(|line| text += &(printable(line) + "\n")),
+                Block::Text(lines) => text.extend(lines.lines().map(|line| printable(line) + "\n")),
                 Block::Table(table) if text.is_empty() || text.ends_with("\n\n") => text += &(table.to_text() + "\n"),
                 Block::Table(table) => text += &format!("\n{}\n", table.to_text()),
             }
         }
         text.trim_end().into()
-    }
-}
-
-pub struct Table {
-    pub headings: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-}
-
-impl Table {
-    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { headings: headings.into_iter().map(Into::into).collect(), rows: Vec::new() }
-    }
-
-    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        let mut cells: Vec<_> = cells.into_iter().collect();
-        cells.resize(self.headings.len(), String::new());
-        self.rows.push(cells);
-    }
-
-    /// Whether a column holds figures, which are set to the right.
-    pub fn is_numeric(&self, column: usize) -> bool {
-        let is_figure =
-            |cell: &str| cell.is_empty() || cell.starts_with(|c: char| c.is_ascii_digit() || "+-<>".contains(c));
-        column > 0 && self.rows.iter().all(|row| is_figure(&row[column]))
-    }
-
-    fn to_text(&self) -> String {
-        let lines = || [&self.headings].into_iter().chain(&self.rows);
-        let layout: Vec<(usize, bool)> = (0..self.headings.len())
-            .map(|column| {
-                (lines().map(|line| line[column].chars().count()).max().unwrap_or(0), self.is_numeric(column))
-            })
-            .collect();
-        let pad = |(cell, &(width, is_numeric)): (&String, &(usize, bool))| {
-            let (cell, gap) = (printable(cell), " ".repeat(width - cell.chars().count()));
-            if is_numeric { gap + &cell + "  " } else { cell + &gap + "  " }
-        };
-        lines()
-            .map(|line| line.iter().zip(&layout).map(pad).collect::<String>().trim_end().to_string() + "\n")
-            .collect()
     }
 }
 
@@ -110,6 +122,10 @@ pub fn percent(share: f64) -> String {
     if share.is_finite() { format!("{:.1}%", 100.0 * share) } else { "-".into() }
 }
 
+pub fn p_text(p_value: f64) -> String {
+    if p_value < 0.001 { "<0.001".into() } else { format!("{p_value:.3}") }
+}
+
 /// Users' text must not steer a terminal, or break a line.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
@@ -118,4 +134,9 @@ pub fn printable(text: &str) -> String {
 /// Users' text must stay text in a page or a plot.
 pub fn escape_html(text: &str) -> String {
     html_escape::encode_quoted_attribute(&printable(text)).into()
+}
+
+/// Users' text must stay text in a command for a POSIX shell.
+pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
 }

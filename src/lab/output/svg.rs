@@ -84,7 +84,8 @@ impl Canvas {
 
     pub fn line(&mut self, series: usize, points: &[Point]) {
         let places = points.iter().map(|&point| self.place(point));
-        let (places, color): (String, _) = (places.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect(), color(series));
+        let places: String = places.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        let color = color(series);
         self.shapes +=
             &format!("<polyline points=\"{places}\" fill=\"none\" stroke=\"{color}\" stroke-width=\"1.8\"/>\n");
     }

@@ -7,14 +7,19 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Kind, Player};
-use crate::chess::Rules;
+use super::Player;
+use super::outside::Program;
+use crate::chess::Game;
 use crate::engine::bench;
 use crate::knobs::{EvaluatorKind, KNOBS, Knobs};
 use crate::lab::system::files::sha256;
 use crate::platform::cpu;
-use crate::search::Control;
+use crate::search::Limits;
 use crate::variants::describe;
+
+/// A fingerprint is the nodes of a few short searches: a bench that takes a fiftieth of the time.
+const FINGERPRINT_POSITIONS: usize = 4;
+const FINGERPRINT_NODES: u64 = 6000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
@@ -29,45 +34,46 @@ pub struct Identity {
     #[serde(default)]
     pub arguments: Vec<String>,
     pub network_sha256: Option<String>,
+    /// Records of format 1 have this in place of a fingerprint.
     pub bench: Option<u64>,
-    /// Of an outside engine always, and of the lab in a timed run.
+    /// It changes when the search does.
+    #[serde(default)]
+    pub fingerprint: Option<u64>,
+    /// Of an outside engine always, and of the lab in a run on the real clock.
     pub binary_sha256: Option<String>,
-    /// In a timed run.
+    /// In a run on the real clock.
     pub cpu: Option<String>,
     /// Settings that cannot matter, and why.
     pub idle: Vec<String>,
+    /// How an outside engine strayed from its limit in a trial.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strays: Vec<String>,
+}
+
+/// Something by which two records of a player are compared.
+struct Feature {
+    name: &'static str,
+    value: String,
 }
 
 impl Identity {
-    /// Fails if the player cannot play by these rules, or lacks one of its options.
-    pub fn of(player: &Player, is_timed: bool, rules: Rules, control: &Control) -> Result<Self> {
+    /// What is known without running the player.
+    pub(super) fn of(player: &Player) -> Result<Self> {
         let Player { name, spec, options, idle, .. } = player.clone();
         let mut identity = Self { name, spec, options, idle, twin: player.is_twin(), ..Self::default() };
-        identity.cpu = is_timed.then(processor);
-        identity.uci_name = player.examine(rules, control)?;
-        if let Kind::Outside { command, arguments } = &player.kind {
-            identity.binary_sha256 = Some(hash_file(command)?);
-            let fingerprint =
-                |word: &String| if Path::new(word).is_file() { hash_file(Path::new(word)) } else { Ok(word.clone()) };
-            identity.arguments = arguments.iter().map(fingerprint).collect::<Result<_>>()?;
-            return Ok(identity);
-        }
-        let engine_spec = player.engine_spec()?;
-        let mut plain_engine = Player { options: Vec::new(), ..player.clone() }.engine()?;
-        identity.bench = Some(bench::run(&mut plain_engine, &bench::limits(None)).nodes);
-        identity.knobs = Some(describe::knobs_json(&engine_spec.knobs));
-        if engine_spec.knobs.evaluation.evaluator == EvaluatorKind::Network {
-            identity.network_sha256 = Some(sha256(&*engine_spec.network)?);
-        }
-        if is_timed {
-            identity.binary_sha256 = Some(hash_file(&std::env::current_exe()?)?);
+        if let Ok(engine_spec) = player.engine_spec() {
+            identity.knobs = Some(describe::knobs_json(&engine_spec.knobs));
+            if engine_spec.knobs.evaluation.evaluator == EvaluatorKind::Network {
+                identity.network_sha256 = Some(sha256(&*engine_spec.network)?);
+            }
         }
         Ok(identity)
     }
 
     /// Fit to be committed: it leaves out this machine's paths, and the knobs that are at their base values.
     pub fn abridged(&self, name: &str) -> Self {
-        let (mut knobs, base) = (self.knobs.clone(), describe::knobs_json(&Knobs::BASE));
+        let base = describe::knobs_json(&Knobs::BASE);
+        let mut knobs = self.knobs.clone();
         for (section, values) in knobs.iter_mut().flat_map(Value::as_object_mut).flatten() {
             if let Value::Object(values) = values {
                 values.retain(|key, value| *value != base[section][key]);
@@ -78,25 +84,43 @@ impl Identity {
 
     /// How `now` differs from this, if it does. Names and paths may differ.
     pub fn change(&self, now: &Self) -> Option<String> {
-        let shown = |text: &Option<String>| text.clone().unwrap_or("none".into());
-        let traits = |identity: &Self| {
-            let mut traits = identity.knob_values();
-            traits.extend([
-                ("the network's hash", shown(&identity.network_sha256)),
-                ("the bench count", shown(&identity.bench.map(|nodes| nodes.to_string()))),
-                ("the set of options", format!("{:?}", identity.options)),
-                ("the engine's name", shown(&identity.uci_name)),
-                ("the list of arguments", format!("{:?}", identity.arguments)),
-                ("the binary's hash", shown(&identity.binary_sha256)),
-                ("the CPU", shown(&identity.cpu)),
-            ]);
-            traits
-        };
-        let (before, after) = traits(self).into_iter().zip(traits(now)).find(|(before, after)| before != after)?;
-        Some(format!("{} was {} and is now {}", before.0, before.1, after.1))
+        let counts = [
+            ("the bench count", self.bench, now.bench),
+            ("the search's fingerprint", self.fingerprint, now.fingerprint),
+        ];
+        let by_counts = counts.into_iter().find_map(|(name, then, now)| {
+            let (then, now) = then.zip(now).filter(|(then, now)| then != now)?;
+            Some(format!("{name} was {then} and is now {now}"))
+        });
+        let mut features = self.features().into_iter().zip(now.features());
+        let by_features = features.find(|(then, now)| then.value != now.value);
+        by_features
+            .map(|(then, now)| format!("{} was {} and is now {}", then.name, then.value, now.value))
+            .or(by_counts)
     }
 
-    /// Every knob of this build. One that is newer than the record was at its base value.
+    /// As `change`, with the player at hand, whose bench is run only if nothing else can tell.
+    pub fn change_in(&self, player: &Player, now: &Self) -> Result<Option<String>> {
+        let change = self.change(now);
+        if change.is_some() || self.bench.is_none() || self.fingerprint.is_some() {
+            return Ok(change);
+        }
+        Ok(self.change(&Self { bench: Some(player.bench()?), ..now.clone() }))
+    }
+
+    /// This record with its bench count, if the player can be made again and is still the same.
+    pub fn with_bench(&self) -> Self {
+        let bench = || {
+            self.fingerprint?;
+            let player = Player::parse(&self.spec).ok()?;
+            let Self { binary_sha256, cpu, .. } = self.clone();
+            let now = Self { fingerprint: player.fingerprint().ok(), binary_sha256, cpu, ..Self::of(&player).ok()? };
+            self.change(&now).is_none().then(|| player.bench().ok())?
+        };
+        Self { bench: self.bench.or_else(bench), ..self.clone() }
+    }
+
+    /// Every knob of this build, by name. One that is newer than the record was at its base value.
     pub fn knob_values(&self) -> Vec<(&'static str, String)> {
         let text = |value: &Value| value.to_string().trim_matches('"').to_string();
         let stored = |section, key| self.knobs.as_ref()?.get(section)?.get(key).map(text);
@@ -105,6 +129,52 @@ impl Identity {
             .map(|knob| (knob.name, stored(knob.section(), knob.key()).unwrap_or(knob.value(&Knobs::BASE))))
             .collect()
     }
+
+    fn features(&self) -> Vec<Feature> {
+        let shown = |text: &Option<String>| text.clone().unwrap_or("none".into());
+        let others = [
+            ("the network's hash", shown(&self.network_sha256)),
+            ("the set of options", format!("{:?}", self.options)),
+            ("the engine's name", shown(&self.uci_name)),
+            ("the list of arguments", format!("{:?}", self.arguments)),
+            ("the binary's hash", shown(&self.binary_sha256)),
+            ("the CPU", shown(&self.cpu)),
+        ];
+        self.knob_values().into_iter().chain(others).map(|(name, value)| Feature { name, value }).collect()
+    }
+
+    pub(super) fn note_files(&mut self, program: &Program) -> Result<()> {
+        let hash_if_file = |word: &String| match Path::new(word) {
+            path if path.is_file() => hash_file(path),
+            _ => Ok(word.clone()),
+        };
+        self.binary_sha256 = Some(hash_file(&program.command)?);
+        self.arguments = program.arguments.iter().map(hash_if_file).collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+impl Player {
+    /// It changes when the search does, and takes milliseconds.
+    pub fn fingerprint(&self) -> Result<u64> {
+        let mut engine = self.without_options().engine()?;
+        let limits = Limits { soft_nodes: Some(FINGERPRINT_NODES), ..Limits::nodes(10 * FINGERPRINT_NODES) };
+        let positions = bench::positions();
+        let spread = positions.iter().step_by(positions.len().div_ceil(FINGERPRINT_POSITIONS));
+        Ok(spread.map(|position| engine.think(&Game::new(position.clone()), &limits).nodes).sum())
+    }
+
+    fn bench(&self) -> Result<u64> {
+        Ok(bench::run(&mut self.without_options().engine()?, &bench::limits(None)).nodes)
+    }
+
+    fn without_options(&self) -> Self {
+        Self { options: Vec::new(), ..self.clone() }
+    }
+}
+
+pub fn lab_sha256() -> Result<String> {
+    hash_file(&std::env::current_exe()?)
 }
 
 fn hash_file(path: &Path) -> Result<String> {

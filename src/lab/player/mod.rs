@@ -1,26 +1,30 @@
-//! Players: what a name on the command line stands for.
+//! Players: what a name on the command line stands for, and how it is asked for a move.
 
-pub mod cast;
 mod contestant;
 pub mod family;
 mod identity;
+pub mod limit;
+pub mod lineup;
 mod outside;
-mod process;
-pub mod revision;
+mod reserve;
+mod revision;
+mod setting;
 mod spec;
+mod turn;
+mod vetting;
 
-use std::path::PathBuf;
+use anyhow::{Result, anyhow, bail};
 
-use anyhow::{Context, Result, anyhow, bail};
-
-pub use self::contestant::{Answer, Contestant, Fault, Record};
-pub use self::identity::{Identity, processor};
-use self::outside::Outside;
-pub use self::spec::BuiltVariants;
-use crate::chess::Rules;
+pub use self::contestant::Contestant;
+pub use self::identity::{Identity, lab_sha256, processor};
+use self::limit::Limit;
+use self::outside::Program;
+pub use self::reserve::Reserve;
+pub use self::setting::Setting;
+pub use self::spec::{BuiltVariants, escape};
+pub use self::turn::{Answer, Fault, Turn, full_clock};
 use crate::engine::Engine;
-use crate::knobs::{Knob, Knobs};
-use crate::search::Control;
+use crate::knobs::Knobs;
 use crate::variants::{EngineSpec, Variant};
 
 #[derive(Clone, Debug)]
@@ -31,6 +35,8 @@ pub struct Player {
     pub kind: Kind,
     /// UCI options. A player in process has Hash and Threads.
     pub options: Vec<(String, String)>,
+    /// Its own limit, which takes the place of the run's.
+    pub limit: Option<Limit>,
     /// Settings that cannot matter, and why.
     pub idle: Vec<String>,
 }
@@ -39,7 +45,7 @@ pub struct Player {
 pub enum Kind {
     Stamped(Variant),
     Twin(Box<EngineSpec>),
-    Outside { command: PathBuf, arguments: Vec<String> },
+    Outside(Program),
 }
 
 impl Player {
@@ -47,7 +53,7 @@ impl Player {
         match &self.kind {
             Kind::Stamped(variant) => Ok(EngineSpec::of(variant)),
             Kind::Twin(engine_spec) => Ok((**engine_spec).clone()),
-            Kind::Outside { .. } => bail!("{} is an outside engine; this needs a variant or a variant file", self.name),
+            Kind::Outside(_) => bail!("{} is an outside engine; this needs a variant or a variant file", self.name),
         }
     }
 
@@ -55,31 +61,19 @@ impl Player {
         Ok(self.engine_spec()?.knobs)
     }
 
-    /// This player with knobs set to raw values.
-    pub fn with(&self, changes: &[(&Knob, i32)]) -> Result<Self> {
-        let settings: Vec<_> = changes.iter().map(|(knob, raw)| format!("{}={}", knob.name, knob.text(*raw))).collect();
-        let name = settings.join(",");
-        Ok(Self { name: name.clone(), idle: Vec::new(), ..Self::parse(&format!("{},{name}", self.spec))? })
-    }
-
     pub fn is_twin(&self) -> bool {
         matches!(self.kind, Kind::Twin(_))
     }
 
-    /// Moves a stamped variant onto the twin, where the twin can run it.
-    pub fn become_twin(&mut self) {
-        if let Kind::Stamped(variant) = &self.kind
-            && EngineSpec::of(variant).evaluator().is_ok()
-        {
-            self.kind = Kind::Twin(Box::new(EngineSpec::of(variant)));
-        }
+    pub fn is_outside(&self) -> bool {
+        matches!(self.kind, Kind::Outside(_))
     }
 
-    /// Fails if it cannot play by these rules, or lacks one of its options. Gives an outside engine's own name.
-    pub fn examine(&self, rules: Rules, control: &Control) -> Result<Option<String>> {
-        let Kind::Outside { command, arguments } = &self.kind else { return self.engine().map(|_| None) };
-        let name = Outside::new(command, arguments, &self.options, None).examine(rules, control);
-        name.map(Some).with_context(|| format!("player {:?}", self.name))
+    /// Moves a stamped variant onto the twin.
+    pub fn become_twin(&mut self) {
+        if let Kind::Stamped(variant) = &self.kind {
+            self.kind = Kind::Twin(Box::new(EngineSpec::of(variant)));
+        }
     }
 
     /// A fresh engine in this process.
@@ -95,8 +89,12 @@ impl Player {
         Ok(engine)
     }
 
+    pub fn option(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.options.iter().find(|(other, _)| other.eq_ignore_ascii_case(name))?;
+        Some(value)
+    }
+
     pub fn threads(&self) -> usize {
-        let option = self.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Threads"));
-        option.and_then(|(_, value)| value.parse().ok()).unwrap_or(1)
+        self.option("Threads").and_then(|value| value.parse().ok()).unwrap_or(1)
     }
 }

@@ -1,18 +1,20 @@
-//! Reading a player's name: `VARIANT`, `FILE.toml` or `cmd=PATH`, then `,KEY=VALUE` settings.
+//! Reading a player's name: `VARIANT`, `FILE.toml`, `cmd=PATH` or `rev=REVISION`, then `,KEY=VALUE` settings.
 
 use std::env;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::{Kind, Player, family};
-use crate::engine::MAX_THREADS;
+use super::limit::{Limit, TimeControl};
+use super::outside::Program;
+use super::{Kind, Player, Setting, family, revision};
 use crate::eval::network::format;
 use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
-use crate::knobs::{EvaluatorKind, Knob, nearest, suggestion};
+use crate::knobs::{EvaluatorKind, nearest};
+use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Variant};
 
-const OWN_OPTIONS: [(&str, usize); 2] = [("Hash", 1 << 20), ("Threads", MAX_THREADS)];
+const NETWORK: &str = "evaluation.network";
 
 /// The variants that this build holds.
 pub struct BuiltVariants;
@@ -47,75 +49,150 @@ impl Player {
     }
 
     fn from_parts(parts: &[String]) -> Result<Self> {
-        let mut player = Self::from_head(&parts[0])?;
-        let (mut changed, mut chosen_name) = (Vec::new(), None);
-        for part in &parts[1..] {
-            let (key, value) = part.split_once('=').with_context(|| format!("{part:?} is not KEY=VALUE"))?;
-            let mut stored = value.to_string();
-            match (key, key.strip_prefix("option."), &mut player.kind) {
-                ("name", ..) => chosen_name = Some(value.into()),
-                ("arg", _, Kind::Outside { arguments, .. }) => {
-                    if Path::new(value).is_file() {
-                        stored = path::absolute(value)?.display().to_string();
-                    }
-                    arguments.push(stored.clone());
-                }
-                (_, Some(option), Kind::Outside { .. }) => player.options.push((option.into(), value.into())),
-                (_, None, Kind::Outside { .. }) => {
-                    bail!("an outside engine takes option.NAME=, arg= and name=, not {key}=")
-                }
-                (_, Some(option), _) => player.options.push(own_option(option, value)?),
-                ("evaluation.network", ..) => {
-                    stored = path::absolute(value)?.display().to_string();
-                    let network = format::read(Path::new(value)).map_err(Error::msg)?.0.into();
-                    player.kind = Kind::Twin(Box::new(EngineSpec { network, ..player.engine_spec()? }));
-                }
+        let pairs: Vec<(&str, &str)> = parts[1..].iter().map(|part| key_and_value(part)).collect::<Result<_>>()?;
+        let last_value = |wanted| pairs.iter().rfind(|(key, _)| *key == wanted).map(|&(_, value)| value);
+        let mut player = match parts[0].split_once('=') {
+            Some(("cmd", command)) => Self::of_command(command, last_value("dir"))?,
+            Some(("rev", revision)) => Self::of_revision(revision, last_value("build"), last_value("dir"))?,
+            _ => Self::of_variant(&parts[0])?,
+        };
+        let mut knobs_set = Vec::new();
+        for &(key, value) in &pairs {
+            match key {
+                "name" => {}
+                "build" => ensure!(parts[0].starts_with("rev="), "build= goes with rev="),
+                "dir" => ensure!(player.is_outside(), "dir= goes with cmd= or rev="),
+                "arg" => player.add_argument(value)?,
+                "nodes" | "depth" | "tc" | "movetime" => player.set_limit(key, value)?,
+                NETWORK => player.set_network(value)?,
+                _ if player.is_outside() && !key.starts_with("option.") => bail!(
+                    "an outside engine takes option.NAME=, arg=, dir=, name=, nodes=, depth=, tc= and movetime=, not {key}="
+                ),
                 _ => {
-                    let (knob, mut engine_spec) = (Knob::named(key).map_err(Error::msg)?, player.engine_spec()?);
-                    (knob.set)(&mut engine_spec.knobs, knob.parse_typed(value).map_err(Error::msg)?);
-                    player.kind = Kind::Twin(Box::new(engine_spec));
-                    changed.push(knob);
+                    let setting = Setting::new(key, value)?;
+                    player.apply(&setting)?;
+                    knobs_set.extend(setting.knob());
                 }
             }
-            player.spec += &format!(",{key}={}", escape(&stored));
-            player.name += &format!(",{part}");
+            player.name += &format!(",{key}={value}");
         }
         if let Kind::Twin(engine_spec) = &player.kind {
             engine_spec.evaluator().map_err(Error::msg)?;
-            player.idle = changed.iter().filter_map(|knob| knob.idle_reason(&engine_spec.knobs)).collect();
-            if engine_spec.knobs.evaluation.evaluator != EvaluatorKind::Network
-                && player.spec.contains(",evaluation.network=")
-            {
-                player.idle.push("evaluation.network has no effect without evaluation.evaluator=network".into());
+            player.idle = knobs_set.iter().filter_map(|knob| knob.idle_reason(&engine_spec.knobs)).collect();
+            if last_value(NETWORK).is_some() && engine_spec.knobs.evaluation.evaluator != EvaluatorKind::Network {
+                player.idle.push(format!("{NETWORK} has no effect without evaluation.evaluator=network"));
             }
         }
-        player.name = chosen_name.unwrap_or(player.name);
+        if let Some(name) = last_value("name") {
+            player.name = name.into();
+            player.note_in_spec("name", name);
+        }
         Ok(player)
     }
 
-    fn from_head(head: &str) -> Result<Self> {
-        let (name, spec, kind) = if let Some(command) = head.strip_prefix("cmd=") {
-            let command = find_program(command)?;
-            let name = command.file_name().unwrap_or_default().to_string_lossy().into();
-            (name, format!("cmd={}", command.display()), Kind::Outside { command, arguments: Vec::new() })
-        } else if let Some(variant) = family::named(head) {
-            (head.into(), head.into(), Kind::Stamped(variant))
-        } else if Path::new(head).is_file() || head.ends_with(".toml") {
-            let variant_file = file::read(Path::new(head), &BuiltVariants).map_err(Error::msg)?;
-            (
-                variant_file.name.clone(),
-                path::absolute(head)?.display().to_string(),
-                Kind::Twin(Box::new(engine_spec(&variant_file)?)),
-            )
-        } else {
+    fn plain(name: &str, head: &str, kind: Kind) -> Self {
+        Self { name: name.into(), spec: escape(head), kind, options: Vec::new(), limit: None, idle: Vec::new() }
+    }
+
+    fn of_variant(head: &str) -> Result<Self> {
+        if let Some(variant) = family::named(head) {
+            return Ok(Self::plain(head, head, Kind::Stamped(variant)));
+        }
+        if !Path::new(head).is_file() && !head.ends_with(".toml") {
             let hint = match nearest(head, family::all().iter().map(Variant::name)) {
                 Some(meant) => format!("the nearest variant is {meant}"),
                 None => "`list` shows the variants".into(),
             };
             bail!("no such variant or file; {hint}, and an outside engine is cmd=PATH");
-        };
-        Ok(Self { name, spec: escape(&spec), kind, options: Vec::new(), idle: Vec::new() })
+        }
+        let variant_file = file::read(Path::new(head), &BuiltVariants).map_err(Error::msg)?;
+        let kind = Kind::Twin(Box::new(engine_spec(&variant_file)?));
+        Ok(Self::plain(&variant_file.name, &absolute(head)?, kind))
     }
+
+    fn of_command(command: &str, folder: Option<&str>) -> Result<Self> {
+        let folder = folder.map(existing_folder).transpose()?;
+        let command = find_program(command, folder.as_deref())?;
+        let name = command.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self::of_program(&name, Program { command, arguments: Vec::new(), folder }))
+    }
+
+    /// Its spec names the binary that was built, so that a run goes on with that one whatever becomes of the tree.
+    fn of_revision(revision: &str, build_command: Option<&str>, folder: Option<&str>) -> Result<Self> {
+        let folder = folder.map(existing_folder).transpose()?;
+        let command = revision::build(revision, build_command)?.binary;
+        Ok(Self::of_program(&format!("rev={revision}"), Program { command, arguments: Vec::new(), folder }))
+    }
+
+    fn of_program(name: &str, program: Program) -> Self {
+        let mut player =
+            Self::plain(name, &format!("cmd={}", program.command.display()), Kind::Outside(program.clone()));
+        if let Some(folder) = program.folder {
+            player.note_in_spec("dir", &folder.display().to_string());
+        }
+        player
+    }
+
+    fn note_in_spec(&mut self, key: &str, value: &str) {
+        self.spec += &format!(",{key}={}", escape(value));
+    }
+
+    fn add_argument(&mut self, word: &str) -> Result<()> {
+        let Kind::Outside(program) = &mut self.kind else { bail!("arg= goes with cmd= or rev=") };
+        let mut places = program.folder.iter().map(|folder| folder.join(word)).chain([word.into()]);
+        let argument = places.find(|path| path.is_file()).map_or(Ok(word.into()), absolute)?;
+        program.arguments.push(argument.clone());
+        self.note_in_spec("arg", &argument);
+        Ok(())
+    }
+
+    fn set_network(&mut self, path: &str) -> Result<()> {
+        let mut engine_spec = self.engine_spec()?;
+        engine_spec.network = format::read(Path::new(path)).map_err(Error::msg)?.0.into();
+        self.kind = Kind::Twin(Box::new(engine_spec));
+        self.note_in_spec(NETWORK, &absolute(path)?);
+        Ok(())
+    }
+
+    fn set_limit(&mut self, key: &str, value: &str) -> Result<()> {
+        let up_to = |most: u64| {
+            let number = value.trim().parse().ok().filter(|number| (1..=most).contains(number));
+            number.with_context(|| format!("{key} cannot be {value:?}; it takes 1 to {most}"))
+        };
+        let limit = self.limit.get_or_insert(Limit::NONE);
+        match key {
+            "nodes" => limit.nodes = Some(up_to(u64::MAX)?),
+            "depth" => limit.depth = Some(up_to(MAX_DEPTH as u64)? as u32),
+            "movetime" => limit.move_time_ms = Some(up_to(u32::MAX.into())? as u32),
+            _ => limit.clock = Some(TimeControl::parse(value).map_err(Error::msg)?),
+        }
+        ensure!(limit.clock.is_none() || limit.move_time_ms.is_none(), "give tc= or movetime=, not both");
+        self.note_in_spec(key, value);
+        Ok(())
+    }
+}
+
+/// A button has no value.
+fn key_and_value(part: &str) -> Result<(&str, &str)> {
+    let button = part.starts_with("option.").then_some((part, ""));
+    part.split_once('=').or(button).with_context(|| format!("{part:?} is not KEY=VALUE"))
+}
+
+fn absolute(path: impl AsRef<Path>) -> Result<String> {
+    Ok(path::absolute(path)?.display().to_string())
+}
+
+fn existing_folder(path: &str) -> Result<PathBuf> {
+    ensure!(Path::new(path).is_dir(), "there is no folder {path}");
+    Ok(path::absolute(path)?)
+}
+
+/// Looks in the engine's own folder, then in this one, and for a bare name on the search path.
+fn find_program(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
+    let here = env::current_dir()?;
+    let mut nearby = folder.into_iter().chain([here.as_path()]);
+    let found = nearby.find_map(|folder| which::which(folder.join(name)).ok()).or_else(|| which::which(name).ok());
+    Ok(path::absolute(found.with_context(|| format!("there is no program {name} that can be run"))?)?)
 }
 
 fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {
@@ -126,27 +203,6 @@ fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {
         engine_spec.network = format::read(path).map_err(Error::msg)?.0.into();
     }
     Ok(engine_spec)
-}
-
-fn own_option(asked: &str, value: &str) -> Result<(String, String)> {
-    let (name, most) = OWN_OPTIONS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(asked)).ok_or_else(|| {
-        let hint = suggestion(asked, OWN_OPTIONS.map(|(name, _)| name));
-        anyhow!("unknown option {asked:?}{hint}; a variant has Hash and Threads")
-    })?;
-    ensure!(
-        value.parse().is_ok_and(|number| (1..=most).contains(&number)),
-        "{name} cannot be {value:?}; it takes 1 to {most}"
-    );
-    Ok((name.into(), value.into()))
-}
-
-/// A path as given, or a bare name from this folder or the search path.
-fn find_program(name: &str) -> Result<PathBuf> {
-    let search_path = env::var_os("PATH").filter(|_| !name.contains(path::is_separator)).unwrap_or_default();
-    let places =
-        [PathBuf::from(name)].into_iter().chain(env::split_paths(&search_path).map(|folder| folder.join(name)));
-    let mut candidates = places.flat_map(|place| [place.clone(), place.with_extension(env::consts::EXE_EXTENSION)]);
-    Ok(path::absolute(candidates.find(|path| path.is_file()).with_context(|| format!("there is no program {name}"))?)?)
 }
 
 /// Splits at commas. Two in a row stand for one in the text.
@@ -162,6 +218,7 @@ fn split(text: &str) -> Vec<String> {
     parts
 }
 
-fn escape(text: &str) -> String {
+/// Makes text fit to be one part of a player's name.
+pub fn escape(text: &str) -> String {
     text.replace(',', ",,")
 }

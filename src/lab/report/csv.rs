@@ -1,27 +1,33 @@
 //! A row for each pairing, for spreadsheets.
 
+use anyhow::Result;
+
+use crate::lab::experiments::estimates::{Estimates, Figures};
 use crate::lab::runner::Standings;
 
 const HEADINGS: &str = "label,first,second,limit,games,wins,draws,losses,\
-    pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,elo,elo_error,nelo,nelo_error,los,llr\r\n";
+    pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,elo,elo_error,nelo,nelo_error,los,llr";
 
-pub fn table(standings: &Standings) -> String {
-    let mut table = HEADINGS.to_string();
-    for (pairing, tally) in standings.plan.pairings.iter().zip(&standings.tallies) {
-        let ([first, second], estimate) = (standings.plan.names(pairing), tally.pentanomial.estimate());
-        let texts = [&pairing.label, first, second, &pairing.limit.to_string()].map(text_cell);
-        let counts = [tally.games(), tally.wins, tally.draws, tally.losses].into_iter().chain(tally.pentanomial.0);
+pub fn table(standings: &Standings) -> Result<String> {
+    let plan = &standings.plan;
+    let estimates = Estimates::of(plan, &standings.results.outcomes);
+    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    table.write_record(HEADINGS.split(','))?;
+    for (index, pairing) in plan.pairings.iter().enumerate() {
+        let Figures { tally, estimate, .. } = estimates.figures(standings, index);
+        let [first, second] = plan.names(pairing);
+        let texts = [&pairing.label, first, second, &pairing.limit_text()].map(as_text);
+        let counts = [tally.games, tally.wins, tally.draws, tally.losses].into_iter().chain(tally.pentanomial.0);
         let figures =
             [estimate.elo, estimate.elo_error, estimate.nelo, estimate.nelo_error, estimate.los, standings.llr()];
         let figures = figures.map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.4}")));
-        let cells: Vec<_> = texts.into_iter().chain(counts.map(|count| count.to_string())).chain(figures).collect();
-        table += &(cells.join(",") + "\r\n");
+        table.write_record(texts.into_iter().chain(counts.map(|count| count.to_string())).chain(figures))?;
     }
-    table
+    Ok(String::from_utf8(table.into_inner()?)?)
 }
 
 /// An apostrophe keeps a spreadsheet from running text as a formula.
-fn text_cell(text: &str) -> String {
+fn as_text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    format!("{guard}{text}")
 }

@@ -1,10 +1,11 @@
 //! One page that needs no other file, and no script.
 
-use super::{Contents, charts};
+use super::Contents;
 use crate::lab::output::{Block, Table, escape_html as escape};
 
 pub fn page(contents: &Contents) -> String {
-    let (title, style) = (escape(&contents.title()), include_str!("page.css"));
+    let title = escape(&contents.title);
+    let style = include_str!("page.css");
     let mut body = format!("<h1>{title}</h1>\n");
     for block in &contents.summary.blocks {
         body += &match block {
@@ -14,15 +15,11 @@ pub fn page(contents: &Contents) -> String {
             Block::Table(rows) => table(rows),
         };
     }
-    for (heading, chart) in charts::all(&contents.standings, &contents.trace) {
-        body += &format!("<h2>{}</h2>\n{chart}\n", escape(&heading));
+    for plot in &contents.summary.plots {
+        body += &format!("<h2>{}</h2>\n{}\n", escape(&plot.heading), plot.svg);
     }
-    body += "<h2>Players</h2>\n";
-    for row in contents.players().rows {
-        let [name, identity, knobs] = [0, 1, 2].map(|column| escape(&row[column]));
-        body += &format!("<details><summary>{name} <small>{identity}</small></summary><p>{knobs}</p></details>\n");
-    }
-    body += &format!("<h2>To reproduce</h2>\n<pre>{}</pre>\n", escape(&contents.command()));
+    body += &format!("<h2>Players</h2>\n{}", table(&contents.players));
+    body += &format!("<h2>To reproduce</h2>\n<pre>{}</pre>\n", escape(&contents.command));
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

@@ -1,120 +1,75 @@
 //! A run as documents: HTML, Markdown, CSV and JSON.
 
-mod charts;
+mod command;
 mod csv;
 mod html;
-pub mod markdown;
+mod markdown;
+mod players;
 
+use std::fs;
 use std::io::BufRead;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use serde_json::json;
 
-pub use self::charts::forest_file;
+use super::experiments::{self, Question};
 use super::output::{Output, Table};
-use super::summary::summarize;
-use crate::knobs::{KNOBS, Knobs};
-use crate::lab::runner::{LogReader, Plan, Standings};
-
-/// The LLR trace is thinned to between this many points and twice as many.
-const TRACE_POINTS: usize = 200;
+use super::runner::{LogReader, Standings};
+use super::system::files;
+use crate::search::Control;
 
 pub struct Contents {
     pub summary: Output,
     standings: Standings,
-    /// Games so far, and the LLR.
-    trace: Vec<(f64, f64)>,
+    title: String,
+    players: Table,
+    /// It plays the same games, into a new folder.
+    command: String,
 }
 
 impl Contents {
-    pub fn new(mut log: LogReader<impl BufRead>) -> Result<Self> {
-        let (mut standings, mut trace, mut stride) = (Standings::new(log.plan.clone()), vec![(0.0, 0.0)], 1);
-        let point = |standings: &Standings| standings.llr().map(|llr| (2.0 * standings.pairs as f64, llr));
-        while let Some(pair) = log.next_pair()? {
-            standings.add(&pair);
-            if standings.pairs % stride == 0 {
-                trace.extend(point(&standings));
-            }
-            if trace.len() > 2 * TRACE_POINTS {
-                (trace, stride) = (trace.into_iter().step_by(2).collect(), 2 * stride);
-            }
+    pub fn new(mut log: LogReader<impl BufRead>, interrupt: &Control) -> Result<Self> {
+        let mut standings =
+            experiments::begin(log.plan.clone()).with_context(|| format!("{}:1", log.path.display()))?;
+        log.replay(&mut standings, interrupt, |_, _, _| Ok(()))?;
+        let plan = &standings.plan;
+        let mut summary = experiments::summarize(&standings)?;
+        summary.whole_json();
+        if let Some(error) = summary.error.take() {
+            summary.say(format!("No verdict: {error}."));
         }
-        trace.extend(point(&standings));
-        Ok(Self { summary: summarize(&standings), standings, trace })
+        let title = format!("standpat-lab {}", Question::of(plan)?.name());
+        Ok(Self {
+            summary,
+            title,
+            players: players::table(&plan.players),
+            command: command::to_reproduce(plan),
+            standings,
+        })
     }
 
     /// Names and texts.
-    pub fn files(&self) -> [(&'static str, String); 4] {
-        [
+    pub fn files(&self) -> Result<[(&'static str, String); 4]> {
+        Ok([
             ("report.html", html::page(self)),
             ("report.md", markdown::page(self)),
-            ("report.csv", csv::table(&self.standings)),
+            ("report.csv", csv::table(&self.standings)?),
             ("report.json", format!("{:#}\n", self.summary.json)),
-        ]
-    }
-
-    fn plan(&self) -> &Plan {
-        &self.standings.plan
-    }
-
-    fn title(&self) -> String {
-        format!("standpat-lab {}", self.plan().question.name())
-    }
-
-    /// For a POSIX shell. It plays the same games, into a new folder.
-    fn command(&self) -> String {
-        let (plan, mut words) = (self.plan(), vec!["standpat-lab".to_string()]);
-        let mut given = plan.command.iter().filter(|&word| word != "--json");
-        while let Some(word) = given.next() {
-            let (flag, value) = word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
-            if !["--out", "--shard", "--budget", "--games", "--jobs"].contains(&flag) {
-                words.push(shell_quoted(word));
-            } else if value.is_none() {
-                given.next();
-            }
-        }
-        words.extend(plan.rounds.map(|rounds| format!("--games {}", rounds.saturating_mul(2))));
-        words.extend((plan.shard.of > 1).then(|| format!("--shard {}/{}", plan.shard.number, plan.shard.of)));
-        words.join(" ")
-    }
-
-    /// The first player's knobs are given against all off, and the others' against the first's.
-    fn players(&self) -> Table {
-        let (players, mut table) = (&self.plan().players, Table::new(["Player", "Identity", "Knobs"]));
-        let all_off: Vec<_> = KNOBS.iter().map(|knob| (knob.name, knob.value(&Knobs::BASE))).collect();
-        let first = players.iter().find(|player| player.knobs.is_some());
-        for player in players {
-            let (start, reference) = match first.filter(|first| first.name != player.name) {
-                Some(first) => (format!("as {}", first.name), first.knob_values()),
-                None => ("all off".into(), all_off.clone()),
-            };
-            let changed = player.knob_values().into_iter().filter(|setting| !reference.contains(setting));
-            let changes: Vec<_> = changed.map(|(name, value)| format!("{name}={value}")).collect();
-            let knobs = match player.knobs {
-                None => "-".into(),
-                Some(_) if changes.is_empty() => start,
-                Some(_) => format!("{start}, but {}", changes.join(", ")),
-            };
-            let hash = |what: &str, hash: &Option<String>| hash.as_ref().map(|hash| format!("{what} {hash:.12}"));
-            let facts = [
-                player.uci_name.clone(),
-                player.bench.map(|nodes| format!("bench {nodes}")),
-                player.twin.then(|| "twin".into()),
-                hash("network", &player.network_sha256),
-                hash("binary", &player.binary_sha256),
-                player.cpu.clone(),
-            ];
-            let options = player.options.iter().map(|(name, value)| format!("{name}={value}"));
-            table.row([
-                player.name.clone(),
-                facts.into_iter().flatten().chain(options).collect::<Vec<_>>().join(", "),
-                knobs,
-            ]);
-        }
-        table
+        ])
     }
 }
 
-fn shell_quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "+,-./:=_".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+/// Writes the documents of the run in `folder` to `out`.
+pub fn write(folder: &Path, out: &Path, interrupt: &Control) -> Result<Output> {
+    let contents = Contents::new(LogReader::open(folder)?, interrupt)?;
+    fs::create_dir_all(out).with_context(|| format!("making {}", out.display()))?;
+    let mut paths = Vec::new();
+    for (name, text) in contents.files()? {
+        files::replace_with(&out.join(name), text)?;
+        paths.push(out.join(name).display().to_string());
+    }
+    let mut output = Output::sentence(format!("Wrote {}", paths.join(", ")), contents.summary.json);
+    output.note(json!({"files": paths}));
+    Ok(output)
 }

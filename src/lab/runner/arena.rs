@@ -1,83 +1,161 @@
 //! Playing the pairs that a run still lacks.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::{Openings, Pair, Plan, Run, Standings};
+use super::{Fixture, Pair, Plan, Run, Standings};
 use crate::chess::Position;
 use crate::lab::games::book::Book;
-use crate::lab::games::game as referee;
-use crate::lab::player::{Contestant, Player};
-use crate::lab::stats::Sprt;
-use crate::lab::system::console::Meter;
+use crate::lab::games::game::{self, Conditions, Side};
+use crate::lab::games::openings::Openings;
+use crate::lab::player::{Contestant, Player, Reserve};
+use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
+use crate::tablebase::Tablebases;
 
-/// Each job keeps this many engines alive between pairs.
-const KEPT_CONTESTANTS: usize = 8;
+/// What a plan names, ready for use.
+pub struct Equipment {
+    pub players: Vec<Player>,
+    pub book: Option<Book>,
+    pub further_books: Vec<Book>,
+    pub tablebases: Option<Tablebases>,
+}
 
-/// Ends when the run is complete, or on an interrupt.
-pub fn play(run: &mut Run, players: &[Player], book: Option<&Book>, pool: &Pool) -> Result<()> {
-    if run.standings.is_complete() {
+/// Hears of each pair once it is recorded.
+pub type Watcher<'a> = dyn FnMut(&Standings, &Fixture, &Pair) -> Result<()> + 'a;
+
+/// Ends when the run is complete, when a player keeps forfeiting, or on an interrupt.
+pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watcher) -> Result<()> {
+    let is_over = |standings: &Standings| standings.is_complete() || standings.broken_player().is_some();
+    if is_over(&run.standings) {
         return Ok(());
     }
     let plan = &run.standings.plan.clone();
-    let rounds = (0..plan.rounds.unwrap_or(u64::MAX)).zip(Openings::new(book, plan.seed)?);
-    let tasks = rounds
-        .take_while(|_| !pool.interrupt.is_stopped())
-        .filter(|(round, _)| plan.shard.holds(*round))
-        .flat_map(|(round, opening)| (0..plan.pairings.len()).map(move |pairing| (round, pairing, opening.clone())))
-        .skip(run.standings.pairs as usize);
-
-    let mut meter = Meter::new("games", 2 * run.standings.pairs, 0);
-    let work = |bench: &mut Bench, task, control: &_| bench.play_pair(plan, players, task, control);
+    let mut meter = Meter::new("games", 2 * run.standings.results.pairs, 0);
+    let mut openings = OpeningCursor { plan, equipment, interrupt: &pool.interrupt, place: None };
+    let run = RefCell::new(run);
+    let tasks = std::iter::from_fn(|| {
+        let fixture = run.borrow_mut().standings.hand_out()?;
+        Some(openings.of(&fixture).map(|opening| (fixture, opening)))
+    });
+    let pinned_jobs = AtomicUsize::new(0);
+    let work = |job: &mut Job, task: Result<(Fixture, Position)>, control: &Control| {
+        if plan.pin && !std::mem::replace(&mut job.is_pinned, true) {
+            pin_to_core(pinned_jobs.fetch_add(1, Relaxed));
+        }
+        let (fixture, opening) = task?;
+        job.play_pair(plan, equipment, &fixture, &opening, control)
+    };
     pool.run(tasks, work, |pair| {
-        run.record(&pair)?;
-        meter.expect(expected_pairs(&run.standings).saturating_mul(2));
+        let mut run = run.borrow_mut();
+        let fixture = run.record(&pair)?;
+        watch(&run.standings, &fixture, &pair)?;
+        meter.expect(run.standings.expected_pairs().saturating_mul(2));
         meter.advance(2, || news(&run.standings));
-        Ok(if run.standings.is_complete() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if is_over(&run.standings) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })
 }
 
-/// One job's idle contestants with their players' indexes, the last used last.
-#[derive(Default)]
-struct Bench(Vec<(usize, Contestant)>);
-
-impl Bench {
-    fn play_pair(
-        &mut self,
-        plan: &Plan,
-        players: &[Player],
-        task: (u64, usize, Position),
-        control: &Control,
-    ) -> Result<Pair> {
-        let (round, index, opening) = task;
-        let pairing = &plan.pairings[index];
-        let mut call = |player: usize| match self.0.iter().position(|(kept, _)| *kept == player) {
-            Some(place) => Ok(self.0.remove(place).1),
-            None => Contestant::new(&players[player], plan.patience()),
-        };
-        let (mut first, mut second) = (call(pairing.first)?, call(pairing.second)?);
-        let games = referee::play_pair([&mut first, &mut second], &opening, pairing.limit, plan.adjudication, control);
-        self.0.extend([(pairing.first, first), (pairing.second, second)]);
-        self.0.drain(..self.0.len().saturating_sub(KEPT_CONTESTANTS));
-        Ok(Pair { round, pairing: index, opening: opening.to_string(), games })
+/// Engines that the job starts afterwards inherit its core, on Linux.
+fn pin_to_core(job: usize) {
+    let cores = core_affinity::get_core_ids().unwrap_or_default();
+    if !cores.get(job).is_some_and(|&core| core_affinity::set_for_current(core)) {
+        warn(&format!("job {} could not be pinned to a core", job + 1));
     }
 }
 
-/// For an SPRT, where the trend so far reaches a bound, but no further than a test of its width usually has to go.
-fn expected_pairs(standings: &Standings) -> u64 {
-    let (plan, pairs) = (&standings.plan, standings.pairs);
-    let by_sprt = plan.sprt.zip(standings.llr()).filter(|_| plan.shard.of == 1).map(|(sprt, llr)| {
-        let by_trend = (pairs as f64 * Sprt::BOUND / llr.abs()) as u64;
-        by_trend.clamp(pairs, pairs.saturating_add(sprt.expected_pairs()))
-    });
-    by_sprt.into_iter().chain(plan.pairs()).min().unwrap_or(pairs)
+#[derive(Default)]
+struct Job {
+    reserve: Reserve,
+    is_pinned: bool,
+}
+
+impl Job {
+    fn play_pair(
+        &mut self,
+        plan: &Plan,
+        equipment: &Equipment,
+        fixture: &Fixture,
+        opening: &Position,
+        control: &Control,
+    ) -> Result<Pair> {
+        let time_margin = Duration::from_millis(plan.time_margin_ms.into());
+        let conditions =
+            Conditions { adjudication: plan.adjudication, tablebases: equipment.tablebases.as_ref(), time_margin };
+        let mut seated = Vec::new();
+        for seat in &fixture.seats {
+            seated.push(self.reserve.take(&equipment.players, seat.player, &seat.settings, plan.patience())?);
+        }
+        let mut sides = Vec::new();
+        for (seated, seat) in seated.iter_mut().zip(&fixture.seats) {
+            if let Contestant::Outside(outside) = &mut seated.contestant {
+                outside.time_margin = time_margin;
+            }
+            sides.push(Side { contestant: &mut seated.contestant, limit: seat.limit, virtual_nps: seat.virtual_nps });
+        }
+        let sides = sides.try_into().ok().context("a pair has two sides")?;
+        let played = game::play_pair(sides, opening, conditions, control);
+        for seated in seated {
+            self.reserve.put_back(seated);
+        }
+        let (round, pairing) = (fixture.round, fixture.credits[0].pairing);
+        Ok(Pair { round, pairing, opening: opening.to_string(), games: played.games, replays: played.replays })
+    }
+}
+
+/// Finds each fixture's opening. That is quick while the rounds go up.
+struct OpeningCursor<'a> {
+    plan: &'a Plan,
+    equipment: &'a Equipment,
+    interrupt: &'a Control,
+    place: Option<Place<'a>>,
+}
+
+struct Place<'a> {
+    book: Option<usize>,
+    openings: Openings<'a>,
+    /// How many have been taken, and the last of them.
+    taken: u64,
+    latest: Option<Position>,
+}
+
+impl OpeningCursor<'_> {
+    fn of(&mut self, fixture: &Fixture) -> Result<Position> {
+        let wanted = fixture.round.saturating_add(self.plan.skipped_openings).saturating_add(1);
+        let book = fixture.book.map(|index| &self.equipment.further_books[index]).or(self.equipment.book.as_ref());
+        let place = match self.place.take().filter(|place| place.book == fixture.book && place.taken <= wanted) {
+            Some(place) => place,
+            None => {
+                let openings = Openings::in_order(book, self.plan.seed, self.plan.order)?;
+                Place { book: fixture.book, openings, taken: 0, latest: None }
+            }
+        };
+        let place = self.place.insert(place);
+        if book.is_some() && place.taken < wanted {
+            place.latest = place.openings.nth((wanted - place.taken - 1) as usize);
+            place.taken = wanted;
+        }
+        // A generated opening depends on all those before it, so a resumed run must make them again.
+        let mut meter = (wanted - place.taken > 1000).then(|| Meter::new("openings made again", place.taken, wanted));
+        while place.taken < wanted {
+            anyhow::ensure!(!self.interrupt.is_stopped(), "interrupted");
+            place.latest = Some(place.openings.next().context("there are no more openings to generate")?);
+            place.taken += 1;
+            if let Some(meter) = &mut meter {
+                meter.advance(1, String::new);
+            }
+        }
+        place.latest.clone().context("there is no opening")
+    }
 }
 
 fn news(standings: &Standings) -> String {
-    let [tally] = &standings.tallies[..] else { return String::new() };
+    let [tally] = &standings.results.tallies[..] else { return String::new() };
     let llr = standings.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
     format!("Elo {}{llr}", tally.pentanomial.estimate().elo_text())
 }

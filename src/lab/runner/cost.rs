@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::Plan;
+use super::{Plan, Seat};
 use crate::engine::bench;
-use crate::lab::games::limit::Limit;
-use crate::lab::player::{Contestant, Player, Record};
+use crate::lab::player::limit::Limit;
+use crate::lab::player::{Contestant, Player};
 use crate::lab::system::pool::Pool;
+use crate::search::Control;
 
 /// One player's moves in a usual adjudicated game.
 const MOVES_PER_GAME: f64 = 52.0;
@@ -14,42 +15,49 @@ const MOVES_PER_GAME: f64 = 52.0;
 const BASE_USED: f64 = 0.8;
 const PROBED_POSITIONS: usize = 4;
 /// Larger node limits are scaled from this one.
-const MOST_PROBED_NODES: u64 = 100_000;
+const MOST_PROBED_NODES: u64 = 20_000;
+/// Later players are taken to cost what the first does, so that a large grid starts at once.
+const PROBED_PLAYERS: usize = 8;
 
-/// The time that one job needs for a pair in every pairing. Players without a clock are timed on a few moves.
-pub fn seconds_per_round(players: &[Player], plan: &Plan, pool: &Pool) -> Result<f64> {
-    let seats =
-        plan.pairings.iter().flat_map(|pairing| [pairing.first, pairing.second].map(|player| (player, pairing.limit)));
-    let mut distinct: Vec<((usize, Limit), f64)> = Vec::new();
-    for seat in seats {
-        match distinct.iter_mut().find(|(known, _)| *known == seat) {
-            Some((_, games)) => *games += 2.0,
-            None => distinct.push((seat, 2.0)),
+/// By pairing, the seconds that one job needs for a pair. Players without a clock are timed on a few moves.
+pub fn estimate_seconds(players: &[Player], plan: &Plan, pool: &Pool) -> Result<Vec<f64>> {
+    let stand_in = |player: usize, limit: Limit| {
+        let player = if player < PROBED_PLAYERS { player } else { 0 };
+        (player, Seat::new(plan, player, limit).limit)
+    };
+    let seats = plan.pairings.iter().map(|pairing| {
+        let [first_limit, second_limit] = pairing.limits();
+        [stand_in(pairing.first, first_limit), stand_in(pairing.second, second_limit)]
+    });
+    let mut distinct = Vec::new();
+    for seat in seats.clone().flatten() {
+        if !distinct.contains(&seat) {
+            distinct.push(seat);
         }
     }
-    let times = pool.map(distinct, |((player, limit), games), control| {
-        let probe = |limit| {
-            let mut contestant = Contestant::new(&players[player], plan.patience())?;
-            let positions = bench::positions();
-            let spread = positions.iter().step_by(positions.len().div_ceil(PROBED_POSITIONS));
-            // An engine that fails here will forfeit at once, which takes no time.
-            let answers = spread.map_while(|position| {
-                contestant.solve(&Record::new(position.clone(), limit), control, &mut |_| {}).ok()
-            });
-            anyhow::Ok(answers.map(|answer| answer.elapsed.as_secs_f64()).sum::<f64>() / PROBED_POSITIONS as f64)
-        };
-        let seconds_per_move = match limit {
-            Limit::Nodes(nodes) => {
-                probe(Limit::Nodes(nodes.min(MOST_PROBED_NODES)))? * (nodes as f64 / MOST_PROBED_NODES as f64).max(1.0)
-            }
-            Limit::Depth(_) => probe(limit)?,
-            Limit::MoveTimeMs(time) => f64::from(time) / 1000.0,
-            Limit::Clock(clock) => {
-                let moves = clock.moves.map_or(MOVES_PER_GAME / BASE_USED, |moves| moves.get().into());
-                clock.base().as_secs_f64() / moves + clock.increment().as_secs_f64()
-            }
-        };
-        Ok(games * MOVES_PER_GAME * seconds_per_move)
-    })?;
-    Ok(times.into_iter().sum())
+    let times =
+        pool.map(&distinct, |&(player, limit), control| seconds_per_move(&players[player], limit, plan, control))?;
+    let time_of =
+        |seat: &(usize, Limit)| distinct.iter().position(|known| known == seat).map_or(0.0, |place| times[place]);
+    Ok(seats.map(|seats| 2.0 * MOVES_PER_GAME * seats.iter().map(time_of).sum::<f64>()).collect())
+}
+
+fn seconds_per_move(player: &Player, limit: Limit, plan: &Plan, control: &Control) -> Result<f64> {
+    let by_clock = limit.clock.map(|clock| {
+        let moves = clock.moves.map_or(MOVES_PER_GAME / BASE_USED, |moves| moves.get().into());
+        clock.base().as_secs_f64() / moves + clock.increment().as_secs_f64()
+    });
+    let by_time = by_clock.or(limit.move_time().map(|time| time.as_secs_f64())).unwrap_or(f64::INFINITY);
+    if limit.nodes.is_none() && limit.depth.is_none() {
+        return Ok(by_time);
+    }
+    let probe = Limit { nodes: limit.nodes.map(|nodes| nodes.min(MOST_PROBED_NODES)), ..limit };
+    let scale = limit.nodes.map_or(1.0, |nodes| (nodes as f64 / MOST_PROBED_NODES as f64).max(1.0));
+    let mut contestant = Contestant::new(player, plan.patience())?;
+    let positions = bench::positions();
+    let spread = positions.iter().step_by(positions.len().div_ceil(PROBED_POSITIONS));
+    // An engine that fails here will forfeit at once, which takes no time.
+    let answers = spread.map_while(|position| contestant.solve(position, probe, control, &mut |_| {}).ok());
+    let seconds: f64 = answers.map(|answer| answer.elapsed.as_secs_f64()).sum();
+    Ok(by_time.min(scale * seconds / PROBED_POSITIONS as f64))
 }

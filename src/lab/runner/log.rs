@@ -1,4 +1,4 @@
-//! The log: lines of JSON, only ever appended. The plan comes first, then each pair in the order of the openings.
+//! The log: lines of JSON, only ever appended. The plan comes first, then each pair in the schedule's order.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -8,22 +8,29 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Plan, Standings};
+use super::{Fixture, Plan, Standings};
 use crate::chess::{Position, Rules};
 use crate::lab::games::game::Played;
+use crate::lab::system::console::Meter;
+use crate::search::Control;
 
-pub const FILE: &str = "log.jsonl";
+pub const LOG_FILE: &str = "log.jsonl";
 const FORMAT: &str = "standpat-run";
-const VERSION: u64 = 1;
+/// Format 2 only adds to format 1.
+const VERSION: u64 = 2;
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
     pub round: u64,
+    /// The first that it counts for.
     pub pairing: usize,
     pub opening: String,
-    /// The first player has White, then Black.
+    /// The first seat has White, then Black.
     pub games: [Played; 2],
+    /// How often it was begun again because the machine stalled.
+    #[serde(default)]
+    pub replays: u32,
 }
 
 impl Pair {
@@ -42,72 +49,80 @@ pub fn first_line(plan: &Plan) -> String {
 
 pub struct LogReader<R = BufReader<File>> {
     input: R,
-    path: PathBuf,
+    pub path: PathBuf,
     pub plan: Plan,
-    pairs: u64,
+    lines: u64,
     /// The length of the lines read so far.
     pub whole_bytes: u64,
 }
 
 impl LogReader {
     pub fn open(folder: &Path) -> Result<Self> {
-        let file = File::open(folder.join(FILE)).with_context(|| not_a_run(folder))?;
-        Self::new(BufReader::new(file), folder.join(FILE))
+        let path = folder.join(LOG_FILE);
+        let not_a_run = || format!("{} is not a run: its {LOG_FILE} cannot be opened", folder.display());
+        Self::new(BufReader::new(File::open(&path).with_context(not_a_run)?), path)
     }
-}
-
-pub fn not_a_run(folder: &Path) -> String {
-    format!("{} is not a run: its {FILE} cannot be opened", folder.display())
 }
 
 impl<R: BufRead> LogReader<R> {
-    /// Reads to the end, and so finds any damage.
-    pub fn standings(&mut self) -> Result<Standings> {
-        let mut standings = Standings::new(self.plan.clone());
-        while let Some(pair) = self.next_pair()? {
-            standings.add(&pair);
-        }
-        Ok(standings)
+    pub fn new(mut input: R, path: PathBuf) -> Result<Self> {
+        let (plan, whole_bytes) = read_plan(&mut input).with_context(|| format!("{}:1", path.display()))?;
+        Ok(Self { input, path, plan, lines: 1, whole_bytes })
     }
 
-    pub fn new(mut input: R, path: PathBuf) -> Result<Self> {
-        let mut read = || {
-            let line =
-                whole_line(&mut input)?.context("the run was cut off before it began; delete it and start again")?;
-            let mut first: Value = serde_json::from_slice(&line).unwrap_or_default();
-            ensure!(first["format"] == FORMAT, "this is not the log of a run");
-            ensure!(
-                first["version"] == VERSION,
-                "the log has format version {}; this build reads version {VERSION}",
-                first["version"]
-            );
-            let plan: Plan = serde_json::from_value(first["plan"].take())?;
-            plan.check().map(|()| (plan, line.len() as u64))
-        };
-        let (plan, whole_bytes) = read().with_context(|| format!("{}:1", path.display()))?;
-        Ok(Self { input, path, plan, pairs: 0, whole_bytes })
+    /// Records the rest of the log in `standings`, and tells `each` of every pair.
+    pub fn replay(
+        &mut self,
+        standings: &mut Standings,
+        interrupt: &Control,
+        mut each: impl FnMut(&Standings, &Fixture, &Pair) -> Result<()>,
+    ) -> Result<()> {
+        let kibibytes = self.path.metadata().map_or(0, |file| file.len() >> 10);
+        let mut meter = Meter::new("KiB of the log read", 0, kibibytes);
+        let mut shown = 0;
+        while let Some(pair) = self.next_pair()? {
+            ensure!(!interrupt.is_stopped(), "interrupted while reading {}", self.path.display());
+            let fixture = standings.record(&pair).with_context(|| self.damage())?;
+            each(standings, &fixture, &pair)?;
+            meter.advance((self.whole_bytes >> 10) - shown, String::new);
+            shown = self.whole_bytes >> 10;
+        }
+        Ok(())
     }
 
     /// `None` at the end. A last line that was cut off while being written does not count.
     pub fn next_pair(&mut self) -> Result<Option<Pair>> {
-        self.read_pair().with_context(|| {
-            format!(
-                "{}:{}: the log is damaged (with this line and all after it deleted, `resume` plays them again)",
-                self.path.display(),
-                self.pairs + 2
-            )
-        })
+        self.lines += 1;
+        self.read_pair().with_context(|| self.damage())
+    }
+
+    /// What to say of the line last read, if it is wrong.
+    pub fn damage(&self) -> String {
+        let place = format!("{}:{}", self.path.display(), self.lines);
+        format!("{place}: the log is damaged (with this line and all after it deleted, `resume` plays them again)")
     }
 
     fn read_pair(&mut self) -> Result<Option<Pair>> {
         let Some(line) = whole_line(&mut self.input)? else { return Ok(None) };
-        let (pair, (round, pairing)): (Pair, _) = (serde_json::from_slice(&line)?, self.plan.slot(self.pairs));
-        ensure!((pair.round, pair.pairing) == (round, pairing), "round {round} of pairing {pairing} belongs here");
+        let pair: Pair = serde_json::from_slice(&line)?;
         ensure!(pair.games.iter().all(|game| game.white_half_points <= 2), "a game has an impossible result");
         pair.position()?;
-        (self.pairs, self.whole_bytes) = (self.pairs + 1, self.whole_bytes + line.len() as u64);
+        self.whole_bytes += line.len() as u64;
         Ok(Some(pair))
     }
+}
+
+/// With the length of its line.
+fn read_plan(input: &mut impl BufRead) -> Result<(Plan, u64)> {
+    let line = whole_line(input)?.context("the run was cut off before it began; delete it and start again")?;
+    let mut first: Value = serde_json::from_slice(&line).unwrap_or_default();
+    ensure!(first["format"] == FORMAT, "this is not the log of a run");
+    let version = &first["version"];
+    let is_known = version.as_u64().is_some_and(|version| (1..=VERSION).contains(&version));
+    ensure!(is_known, "the log has format version {version}; this build reads versions 1 to {VERSION}");
+    let plan: Plan = serde_json::from_value(first["plan"].take())?;
+    plan.check()?;
+    Ok((plan, line.len() as u64))
 }
 
 fn whole_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {

@@ -1,98 +1,131 @@
-//! All that decides a run's games. It is the first line of the log.
+//! All that decides a run's games. It is the first line of the log. What format 1 lacks has a default.
 
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::lab::analysis::speed::Profile;
-use crate::lab::games::game::Adjudication;
-use crate::lab::games::limit::Limit;
-use crate::lab::player::Identity;
-use crate::lab::runner::shard::Shard;
-use crate::lab::stats::Sprt;
+use super::shard::Shard;
+use crate::lab::analysis::speed::Speed;
+use crate::lab::games::book::Book;
+use crate::lab::games::openings::Order;
+use crate::lab::player::limit::Limit;
+use crate::lab::player::{Identity, Setting};
+use crate::lab::stats::{Measure, Pentanomial, Precision, Sprt};
+use crate::referee::Adjudication;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     /// The arguments that made the run.
     pub command: Vec<String>,
-    pub question: Question,
+    /// What the games are for. Only the experiments read it.
+    pub question: Value,
     pub players: Vec<Identity>,
     pub pairings: Vec<Pairing>,
-    /// A round is one opening, played as a pair in every pairing. An SPRT may have no limit.
+    /// How the pairings are played. With none, each has pairs of its own, and all go round by round.
+    #[serde(default)]
+    pub blocks: Vec<Block>,
+    /// A round is one opening, with a pair that counts for each pairing. Something else may end the run sooner.
     pub rounds: Option<u64>,
+    /// Estimated seconds, for a run whose pairings end at different times.
+    #[serde(default)]
+    pub budget: Option<f64>,
     pub sprt: Option<Sprt>,
+    pub shard: Shard,
+
     pub seed: u64,
     /// Without one, openings are generated.
     pub book: Option<BookRecord>,
+    #[serde(default)]
+    pub further_books: Vec<BookRecord>,
+    #[serde(default)]
+    pub order: Order,
+    /// How many openings are skipped before the first round.
+    #[serde(default)]
+    pub skipped_openings: u64,
+
     pub adjudication: Adjudication,
-    pub shard: Shard,
-    /// How long an outside engine may take over a move that has no clock.
+    /// The folders of the tablebases that adjudicate.
+    #[serde(default)]
+    pub syzygy: Option<String>,
+    /// How long an outside engine may take to answer, where no clock says.
     pub patience_ms: Option<u32>,
+    #[serde(default)]
+    pub time_margin_ms: u32,
+    /// Whether each job keeps to one core.
+    #[serde(default)]
+    pub pin: bool,
+    /// Whether time is charged by nodes, at the `speeds`.
+    #[serde(default)]
+    pub virtual_clock: bool,
+    /// By player, if the run needs them.
+    #[serde(default)]
+    pub speeds: Vec<Speed>,
 }
 
-/// What the games are meant to answer, with what its summary needs beside them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Question {
-    Match,
-    /// In each pairing the first player has the technique. The first player of all is the variant itself.
-    Ablate {
-        unplayed: Vec<Unplayed>,
-    },
-    /// Each pairing is a point of the grid against the base, who is the first player of all.
-    Sweep {
-        axes: Vec<Axis>,
-        unplayed: Vec<Unplayed>,
-    },
-    /// The baseline is the first player. Each other has a pairing at equal nodes, then one at equal time.
-    Compare {
-        depth: u32,
-        profiles: Vec<Profile>,
-    },
-    Tournament,
-}
-
-impl Question {
-    /// The command that asks it.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Match => "match",
-            Self::Ablate { .. } => "ablate",
-            Self::Sweep { .. } => "sweep",
-            Self::Compare { .. } => "compare",
-            Self::Tournament => "tournament",
-        }
-    }
-}
-
-/// A change that needs no games.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Unplayed {
-    pub label: String,
-    pub reason: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Axis {
-    pub knob: String,
-    pub values: Vec<String>,
-}
-
-impl Axis {
-    /// The label of a pairing in which the knob has its `index`th value.
-    pub fn setting(&self, index: usize) -> String {
-        format!("{}={}", self.knob, self.values[index])
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One comparison that the run reports. Results are from the first player's side.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pairing {
     pub label: String,
-    /// Indexes of players. Results are from the first one's side.
+    /// Indexes of players.
     pub first: usize,
     pub second: usize,
     pub limit: Limit,
+    /// The second player's limit, if it is another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_limit: Option<Limit>,
+    /// If it measures what doubling the nodes is worth: at how many nodes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubles: Option<u64>,
+    /// It gets no more games once its figure is this precise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision: Option<Precision>,
+    /// What earlier runs found, on other openings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Evidence>,
+    /// What one of its pairs is expected to add to the run's time.
+    #[serde(default)]
+    pub seconds: f64,
+}
+
+/// All that is known of a pairing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub pentanomial: Pentanomial,
+    /// The Elo, if the games also measured other changes, so that the counts alone do not give it.
+    pub fitted: Option<Measure>,
+}
+
+/// Pairings that go round by round together. Blocks are played one after another.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    /// The pairings that have pairs of their own.
+    pub apart: Vec<usize>,
+    pub joints: Vec<Joint>,
+    /// One of the further books, in place of the run's openings.
+    pub book: Option<usize>,
+    pub first_round: u64,
+    /// The round before which it ends, at the latest.
+    pub end_round: Option<u64>,
+}
+
+/// Changes to one player that are measured in the same games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Joint {
+    pub base: usize,
+    pub members: Vec<Member>,
+    /// Whether every change is in every pair.
+    pub is_dense: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub pairing: usize,
+    pub settings: Vec<Setting>,
+    /// Whether the pairing's first player is the base, and its second the changed one.
+    pub is_reversed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,44 +133,79 @@ pub struct BookRecord {
     pub path: String,
     pub sha256: String,
     pub openings: u64,
+    /// Where the lines of a PGN book are cut.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plies: Option<u16>,
+}
+
+impl Pairing {
+    pub fn new(label: impl Into<String>, first: usize, second: usize, limit: Limit) -> Self {
+        Self { label: label.into(), first, second, limit, ..Self::default() }
+    }
+
+    /// A player against itself with half the nodes.
+    pub fn doubling(player: usize, nodes: u64) -> Self {
+        let [more, fewer] = Limit::doubling(nodes);
+        let label = format!("twice the nodes, around {nodes}");
+        Self { second_limit: Some(fewer), doubles: Some(nodes), ..Self::new(label, player, player, more) }
+    }
+
+    pub fn limits(&self) -> [Limit; 2] {
+        [self.limit, self.second_limit.unwrap_or(self.limit)]
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.limits().iter().any(|limit| limit.is_timed())
+    }
+
+    pub fn limit_text(&self) -> String {
+        match self.second_limit {
+            Some(second) => format!("{} against {second}", self.limit),
+            None => self.limit.to_string(),
+        }
+    }
+}
+
+impl Block {
+    pub fn pairings(&self) -> impl Iterator<Item = usize> {
+        let members = self.joints.iter().flat_map(|joint| &joint.members);
+        self.apart.iter().copied().chain(members.map(|member| member.pairing))
+    }
+}
+
+impl BookRecord {
+    pub fn new(path: &Path, plies: Option<u16>, book: &Book) -> Result<Self> {
+        let path = std::path::absolute(path)?.display().to_string();
+        Ok(Self { path, sha256: book.sha256.clone(), openings: book.len() as u64, plies })
+    }
+
+    /// The book again, if it is still the same.
+    pub fn read(&self, moved_to: Option<&Path>) -> Result<Book> {
+        let path = moved_to.unwrap_or(Path::new(&self.path));
+        let book = Book::read_to_ply(path, self.plies).context("the run's book (if it has moved, give --book)")?;
+        ensure!(book.sha256 == self.sha256, "the book {} has changed since the run began", path.display());
+        Ok(book)
+    }
 }
 
 impl Plan {
+    /// Whether any game is on the real clock.
     pub fn is_timed(&self) -> bool {
-        self.pairings.iter().any(|pairing| pairing.limit.is_timed())
+        !self.virtual_clock && self.pairings.iter().any(Pairing::is_timed)
+    }
+
+    /// Whether some pairing would repeat its games on a repeated opening.
+    pub fn is_deterministic(&self) -> bool {
+        self.virtual_clock || self.pairings.iter().any(|pairing| !pairing.is_timed())
     }
 
     pub fn patience(&self) -> Option<Duration> {
         self.patience_ms.map(|time| Duration::from_millis(time.into()))
     }
 
-    /// Whether some pairing would repeat its games on a repeated opening.
-    pub fn is_deterministic(&self) -> bool {
-        self.pairings.iter().any(|pairing| !pairing.limit.is_timed())
-    }
-
-    pub fn ends_with_book(&self) -> bool {
-        self.is_deterministic() && self.book.as_ref().is_some_and(|book| Some(book.openings) == self.rounds)
-    }
-
-    /// A warning, if so many rounds would repeat games.
-    pub fn opening_reuse(&self, rounds: u64) -> Option<String> {
-        let book = self.book.as_ref().filter(|book| self.is_deterministic() && rounds > book.openings)?;
-        Some(format!(
-            "{rounds} pairs reuse the book's {} openings; without a clock that repeats games, and narrows the intervals falsely",
-            book.openings
-        ))
-    }
-
-    /// The pairs that this shard plays, unless an SPRT ends sooner.
-    pub fn pairs(&self) -> Option<u64> {
-        self.rounds.map(|rounds| self.shard.share(rounds).saturating_mul(self.pairings.len() as u64))
-    }
-
-    /// The round and the pairing of the log's `nth` pair.
-    pub fn slot(&self, nth: u64) -> (u64, usize) {
-        let pairings = self.pairings.len() as u64;
-        (self.shard.nth(nth / pairings), (nth % pairings) as usize)
+    /// A player's nodes a second. Without speeds, all are alike.
+    pub fn nps(&self, player: usize) -> f64 {
+        self.speeds.get(player).map_or(1, |speed| speed.nps.max(1)) as f64
     }
 
     pub fn names(&self, pairing: &Pairing) -> [&str; 2] {
@@ -146,22 +214,23 @@ impl Plan {
 
     /// Checks what indexing relies on, since a log may have been edited.
     pub fn check(&self) -> Result<()> {
-        let players = self.players.len();
-        let fits = match &self.question {
-            Question::Match => self.pairings.len() == 1,
-            Question::Sweep { axes, .. } => {
-                (1..=2).contains(&axes.len()) && axes.iter().all(|axis| !axis.values.is_empty())
-            }
-            Question::Compare { profiles, .. } => profiles.len() == players && self.pairings.len() + 2 == 2 * players,
-            Question::Ablate { .. } | Question::Tournament => true,
+        let is_player = |index: usize| index < self.players.len();
+        let is_whole = |block: &Block| {
+            block.pairings().all(|pairing| pairing < self.pairings.len())
+                && block.joints.iter().all(|joint| is_player(joint.base) && !joint.members.is_empty())
+                && block.book.is_none_or(|book| book < self.further_books.len())
         };
-        let is_seated =
-            |pairing: &Pairing| pairing.first.max(pairing.second) < players && pairing.first != pairing.second;
+        let is_seated = |pairing: &Pairing| {
+            is_player(pairing.first) && is_player(pairing.second) && !pairing.limits().contains(&Limit::NONE)
+        };
+        let needs_speeds = self.virtual_clock || !self.speeds.is_empty();
         ensure!(
-            fits && !self.pairings.is_empty()
+            !self.pairings.is_empty()
                 && self.pairings.iter().all(is_seated)
+                && self.blocks.iter().all(is_whole)
                 && self.shard.is_valid()
-                && self.book.as_ref().is_none_or(|book| book.openings > 0),
+                && self.book.iter().chain(&self.further_books).all(|book| book.openings > 0)
+                && (!needs_speeds || self.speeds.len() == self.players.len()),
             "the settings contradict each other"
         );
         Ok(())
@@ -175,17 +244,24 @@ impl Plan {
                 bail!("player {:?} differs: {change}", ours.name);
             }
         }
-        let games = |plan: &Self| {
-            plan.pairings.iter().map(|pairing| (pairing.first, pairing.second, pairing.limit)).collect::<Vec<_>>()
+        let seating = |plan: &Self| {
+            plan.pairings.iter().map(|pairing| (pairing.first, pairing.second, pairing.limits())).collect::<Vec<_>>()
         };
-        let book = |plan: &Self| plan.book.as_ref().map(|book| book.sha256.clone());
+        let openings =
+            |plan: &Self| (plan.book.as_ref().map(|book| book.sha256.clone()), plan.order, plan.skipped_openings);
+        let charges =
+            |plan: &Self| plan.virtual_clock.then(|| plan.speeds.iter().map(|speed| speed.nps).collect::<Vec<_>>());
         for (what, is_same) in [
-            ("the players, pairings or limits", games(self) == games(other)),
+            ("the players, pairings or limits", seating(self) == seating(other)),
+            ("the designs", self.blocks == other.blocks),
             ("the seeds", self.seed == other.seed),
-            ("the books", book(self) == book(other)),
+            ("the books", openings(self) == openings(other)),
             ("the numbers of games", self.rounds == other.rounds),
             ("the SPRT bounds", self.sprt == other.sprt),
             ("the adjudication rules", self.adjudication == other.adjudication),
+            ("the uses of tablebases", self.syzygy.is_some() == other.syzygy.is_some()),
+            ("the time margins", self.time_margin_ms == other.time_margin_ms),
+            ("the clocks or their speeds (give every shard the same --speeds)", charges(self) == charges(other)),
             ("the numbers of shards", self.shard.of == other.shard.of),
         ] {
             ensure!(is_same, "{what} differ");

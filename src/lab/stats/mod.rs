@@ -1,16 +1,21 @@
 //! Statistics of paired games. The unit is a pair: one opening played with both colours.
 
+pub mod factorial;
 mod matrix;
-#[allow(dead_code)]
+mod measure;
+mod precision;
 mod ratings;
+pub mod shared_openings;
 mod sprt;
 
 use std::f64::consts::{LN_10, SQRT_2};
+use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-#[allow(unused_imports)]
-pub use self::ratings::{Encounter, Fit, Ratings, ratings};
+pub use self::measure::{Measure, Trend};
+pub use self::precision::Precision;
+pub use self::ratings::{Encounter, Fit, Ratings};
 pub use self::sprt::{Model, Sprt, Verdict};
 
 /// The standard deviations on each side of a 95% interval.
@@ -36,9 +41,25 @@ pub struct Estimate {
     pub nelo: Option<f64>,
     pub nelo_error: Option<f64>,
     pub los: Option<f64>,
+    /// How likely equal players are to differ this much, either way.
+    #[serde(skip)]
+    pub p_value: Option<f64>,
+}
+
+impl Add for Pentanomial {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(std::array::from_fn(|outcome| self.0[outcome].saturating_add(other.0[outcome])))
+    }
 }
 
 impl Pentanomial {
+    /// Counts a pair in which the first player got so many half points.
+    pub fn record(&mut self, half_points: u8) {
+        self.0[usize::from(half_points)] += 1;
+    }
+
     pub fn pairs(self) -> f64 {
         self.0.iter().map(|&count| count as f64).sum()
     }
@@ -54,7 +75,8 @@ impl Pentanomial {
     }
 
     pub fn estimate(self) -> Estimate {
-        let ((mean, deviation), pairs) = (self.moments(), self.pairs());
+        let (mean, deviation) = self.moments();
+        let pairs = self.pairs();
         let margin = Z95 * deviation / pairs.sqrt();
         // Pairs that all ended alike show no spread, which is not the same as certainty.
         let with_spread = |value: f64| finite(value).filter(|_| deviation > 0.0);
@@ -67,7 +89,29 @@ impl Pentanomial {
             nelo: with_spread(NELO_SCALE * (mean - 0.5) / (deviation * SQRT_2)),
             nelo_error: with_spread(Z95 * NELO_SCALE / (2.0 * pairs).sqrt()),
             los: with_spread(normal_cdf((mean - 0.5) * pairs.sqrt() / deviation)),
+            p_value: (pairs > 0.0).then(|| self.p_value()),
         }
+    }
+
+    /// The estimate for games that also measured other things, given the Elo that a fit of them all found.
+    pub fn estimate_as(self, elo: Measure) -> Estimate {
+        let plain = self.estimate();
+        let (mean, deviation) = self.moments();
+        let nelo_per_elo = finite(2.0 * mean * (1.0 - mean) / (deviation * SQRT_2));
+        Estimate {
+            elo: Some(elo.value),
+            elo_error: Some(elo.error),
+            elo_bound: None,
+            nelo: nelo_per_elo.map(|ratio| ratio * elo.value),
+            nelo_error: nelo_per_elo.map(|ratio| ratio * elo.error),
+            los: finite(normal_cdf(Z95 * elo.value / elo.error)),
+            p_value: Some(elo.p_value().max(self.chance_of_all_one_way())),
+            ..plain
+        }
+    }
+
+    fn chance_of_all_one_way(self) -> f64 {
+        (2.0 * 0.5f64.powf(self.pairs() - self.0[2] as f64)).min(1.0)
     }
 
     /// How likely equal players are to differ this much, either way.
@@ -75,12 +119,21 @@ impl Pentanomial {
     /// It is never below the chance that all the decisive pairs go one way, which guards against few pairs.
     pub fn p_value(self) -> f64 {
         let (mean, deviation) = self.moments();
-        let all_one_way = 2.0 * 0.5f64.powf(self.pairs() - self.0[2] as f64);
-        two_sided((mean - 0.5) * self.pairs().sqrt() / deviation).max(all_one_way).min(1.0)
+        two_sided((mean - 0.5) * self.pairs().sqrt() / deviation).max(self.chance_of_all_one_way())
     }
 }
 
 impl Estimate {
+    /// The Elo, if it has an interval with two ends.
+    pub fn measure(&self) -> Option<Measure> {
+        Some(Measure { value: self.elo?, error: self.elo_error? })
+    }
+
+    /// Whether the first player is ahead.
+    pub fn leads(&self) -> bool {
+        self.elo.map_or(self.score > Some(0.5), |elo| elo > 0.0)
+    }
+
     /// Such as `+12.3 ± 4.5`.
     pub fn elo_text(&self) -> String {
         match (self.score, self.elo.zip(self.elo_bound)) {
@@ -106,7 +159,8 @@ pub fn interval(value: Option<f64>, error: Option<f64>) -> String {
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-    let (mut adjusted, mut floor) = (vec![1.0; p_values.len()], 0.0f64);
+    let mut adjusted = vec![1.0; p_values.len()];
+    let mut floor = 0.0f64;
     for (rank, index) in order.into_iter().enumerate() {
         floor = floor.max(p_values[index] * (p_values.len() - rank) as f64).min(1.0);
         adjusted[index] = floor;
@@ -150,5 +204,7 @@ fn finite(value: f64) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
+#[cfg(test)]
+mod coverage;
 #[cfg(test)]
 mod tests;

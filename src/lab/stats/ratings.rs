@@ -139,17 +139,3 @@ impl Fit {
         (freedom > 0.0 && deviation > 1e-4).then(|| student_95(freedom) * deviation)
     }
 }
-
-/// Each player's rating and its half-width, from pairings that are taken as independent.
-pub fn ratings(players: usize, pairings: &[(usize, usize, super::Pentanomial)]) -> Vec<(f64, f64)> {
-    let mut ratings = Ratings::new(players);
-    for &(first, second, counts) in pairings {
-        for (half_points, count) in counts.0.into_iter().enumerate() {
-            for _ in 0..count {
-                ratings.add_cluster(&[Encounter { first, second, games: 2.0, points: half_points as f64 / 2.0 }]);
-            }
-        }
-    }
-    let rated = |fit: Fit| (0..players).map(|player| (fit.elos[player], fit.error(player).unwrap_or(0.0))).collect();
-    ratings.fit().map_or(vec![(0.0, 0.0); players], rated)
-}

@@ -10,8 +10,9 @@ use super::{NELO_SCALE, PAIR_SCORES, Pentanomial, expected_score, moments};
 const EMPTY_COUNT: f64 = 0.001;
 /// Fixed-point iteration is not known to settle for wider hypotheses.
 const MOST_ELO: f64 = 200.0;
-/// A test whose truth is midway takes about this many games, divided by the square of its width in normalized Elo.
-const MIDWAY_GAMES: f64 = 1_050_000.0;
+/// A test whose truth is midway takes about this many games, times the product of its two bounds, and divided by
+/// the square of its width in normalized Elo.
+const MIDWAY_GAMES: f64 = 121_000.0;
 /// About how much normalized Elo one logistic Elo is, in short games.
 const NELO_PER_ELO: f64 = 1.3;
 
@@ -27,6 +28,16 @@ pub struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
     pub model: Model,
+    /// The chance of passing when `elo0` is true.
+    #[serde(default = "usual_error_rate")]
+    pub alpha: f64,
+    /// The chance of failing when `elo1` is true.
+    #[serde(default = "usual_error_rate")]
+    pub beta: f64,
+}
+
+fn usual_error_rate() -> f64 {
+    Sprt::USUAL_ERROR_RATE
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -38,8 +49,31 @@ pub enum Verdict {
 }
 
 impl Sprt {
-    /// ln(0.95 / 0.05): each kind of error has a chance of 5%.
-    pub const BOUND: f64 = 2.944_438_979_166_440_3;
+    pub const USUAL_ERROR_RATE: f64 = 0.05;
+
+    pub fn new(elo0: f64, elo1: f64, model: Model) -> Self {
+        Self { elo0, elo1, model, alpha: Self::USUAL_ERROR_RATE, beta: Self::USUAL_ERROR_RATE }
+    }
+
+    /// Reads alpha or beta.
+    pub fn parse_error_rate(text: &str) -> Result<f64, &'static str> {
+        text.parse().ok().filter(|&rate| 0.0 < rate && rate < 0.5).ok_or("it takes a chance between 0 and 0.5")
+    }
+
+    /// The test fails at this log-likelihood ratio.
+    pub fn lower_bound(&self) -> f64 {
+        (self.beta / (1.0 - self.alpha)).ln()
+    }
+
+    /// And passes at this one.
+    pub fn upper_bound(&self) -> f64 {
+        ((1.0 - self.beta) / self.alpha).ln()
+    }
+
+    /// How far a log-likelihood ratio has gone toward its bound: -1 fails, and 1 passes.
+    pub fn progress(&self, llr: f64) -> f64 {
+        llr / if llr < 0.0 { -self.lower_bound() } else { self.upper_bound() }
+    }
 
     /// Reads `ELO0,ELO1`.
     pub fn parse_bounds(text: &str) -> Result<(f64, f64), String> {
@@ -63,8 +97,8 @@ impl Sprt {
 
     pub fn verdict(&self, counts: Pentanomial) -> Verdict {
         match self.llr(counts) {
-            llr if llr >= Self::BOUND => Verdict::Pass,
-            llr if llr <= -Self::BOUND => Verdict::Fail,
+            llr if llr >= self.upper_bound() => Verdict::Pass,
+            llr if llr <= self.lower_bound() => Verdict::Fail,
             _ => Verdict::Undecided,
         }
     }
@@ -72,7 +106,7 @@ impl Sprt {
     /// The mean length when the truth lies midway, which is the worst case.
     pub fn expected_pairs(&self) -> u64 {
         let width = (self.elo1 - self.elo0) * if self.model == Model::Logistic { NELO_PER_ELO } else { 1.0 };
-        (MIDWAY_GAMES / width.powi(2) / 2.0).ceil() as u64
+        (MIDWAY_GAMES * -self.lower_bound() * self.upper_bound() / width.powi(2) / 2.0).ceil() as u64
     }
 
     /// The distribution that best explains `shares` among those with this Elo.
@@ -80,7 +114,8 @@ impl Sprt {
         if self.model == Model::Logistic {
             return tilt(shares, PAIR_SCORES.map(|score| score - expected_score(elo))).unwrap_or(shares);
         }
-        let (lead, mut guess) = (SQRT_2 * elo / NELO_SCALE, [0.2; 5]);
+        let lead = SQRT_2 * elo / NELO_SCALE;
+        let mut guess = [0.2; 5];
         for _ in 0..100 {
             let (mean, deviation) = moments(guess);
             let excess =
@@ -107,7 +142,11 @@ fn tilt(shares: [f64; 5], excess: [f64; 5]) -> Option<[f64; 5]> {
     for _ in 0..64 {
         let middle = f64::midpoint(low, high);
         let mean: f64 = tilted(middle).iter().zip(excess).map(|(share, excess)| share * excess).sum();
-        (low, high) = if mean > 0.0 { (middle, high) } else { (low, middle) };
+        if mean > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     Some(tilted(f64::midpoint(low, high))).filter(|shares| shares.iter().all(|share| share.is_finite() && *share > 0.0))
 }

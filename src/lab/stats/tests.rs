@@ -32,7 +32,7 @@ const AHEAD: [f64; 5] = [0.06, 0.21, 0.38, 0.26, 0.09];
 fn figures_match_the_reference_to_its_last_digit() {
     for (counts, [elo0, elo1], expected) in REFERENCE {
         let (counts, estimate) = (Pentanomial(counts), Pentanomial(counts).estimate());
-        let llr = |model| Some(Sprt { elo0, elo1, model }.llr(counts));
+        let llr = |model| Some(Sprt::new(elo0, elo1, model).llr(counts));
         let found = [estimate.elo, estimate.elo_error, estimate.nelo, estimate.nelo_error];
         for (index, found) in found.into_iter().chain([llr(Model::Normalized), llr(Model::Logistic)]).enumerate() {
             let digits = if index < 4 { 2 } else { 3 };
@@ -51,12 +51,12 @@ fn lopsided_counts_give_no_nan() {
             assert!((0.0..=1.0).contains(&counts.p_value()));
             for (elo0, elo1) in [(0.0, 5.0), (-200.0, 200.0), (100.0, 200.0)] {
                 for model in [Model::Normalized, Model::Logistic] {
-                    assert!(Sprt { elo0, elo1, model }.llr(counts).is_finite(), "{counts:?} {elo0} {model:?}");
+                    assert!(Sprt::new(elo0, elo1, model).llr(counts).is_finite(), "{counts:?} {elo0} {model:?}");
                 }
             }
         }
     }
-    let sprt = Sprt { elo0: 0.0, elo1: 5.0, model: Model::Normalized };
+    let sprt = Sprt::new(0.0, 5.0, Model::Normalized);
     assert_eq!(sprt.verdict(Pentanomial([0, 0, 0, 0, 1000])), Verdict::Pass);
     assert_eq!(sprt.verdict(Pentanomial([1000, 0, 0, 0, 0])), Verdict::Fail);
     assert_eq!(sprt.verdict(Pentanomial([0, 0, 100_000, 0, 0])), Verdict::Fail);
@@ -66,7 +66,7 @@ fn lopsided_counts_give_no_nan() {
 fn sprt_errs_about_one_time_in_twenty_each_way() {
     const TESTS: usize = 1000;
     let (mean, deviation) = moments(AHEAD);
-    let sprt = Sprt { elo0: 0.0, elo1: NELO_SCALE * (mean - 0.5) / (deviation * SQRT_2), model: Model::Normalized };
+    let sprt = Sprt::new(0.0, NELO_SCALE * (mean - 0.5) / (deviation * SQRT_2), Model::Normalized);
     let mut random = Random::new(1);
     for (truth, wrong) in [(LEVEL, Verdict::Pass), (AHEAD, Verdict::Fail)] {
         let mut run = || {
@@ -106,21 +106,40 @@ fn holm_multiplies_by_rank_and_keeps_the_order() {
     assert_eq!(holm(&[0.25, 0.0625, 0.078125, 0.75]), [0.5, 0.25, 0.25, 0.75]);
 }
 
+/// Each pair is a cluster of its own.
+fn ratings(players: usize, pairings: &[(usize, usize, Pentanomial)]) -> Fit {
+    let mut ratings = Ratings::new(players);
+    for &(first, second, counts) in pairings {
+        for (half_points, count) in counts.0.into_iter().enumerate() {
+            for _ in 0..count {
+                ratings.add_cluster(&[Encounter { first, second, games: 2.0, points: half_points as f64 / 2.0 }]);
+            }
+        }
+    }
+    ratings.fit().unwrap()
+}
+
 #[test]
 fn two_ratings_split_the_match_result() {
     let counts = Pentanomial([50, 1030, 2600, 1840, 270]);
-    let (estimate, rated) = (counts.estimate(), ratings(2, &[(0, 1, counts)]));
-    assert!((rated[0].0 - rated[1].0 - estimate.elo.unwrap()).abs() < 0.01);
-    assert!((2.0 * rated[0].1 - estimate.elo_error.unwrap()).abs() < 0.02);
+    let (estimate, fit) = (counts.estimate(), ratings(2, &[(0, 1, counts)]));
+    assert!((fit.elos[0] - fit.elos[1] - estimate.elo.unwrap()).abs() < 0.01);
+    assert!((2.0 * fit.error(0).unwrap() - estimate.elo_error.unwrap()).abs() < 0.02);
 }
 
 #[test]
 fn ratings_add_up_along_a_chain_and_survive_a_whitewash() {
     let step = Pentanomial([0, 0, 5000, 10_000, 5000]);
-    let rated = ratings(3, &[(0, 1, step), (1, 2, step)]);
-    assert!((rated[0].0 - elo(0.75)).abs() < 0.1 && rated[1].0.abs() < 0.1, "{rated:?}");
-    let rated = ratings(3, &[(0, 1, Pentanomial([0, 0, 0, 0, 50])), (0, 2, step)]);
-    assert!(rated[0].0 > rated[1].0 + 600.0 && rated.iter().all(|(elo, error)| (elo + error).is_finite()), "{rated:?}");
+    let elos = ratings(3, &[(0, 1, step), (1, 2, step)]).elos;
+    assert!((elos[0] - elo(0.75)).abs() < 0.1 && elos[1].abs() < 0.1, "{elos:?}");
+    let elos = ratings(3, &[(0, 1, Pentanomial([0, 0, 0, 0, 50])), (0, 2, step)]).elos;
+    assert!(elos[0] > elos[1] + 600.0 && elos.iter().all(|elo| elo.is_finite()), "{elos:?}");
+}
+
+#[test]
+fn alpha_and_beta_set_the_bounds() {
+    let sprt = Sprt { alpha: 0.01, beta: 0.1, ..Sprt::new(0.0, 5.0, Model::Normalized) };
+    assert_eq!(format!("{:.3} {:.3}", sprt.lower_bound(), sprt.upper_bound()), "-2.293 4.500");
 }
 
 #[test]

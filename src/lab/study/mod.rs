@@ -1,34 +1,178 @@
 //! A study: questions from a file, the experiments that answer them, and the page that shows the answers.
-//!
-//! It keeps counts and no games, so that its results can be committed, and continued on any machine.
 
-mod design;
-mod ledger;
+mod file;
 mod page;
-mod play;
+mod schedule;
+mod status;
+mod tasks;
 
-pub use self::design::{Design, Experiment, Goal};
-pub use self::ledger::{BookPrint, Ledger, Outcome};
-pub use self::page::publish;
-pub use self::play::{measure_speed, play};
+use std::path::{self, Path, PathBuf};
 
-/// How far an experiment has come.
-#[derive(Clone, Debug, PartialEq)]
-pub enum State {
-    Unplayed,
-    Unfinished,
-    Done,
-    /// Its players or its book are no longer those that it was played with, for this reason.
-    Stale(String),
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use self::file::StudyFile;
+use self::tasks::{State, Task};
+use super::analysis::node_cost;
+use super::analysis::speed::Speed;
+use super::experiments::setup::Design;
+use super::experiments::study::{StudyResult, StudyResults, StudyRun};
+use super::experiments::{self, Question};
+use super::launch::{self, RunFlags};
+use super::output::{Output, printable};
+use super::player::processor;
+use super::runner::Run;
+use super::system::console::warn;
+use super::system::files;
+use super::system::pool::Pool;
+
+pub struct Study {
+    path: PathBuf,
+    file: StudyFile,
+    tasks: Vec<Task>,
+    results: StudyResults,
 }
 
-impl State {
-    pub fn word(&self) -> &'static str {
-        match self {
-            Self::Unplayed => "unplayed",
-            Self::Unfinished => "unfinished",
-            Self::Done => "done",
-            Self::Stale(_) => "stale",
+/// Which of the lacking games to play, and how.
+pub struct Request<'a> {
+    /// Only the experiments that have this in their names.
+    pub only: &'a str,
+    /// Leaves out what needs a quiet machine.
+    pub is_busy: bool,
+    pub design: Option<Design>,
+    pub flags: RunFlags,
+}
+
+impl Study {
+    /// `books` is the folder of its books, and `sizes` take the place of its own, if there are any.
+    pub fn open(path: &Path, books: Option<&Path>, sizes: &[u64], pool: &Pool) -> Result<Self> {
+        let mut file = StudyFile::read(path)?;
+        if !sizes.is_empty() {
+            file.nodes = sizes.into();
         }
+        let results = StudyResults::beside(path)?;
+        let books = books.map_or(path.with_file_name(""), PathBuf::from);
+        let tasks = tasks::prepare(file.goals(), &books, &results, pool).with_context(|| path.display().to_string())?;
+        Ok(Self { path: path::absolute(path)?, file, tasks, results })
     }
+
+    /// Plays what is lacking, and writes the page.
+    pub fn advance(mut self, request: Request, pool: &Pool) -> Result<Output> {
+        let chosen = self.choose(&request);
+        let starts = self.measure_speeds(&chosen, request.is_busy, pool)?;
+        self.publish()?;
+        let lacks_games = |(task, start): &(&Task, StudyResult)| !start.has_enough_games(task.goal.precision);
+        let (tasks, starts): (Vec<&Task>, Vec<_>) =
+            chosen.iter().map(|&task| &self.tasks[task]).zip(starts).filter(lacks_games).unzip();
+        if tasks.is_empty() {
+            return Ok(self.status());
+        }
+
+        let design = request.design.unwrap_or(if self.file.together { Design::Together } else { Design::Apart });
+        let setup = schedule::setup(&tasks, &starts, design)?;
+        let mut flags = request.flags;
+        flags.openings.seed = Some(self.file.seed);
+        let question = Question::Study(StudyRun { file: self.path.clone(), starts, sizes: self.file.nodes.clone() });
+        let (mut run, equipment) = launch::start(setup, &flags, pool, |_, _| Ok(question))?;
+        let played = launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()));
+        self.results = StudyResults::beside(&self.path)?;
+        played.and(self.publish())?;
+        self.conclude(&run)
+    }
+
+    /// If the run is a study's: writes that study's page, and says where the study stands.
+    pub fn conclude_if_study(run: &Run, pool: &Pool) -> Result<Option<Output>> {
+        let Question::Study(StudyRun { file, sizes, .. }) = Question::of(&run.standings.plan)? else { return Ok(None) };
+        // The page is due even after Ctrl-C.
+        let pool = Pool { jobs: pool.jobs, interrupt: Default::default() };
+        let study = Self::open(&file, None, &sizes, &pool)?;
+        study.publish()?;
+        study.conclude(run).map(Some)
+    }
+
+    /// Indexes of tasks.
+    fn choose(&self, request: &Request) -> Vec<usize> {
+        let is_named = |task: &Task| task.goal.label.contains(request.only);
+        if !self.tasks.iter().any(is_named) {
+            warn(&printable(&format!("no experiment has {:?} in its name", request.only)));
+        }
+        let mut chosen = Vec::new();
+        for (index, task) in self.tasks.iter().enumerate() {
+            let experiment = &task.goal.experiment;
+            if !is_named(task)
+                || task.state(&self.results) == State::Done
+                || (request.is_busy && experiment.needs_quiet_machine())
+            {
+                continue;
+            }
+            match (&experiment.book, &task.book) {
+                (Some(name), None) => {
+                    warn(&printable(&format!(
+                        "{} is left out, for want of {name}; --books says where it is",
+                        task.goal.label
+                    )));
+                }
+                _ => chosen.push(index),
+            }
+        }
+        chosen
+    }
+
+    /// Stores and returns what each chosen task goes on from, with its speed unless the machine is busy.
+    fn measure_speeds(&mut self, chosen: &[usize], is_busy: bool, pool: &Pool) -> Result<Vec<StudyResult>> {
+        let _lock = files::lock(&self.results.path)?;
+        self.results = StudyResults::beside(&self.path)?;
+        let mut starts = Vec::<StudyResult>::new();
+        for task in chosen.iter().map(|&task| &self.tasks[task]) {
+            let mut start = task.start(&self.results);
+            if start.lacks_speed() && !is_busy {
+                let same_players = starts.iter().filter(|other| other.experiment.players == start.experiment.players);
+                start.speed = match same_players.filter_map(|other| other.speed).next() {
+                    Some(speed) => Some(speed),
+                    None => measure_speed(&start, pool)?,
+                };
+                start.processors.insert(processor());
+            }
+            self.results.put(start.clone());
+            starts.push(start);
+        }
+        if !chosen.is_empty() {
+            self.results.save()?;
+        }
+        Ok(starts)
+    }
+
+    fn publish(&self) -> Result<()> {
+        let states: Vec<_> = self.tasks.iter().map(|task| (&task.goal.experiment, task.state(&self.results))).collect();
+        page::publish(&self.file, &self.results, &states)
+    }
+
+    fn conclude(&self, run: &Run) -> Result<Output> {
+        let summary = experiments::summarize(&run.standings)?;
+        let mut output = self.status();
+        for field in ["interactions", "cautions", "replays"] {
+            output.note(json!({field: summary.json[field]}));
+        }
+        let estimates = experiments::estimates::Estimates::of(&run.standings.plan, &run.standings.results.outcomes);
+        experiments::render_interactions(&estimates.interactions, &mut output);
+        for caution in summary.json["cautions"].as_array().into_iter().flatten() {
+            output.say(caution.as_str().unwrap_or_default());
+        }
+        output.say(format!("This run's games are in {}.", run.folder.display()));
+        output.note(json!({"folder": run.folder.display().to_string()}));
+        if let Some(error) = summary.error {
+            output.fail(error);
+        }
+        Ok(output)
+    }
+
+    pub fn status(&self) -> Output {
+        status::status(&self.tasks, &self.results)
+    }
+}
+
+/// The first player's, against the second's.
+fn measure_speed(result: &StudyResult, pool: &Pool) -> Result<Option<Speed>> {
+    let [first, second] = &result.experiment.players;
+    Ok(node_cost::measure(&[tasks::player(second)?, tasks::player(first)?], None, pool)?.pop())
 }

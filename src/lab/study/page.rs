@@ -5,52 +5,56 @@ use std::fs;
 
 use anyhow::{Context, Result, bail};
 
-use super::design::{Contrast, Question};
-use super::{Design, Experiment, Ledger, Outcome, State};
-use crate::lab::output::Table;
-use crate::lab::report::{forest_file, markdown};
-use crate::lab::stats::{Estimate, SIGNIFICANT, holm};
+use super::file::{Contrast, Goal, Question, StudyFile};
+use super::tasks::State;
+use crate::lab::experiments::study::{Matchup, StudyResult, StudyResults};
+use crate::lab::experiments::{Trajectory, Worth};
+use crate::lab::output::{Table, charts, markdown};
+use crate::lab::runner::Forfeits;
+use crate::lab::stats::{Estimate, Measure, SIGNIFICANT, holm};
 use crate::lab::system::files;
 
 const START: &str = "<!-- `standpat-lab study` writes from here -->";
 const END: &str = "<!-- to here -->";
 const PLOTS: &str = "plots";
-const HEADINGS: [&str; 8] =
-    ["Contrast", "In", "Elo, equal nodes", "Games", "Finding", "Speed", "Elo, on the clock", "Games"];
 
 /// A result that has games.
 struct Finding<'a> {
-    outcome: &'a Outcome,
+    result: &'a StudyResult,
     state: &'a State,
     corrected_p: f64,
 }
 
 struct Writer<'a> {
-    design: &'a Design,
+    study: &'a StudyFile,
     findings: Vec<Finding<'a>>,
 }
 
-pub fn publish(design: &Design, ledger: &Ledger, states: &[(Experiment, State)]) -> Result<()> {
-    let played = states.iter().filter_map(|(experiment, state)| Some((ledger.get(experiment)?, state)));
-    let played: Vec<_> = played.filter(|(outcome, _)| outcome.games() > 0).collect();
-    let p_values = holm(&played.iter().map(|(outcome, _)| outcome.pentanomial.p_value()).collect::<Vec<_>>());
+pub fn publish(study: &StudyFile, results: &StudyResults, states: &[(&Matchup, State)]) -> Result<()> {
+    let played = states.iter().filter_map(|(experiment, state)| Some((results.get(experiment)?, state)));
+    let played: Vec<_> = played.filter(|(result, _)| result.games() > 0).collect();
+    let p_values = holm(&played.iter().map(|(result, _)| result.estimate().p_value.unwrap_or(1.0)).collect::<Vec<_>>());
     let findings = played.into_iter().zip(p_values);
-    let findings = findings.map(|((outcome, state), corrected_p)| Finding { outcome, state, corrected_p }).collect();
-    let writer = Writer { design, findings };
+    let findings = findings.map(|((result, state), corrected_p)| Finding { result, state, corrected_p }).collect();
+    let writer = Writer { study, findings };
 
-    let folder = design.page.with_file_name(PLOTS);
+    let folder = study.page.with_file_name(PLOTS);
     fs::create_dir_all(&folder).with_context(|| format!("making {}", folder.display()))?;
-    let plot = |name: &str, rows: Vec<_>| files::replace_with(&folder.join(format!("{name}.svg")), forest_file(&rows));
-    let headlines = design.questions.iter().flat_map(|question| writer.plot_rows(question, |contrast| contrast.main));
+    let plot = |name: &str, rows: Vec<_>| {
+        files::replace_with(&folder.join(format!("{name}.svg")), charts::forest(&rows).into_file())
+    };
+    let headlines = study.questions.iter().flat_map(|question| writer.plot_rows(question, |contrast| contrast.main));
     plot("main_contrasts", headlines.collect())?;
     let mut text = format!("{}\n\n![The main contrasts]({PLOTS}/main_contrasts.svg)\n\n", writer.conditions());
-    for question in &design.questions {
+    for question in &study.questions {
         plot(&question.name, writer.plot_rows(question, |_| true))?;
-        let (title, table) = (markdown::escape(&question.title), markdown::table(&writer.table(question)));
-        text += &format!("### {title}\n\n{table}![{title}]({PLOTS}/{}.svg)\n\n", question.name);
+        let title = markdown::escape(&question.title);
+        let tables = [writer.table(question), writer.trends(question)];
+        let tables: String = tables.iter().filter(|table| !table.rows.is_empty()).map(markdown::table).collect();
+        text += &format!("### {title}\n\n{tables}![{title}]({PLOTS}/{}.svg)\n\n", question.name);
     }
-    let page = files::read_if_present(&design.page).and_then(|page| spliced(&page.unwrap_or_default(), &text));
-    files::replace_with(&design.page, page.with_context(|| design.page.display().to_string())?)
+    let page = files::read_if_present(&study.page).and_then(|page| spliced(&page.unwrap_or_default(), &text));
+    files::replace_with(&study.page, page.with_context(|| study.page.display().to_string())?)
 }
 
 /// A page without marks gets them at its end.
@@ -65,27 +69,90 @@ fn spliced(page: &str, text: &str) -> Result<String> {
 }
 
 impl Writer<'_> {
-    /// At equal nodes, and on the clock.
-    fn findings_of(&self, question: &Question, contrast: &Contrast, base: &str) -> [Option<&Finding<'_>>; 2] {
-        let goals = self.design.goals_of(question, contrast, base);
-        let find =
-            |experiment: &Experiment| self.findings.iter().find(|finding| finding.outcome.experiment == *experiment);
-        [0, 1].map(|index| find(&goals.get(index)?.experiment))
+    fn find(&self, goal: Option<Goal>) -> Option<&Finding<'_>> {
+        let experiment = goal?.experiment;
+        self.findings.iter().find(|finding| finding.result.experiment == experiment)
+    }
+
+    fn at_nodes(&self, question: &Question, contrast: &Contrast, base: &str, nodes: u64) -> Option<&Finding<'_>> {
+        self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))
+    }
+
+    fn has_sizes(&self) -> bool {
+        self.study.nodes.len() > 1
     }
 
     fn table(&self, question: &Question) -> Table {
-        let mut table = Table::new(HEADINGS);
-        for base in &self.design.bases {
-            let mut estimates = Vec::new();
+        let if_sizes = |cells: Vec<String>| if self.has_sizes() { cells } else { Vec::new() };
+        let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
+        let headings = [
+            words(&["Contrast", "In"]),
+            if_sizes(words(&["Nodes"])),
+            words(&["Elo, equal nodes", "Games", "Finding", "Speed"]),
+            if_sizes(words(&["Worth in nodes", "Verdict"])),
+            words(&["Elo, on the clock", "Games"]),
+        ];
+        let mut table = Table::new(headings.concat());
+        for base in &self.study.bases {
             for contrast in &question.contrasts {
-                let [fixed, timed] = self.findings_of(question, contrast, base);
-                let speed = fixed.and_then(|finding| finding.outcome.speed).map(|speed| speed.ratio_text());
-                let middle = [fixed.map_or("not played", Finding::words).into(), speed.unwrap_or_default()];
-                table.row([[contrast.label.clone(), base.clone()], figures(fixed), middle, figures(timed)].concat());
-                estimates.push(fixed.map(Finding::estimate));
+                let mut timed = self.find(self.study.on_the_clock(question, contrast, base));
+                for &nodes in &self.study.nodes {
+                    let fixed = self.at_nodes(question, contrast, base, nodes);
+                    let speed = fixed.and_then(|finding| finding.result.speed).map(|speed| speed.ratio_text());
+                    let worth = fixed.map(|finding| self.worth(finding, base, nodes)).unwrap_or_default();
+                    let cells = [
+                        words(&[&contrast.label, base]),
+                        if_sizes(vec![nodes.to_string()]),
+                        figures(fixed),
+                        words(&[fixed.map_or("not played", Finding::words), &speed.unwrap_or_default()]),
+                        if_sizes(vec![worth.worth_text(), worth.verdict]),
+                        figures(timed.take()),
+                    ];
+                    table.row(cells.concat());
+                }
             }
-            if let (true, [Some(first), Some(second), ..]) = (question.difference, &estimates[..]) {
-                table.row(["the first less the second".into(), base.clone(), difference(first, second).elo_text()]);
+            for &nodes in self.study.nodes.iter().filter(|_| question.difference) {
+                let elo = |contrast| Some(self.at_nodes(question, contrast, base, nodes)?.result.estimate());
+                // The two share their openings. Taking them as independent errs, if at all, toward finding nothing.
+                if let Some((first, second)) = elo(&question.contrasts[0]).zip(elo(&question.contrasts[1])) {
+                    let difference = first.measure().zip(second.measure()).map(|(first, second)| first - second);
+                    let lead = words(&["the first less the second", base]);
+                    table.row(
+                        [lead, if_sizes(vec![nodes.to_string()]), vec![difference.map_or("-".into(), Measure::text)]]
+                            .concat(),
+                    );
+                }
+            }
+        }
+        table
+    }
+
+    fn worth(&self, finding: &Finding, base: &str, nodes: u64) -> Worth {
+        let doubling = self.find(self.study.doubling(base, nodes)).and_then(|found| found.result.estimate().measure());
+        let worth = Worth::new(finding.result.estimate().measure(), doubling, finding.result.speed);
+        let corrected_p = worth.net().map_or(1.0, |net| net.p_value() * self.findings.len() as f64);
+        Worth { verdict: Worth::judge(worth.net(), corrected_p, 0.0), ..worth }
+    }
+
+    fn trends(&self, question: &Question) -> Table {
+        let mut table =
+            Table::new(["Contrast", "In", "With size it", "Elo per doubling of size", "Extrapolated, not played"]);
+        let significance = SIGNIFICANT * self.study.nodes.len() as f64 / self.findings.len() as f64;
+        for base in &self.study.bases {
+            for contrast in &question.contrasts {
+                let point = |&nodes: &u64| {
+                    Some((nodes, self.at_nodes(question, contrast, base, nodes)?.result.estimate().measure()?))
+                };
+                let points: Vec<_> = self.study.nodes.iter().filter_map(point).collect();
+                if let Some(found) = Trajectory::new(&contrast.label, &points, significance.min(SIGNIFICANT)) {
+                    table.row([
+                        found.label.clone(),
+                        base.clone(),
+                        found.trend.into(),
+                        found.slope_text(),
+                        found.extrapolation_text(),
+                    ]);
+                }
             }
         }
         table
@@ -94,41 +161,59 @@ impl Writer<'_> {
     fn plot_rows(&self, question: &Question, is_shown: impl Fn(&Contrast) -> bool) -> Vec<(String, Estimate)> {
         let mut rows = Vec::new();
         for contrast in question.contrasts.iter().filter(|contrast| is_shown(contrast)) {
-            for base in &self.design.bases {
-                for (finding, how) in self.findings_of(question, contrast, base).into_iter().zip(["", ", timed"]) {
-                    let row = |finding: &Finding| {
-                        (format!("{}: {base}{how}{}", contrast.label, finding.caution()), finding.estimate())
-                    };
-                    rows.extend(finding.map(row));
+            for base in &self.study.bases {
+                let mut add = |finding: Option<&Finding>, how: &str| {
+                    let label = |finding: &Finding| format!("{}: {base}{how}{}", contrast.label, finding.caution());
+                    rows.extend(finding.map(|finding| (label(finding), finding.result.estimate())));
+                };
+                for &nodes in &self.study.nodes {
+                    let size = if self.has_sizes() { format!(", {nodes} nodes") } else { String::new() };
+                    add(self.at_nodes(question, contrast, base, nodes), &size);
                 }
+                add(self.find(self.study.on_the_clock(question, contrast, base)), ", timed");
             }
         }
         rows
     }
 
     fn conditions(&self) -> String {
-        let Design { nodes, seed, settings, clock, .. } = self.design;
-        let outcomes = || self.findings.iter().map(|finding| finding.outcome);
-        let mut text = format!("Played at {nodes} nodes a move");
-        text.extend(clock.iter().map(|clock| format!(" and on the clock at {}", clock.tc)));
+        let StudyFile { nodes, seed, settings, clock, .. } = self.study;
+        let results = || self.findings.iter().map(|finding| finding.result);
+        let sizes: Vec<String> = nodes.iter().map(u64::to_string).collect();
+        let mut text = format!("Played at {} nodes a move", sizes.join(", "));
+        if let Some(clock) = clock {
+            text += &format!(" and on the {}clock at {}", if clock.is_virtual { "virtual " } else { "" }, clock.tc);
+        }
         text.extend((!settings.is_empty()).then(|| format!(", with {settings}")));
         text += &format!(", on generated openings unless a contrast names others, seed {seed}. Intervals are 95%, ");
         text += "and findings are corrected for their number by Holm's method. Changed knobs run on the twin.";
-        let processors: BTreeSet<_> = outcomes().flat_map(|outcome| outcome.processors.clone()).collect();
+        text.extend(
+            results().any(|result| result.fitted.is_some()).then_some(" Changes to one base share their games."),
+        );
+        let processors: BTreeSet<_> = results().flat_map(|result| result.processors.clone()).collect();
         text.extend((!processors.is_empty()).then(|| format!(" Timed on {}.", Vec::from_iter(processors).join("; "))));
-        let forfeits = outcomes().fold(0, |sum: u64, outcome| sum.saturating_add(outcome.forfeits));
-        text.extend((forfeits > 0).then(|| format!(" Games lost by forfeit: {forfeits}.")));
+        for result in results().filter(|result| result.forfeit_causes.total() > 0) {
+            let causes = [&result.forfeit_causes.first, &result.forfeit_causes.second];
+            for (player, causes) in
+                result.experiment.players.iter().zip(causes).filter(|(_, causes)| !causes.is_empty())
+            {
+                text += &format!(" Forfeits by {player}: {}.", Forfeits::text(causes));
+            }
+        }
+        let total = |count: fn(&StudyResult) -> u64| results().map(count).fold(0, u64::saturating_add);
+        let unexplained = total(|result| result.forfeits.saturating_sub(result.forfeit_causes.total()));
+        text.extend(
+            (unexplained > 0).then(|| format!(" Games lost by forfeit, with no cause recorded: {unexplained}.")),
+        );
+        let replays = total(|result| result.replays);
+        text.extend((replays > 0).then(|| format!(" Pairs played again because the machine stalled: {replays}.")));
         markdown::escape(&text)
     }
 }
 
 impl Finding<'_> {
-    fn estimate(&self) -> Estimate {
-        self.outcome.pentanomial.estimate()
-    }
-
     fn words(&self) -> &'static str {
-        match self.estimate().score > Some(0.5) {
+        match self.result.estimate().leads() {
             _ if self.corrected_p >= SIGNIFICANT => "no measurable difference",
             true => "stronger",
             false => "weaker",
@@ -141,18 +226,12 @@ impl Finding<'_> {
 }
 
 /// The Elo and the games.
-fn figures(finding: Option<&Finding>) -> [String; 2] {
-    let cells =
-        |finding: &Finding| [finding.estimate().elo_text() + &finding.caution(), finding.outcome.games().to_string()];
-    finding.map(cells).unwrap_or_default()
-}
-
-/// The two share their openings. Treating them as independent errs, if at all, toward finding nothing.
-fn difference(first: &Estimate, second: &Estimate) -> Estimate {
-    Estimate {
-        elo: first.elo.zip(second.elo).map(|(first, second)| first - second),
-        elo_error: first.elo_error.zip(second.elo_error).map(|(first, second)| first.hypot(second)),
-        ..Estimate::default()
+fn figures(finding: Option<&Finding>) -> Vec<String> {
+    match finding {
+        Some(finding) => {
+            vec![finding.result.estimate().elo_text() + &finding.caution(), finding.result.games().to_string()]
+        }
+        None => vec![String::new(); 2],
     }
 }
 

@@ -80,3 +80,11 @@ pub fn sha256(mut input: impl io::Read) -> io::Result<String> {
     io::copy(&mut input, &mut hasher)?;
     Ok(format!("{:x}", hasher.finalize()))
 }
+
+/// Fails now for a new file that could not be written later.
+pub fn check_new(path: &Path) -> Result<()> {
+    refuse_existing(path)?;
+    let folder = std::path::absolute(path)?.with_file_name("");
+    anyhow::ensure!(folder.is_dir(), "there is no folder {} for {}", folder.display(), path.display());
+    Ok(())
+}

@@ -36,15 +36,18 @@ pub fn made_once<State>(kept: &mut Option<State>, make: impl FnOnce() -> Result<
 impl Pool {
     /// Each thread has a `State` of its own. `work` is given a control that stops once its result is not wanted.
     ///
-    /// Ends when the tasks do, when `take` breaks or anything fails, or on an interrupt.
+    /// Ends when there is no task and no result is due, when `take` breaks or anything fails, or on an interrupt.
+    /// So `tasks` may give `None` while it waits for results, and is asked again after each.
     pub fn run<Task: Send, State: Default, Output: Send>(
         &self,
         tasks: impl IntoIterator<Item = Task>,
         work: impl Fn(&mut State, Task, &Control) -> Result<Output> + Sync,
         take: impl FnMut(Output) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let ((task_sender, task_receiver), (result_sender, results)) = (mpsc::channel(), mpsc::channel());
-        let (queue, unwanted) = (Mutex::new(task_receiver), Control::default());
+        let (task_sender, task_receiver) = mpsc::channel();
+        let (result_sender, results) = mpsc::channel();
+        let queue = Mutex::new(task_receiver);
+        let unwanted = Control::default();
         let next_task = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
         thread::scope(|scope| {
             for result_sender in vec![result_sender; self.jobs] {
@@ -66,12 +69,14 @@ impl Pool {
 
     fn coordinate<Task, Output>(
         &self,
-        tasks: impl Iterator<Item = Task>,
+        mut tasks: impl Iterator<Item = Task>,
         queue: mpsc::Sender<(usize, Task)>,
         results: mpsc::Receiver<(usize, Result<Output>)>,
         mut take: impl FnMut(Output) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (mut tasks, mut early, mut sent, mut taken) = (tasks.fuse(), BTreeMap::new(), 0, 0);
+        let mut early = BTreeMap::new();
+        let mut sent = 0;
+        let mut taken = 0;
         while !self.interrupt.is_stopped() {
             if let Some(result) = early.remove(&taken) {
                 taken += 1;

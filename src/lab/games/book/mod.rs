@@ -34,12 +34,17 @@ pub struct Book {
 
 impl Book {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_cut(path, usize::MAX)
+        Self::read_to_ply(path, None)
     }
 
     /// The lines of a PGN book are cut after `most_plies`.
-    pub fn read_cut(path: &Path, most_plies: usize) -> Result<Self> {
-        let book = Self::parse_cut(read_text(path)?, most_plies).map_err(|flaw| located(path, flaw))?;
+    pub fn read_to_ply(path: &Path, most_plies: Option<u16>) -> Result<Self> {
+        let text = read_text(path)?;
+        if most_plies.is_some() && !pgn::is_pgn(&text) {
+            warn(&format!("{} holds positions and no moves, so a cut at a ply has no effect", path.display()));
+        }
+        let book =
+            Self::parse_cut(text, most_plies.map_or(usize::MAX, usize::from)).map_err(|flaw| located(path, flaw))?;
         let Self { repeats, finished, .. } = book;
         let name = path.display();
         if repeats + finished > 0 {

@@ -1,0 +1,162 @@
+//! `match`: which of two players is stronger?
+
+use serde::Serialize;
+
+use super::estimates::{Estimates, Figures};
+use super::setup::{Length, Setup};
+use crate::lab::output::{Exit, Findings, Output, charts, percent};
+use crate::lab::player::Player;
+use crate::lab::player::limit::Limit;
+use crate::lab::runner::{Forfeits, Pairing, Standings};
+use crate::lab::stats::{Estimate, Model, Pentanomial, SIGNIFICANT, Sprt, Verdict, interval};
+
+pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";
+const USUAL_GAMES: u64 = 1000;
+/// The plot of the log-likelihood ratio has about so many points.
+const TRACE_POINTS: usize = 200;
+
+pub fn setup(players: [Player; 2], limit: Limit, sprt: Option<Sprt>) -> Setup {
+    let label = format!("{} against {}", players[0].name, players[1].name);
+    let length = sprt.map_or(Length::Games(USUAL_GAMES), Length::UntilDecided);
+    Setup::new(players.into(), vec![Pairing::new(label, 0, 1, limit)], length)
+}
+
+/// All that follows from the counts alone.
+#[derive(Serialize)]
+pub struct Statistics {
+    #[serde(flatten)]
+    estimate: Estimate,
+    llr: Option<f64>,
+    sprt: Option<Sprt>,
+    verdict: Option<Verdict>,
+    pentanomial: Pentanomial,
+}
+
+impl Statistics {
+    pub fn new(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
+        let llr = sprt.map(|sprt| sprt.llr(counts));
+        Self {
+            estimate: counts.estimate(),
+            llr,
+            sprt,
+            verdict: sprt.map(|sprt| sprt.verdict(counts)),
+            pentanomial: counts,
+        }
+    }
+}
+
+impl Findings for Statistics {
+    fn render(&self, output: &mut Output) {
+        let estimate = &self.estimate;
+        output.say(format!("Pentanomial  {}", self.pentanomial.0.map(|count| count.to_string()).join(", ")));
+        output.say(format!("Elo          {}", estimate.elo_text()));
+        output.say(format!("nElo         {}", interval(estimate.nelo, estimate.nelo_error)));
+        output.say(format!("LOS          {}", estimate.los.map_or("-".into(), percent)));
+        if let Some((sprt, llr)) = self.sprt.zip(self.llr) {
+            let bounds = match sprt.alpha == sprt.beta {
+                true => format!("±{:.2}", sprt.upper_bound()),
+                false => format!("{:.2} and {:.2}", sprt.lower_bound(), sprt.upper_bound()),
+            };
+            let Sprt { elo0, elo1, model, .. } = sprt;
+            output.say(format!("LLR          {llr:.2} (bounds {bounds}), for {elo0} against {elo1} {}", unit(model)));
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Duel {
+    #[serde(skip)]
+    title: String,
+    #[serde(flatten)]
+    figures: Figures,
+    #[serde(flatten)]
+    statistics: Statistics,
+    conclusion: String,
+    #[serde(skip)]
+    is_shard: bool,
+    /// Games so far, and the log-likelihood ratio.
+    #[serde(skip)]
+    trace: Vec<(f64, f64)>,
+}
+
+pub fn findings(standings: &Standings, estimates: &Estimates) -> Duel {
+    let plan = &standings.plan;
+    let [first, second] = plan.names(&plan.pairings[0]);
+    let figures = estimates.figures(standings, 0);
+    Duel {
+        title: format!("{first} against {second}"),
+        statistics: Statistics {
+            verdict: standings.verdict(),
+            ..Statistics::new(figures.tally.pentanomial, plan.sprt)
+        },
+        conclusion: conclusion(standings, &figures),
+        figures,
+        is_shard: plan.shard.of > 1,
+        trace: plan.sprt.map(|sprt| trace(standings, sprt)).unwrap_or_default(),
+    }
+}
+
+impl Findings for Duel {
+    fn render(&self, output: &mut Output) {
+        let tally = &self.figures.tally;
+        output.say(&self.title);
+        output.say(format!(
+            "Games        {}: {} won, {} drawn, {} lost",
+            tally.games, tally.wins, tally.draws, tally.losses
+        ));
+        self.statistics.render(output);
+        output.say(format!("Endings      {}\n\n", Forfeits::text(&tally.endings)));
+        output.say(&self.conclusion);
+        output.plot("Elo, with 95% intervals", charts::forest(&[(self.title.clone(), self.figures.estimate)]));
+        if let Some(sprt) = self.statistics.sprt {
+            output.plot("Log-likelihood ratio", charts::path(&self.trace, &[sprt.lower_bound(), sprt.upper_bound()]));
+        }
+        output.exit = match self.statistics.verdict {
+            Some(Verdict::Fail) => Exit::SprtFailed,
+            Some(Verdict::Undecided) if !self.is_shard => Exit::SprtUndecided,
+            _ => Exit::Done,
+        };
+    }
+}
+
+fn trace(standings: &Standings, sprt: Sprt) -> Vec<(f64, f64)> {
+    let outcomes = &standings.results.outcomes;
+    let mut counts = Pentanomial::default();
+    let mut trace = vec![(0.0, 0.0)];
+    for stretch in outcomes.chunks(outcomes.len().div_ceil(TRACE_POINTS).max(1)) {
+        for outcome in stretch {
+            counts.record(outcome.half_points);
+        }
+        trace.push((2.0 * counts.pairs(), sprt.llr(counts)));
+    }
+    trace
+}
+
+fn unit(model: Model) -> &'static str {
+    if model == Model::Normalized { "nElo" } else { "Elo" }
+}
+
+fn conclusion(standings: &Standings, figures: &Figures) -> String {
+    let plan = &standings.plan;
+    let [first, second] = plan.names(&plan.pairings[0]);
+    let strength = if figures.identical {
+        "Every game was identical with the players swapped: here they play alike.".into()
+    } else if figures.tally.pentanomial.p_value() >= SIGNIFICANT {
+        "These games cannot tell yet who is stronger.".into()
+    } else if figures.estimate.leads() {
+        format!("{first} is stronger than {second}.")
+    } else {
+        format!("{second} is stronger than {first}.")
+    };
+    let Some((Sprt { elo0, elo1, model, .. }, verdict)) = plan.sprt.zip(standings.verdict()) else { return strength };
+    let (word, likelier, other) = match verdict {
+        Verdict::Pass => ("passed", elo1, elo0),
+        Verdict::Fail => ("failed", elo0, elo1),
+        Verdict::Undecided => return format!("The SPRT is undecided. {strength}"),
+    };
+    format!(
+        "The SPRT {word}: a lead of {likelier} {} for {first} is likelier than one of {other}. {strength}\n\
+         Its stopping rule biases the Elo figure; a match with --games and another seed does not.",
+        unit(model)
+    )
+}

@@ -1,0 +1,167 @@
+//! From the pairs played to a figure for each pairing.
+
+use serde::Serialize;
+
+use crate::lab::player::Setting;
+use crate::lab::runner::{Evidence, Joint, Outcome, Plan, Standings, Tally};
+use crate::lab::stats::factorial::{self, Deal, Observation};
+use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
+
+/// A change that shares games is called idle only after it has been alone in so many pairs.
+const LEAST_SOLO_PAIRS: u64 = 4;
+
+pub struct Estimates {
+    pub pairings: Vec<Found>,
+    pub interactions: Vec<Interaction>,
+}
+
+/// What is known of one pairing, earlier runs included.
+#[derive(Clone, Copy, Default)]
+pub struct Found {
+    pub evidence: Evidence,
+    pub estimate: Estimate,
+    /// Whether the two players made the same moves in every game that they had to themselves.
+    pub is_identical: bool,
+}
+
+/// What two changes give together, beyond the sum of what each gives alone.
+#[derive(Clone, Serialize)]
+pub struct Interaction {
+    pub changes: [String; 2],
+    pub limit: String,
+    pub elo: f64,
+    pub elo_error: f64,
+    pub corrected_p: f64,
+}
+
+/// A pairing's counts and figures, as every kind of run reports them.
+#[derive(Clone, Serialize)]
+pub struct Figures {
+    #[serde(flatten)]
+    pub tally: Tally,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub identical: bool,
+}
+
+impl Estimates {
+    pub fn of<'a>(plan: &Plan, outcomes: impl IntoIterator<Item = &'a Outcome> + Clone) -> Self {
+        #[derive(Clone, Default)]
+        struct Counts {
+            all: Pentanomial,
+            solo: u64,
+            identical: u64,
+        }
+        let mut counts = vec![Counts::default(); plan.pairings.len()];
+        for outcome in outcomes.clone() {
+            for credit in &outcome.credits {
+                counts[credit.pairing].all.record(credit.half_points(outcome.half_points));
+            }
+            if let [credit] = outcome.credits[..] {
+                counts[credit.pairing].solo += 1;
+                counts[credit.pairing].identical += u64::from(outcome.is_identical);
+            }
+        }
+        let mut fitted = vec![None; plan.pairings.len()];
+        let mut interactions = Vec::new();
+        for joint in plan.blocks.iter().flat_map(|block| &block.joints) {
+            interactions.extend(fit(plan, joint, outcomes.clone(), &mut fitted));
+        }
+
+        let mut pairings = Vec::new();
+        for ((pairing, counts), fitted) in plan.pairings.iter().zip(counts).zip(fitted) {
+            let has_shared = (counts.solo as f64) < counts.all.pairs();
+            let least_solo = if has_shared { LEAST_SOLO_PAIRS } else { 1 };
+            let is_identical = counts.solo >= least_solo && counts.identical == counts.solo;
+            let own = Evidence { pentanomial: counts.all, fitted: fitted.filter(|_| has_shared) };
+            let evidence = pairing.earlier.map_or(own, |earlier| combined(earlier, own));
+            pairings.push(Found { evidence, estimate: estimate_of(evidence), is_identical });
+        }
+        Self { pairings, interactions }
+    }
+
+    pub fn figures(&self, standings: &Standings, pairing: usize) -> Figures {
+        let Found { estimate, is_identical, .. } = self.pairings[pairing];
+        Figures { tally: standings.results.tallies[pairing].clone(), estimate, identical: is_identical }
+    }
+}
+
+pub fn estimate_of(evidence: Evidence) -> Estimate {
+    let plain = evidence.pentanomial.estimate();
+    // A side that has hardly scored has an interval with one end, which no fit improves on.
+    match evidence.fitted.filter(|_| plain.elo_error.is_some()) {
+        Some(elo) => evidence.pentanomial.estimate_as(elo),
+        None => plain,
+    }
+}
+
+/// The two are from different openings.
+fn combined(earlier: Evidence, later: Evidence) -> Evidence {
+    let pentanomial = earlier.pentanomial + later.pentanomial;
+    if earlier.fitted.is_none() && later.fitted.is_none() {
+        return Evidence { pentanomial, fitted: None };
+    }
+    // The interval of a few pairs is itself too uncertain to weigh them by.
+    let parts = [earlier, later].into_iter().filter(|part| !part.pentanomial.is_too_few());
+    let pooled = parts.filter_map(|part| estimate_of(part).measure()).reduce(Measure::pooled);
+    Evidence { pentanomial, fitted: pooled.or(later.fitted).or(earlier.fitted) }
+}
+
+/// Sets the members' places in `fitted`, and returns the interactions that show.
+fn fit<'a>(
+    plan: &Plan,
+    joint: &Joint,
+    outcomes: impl IntoIterator<Item = &'a Outcome>,
+    fitted: &mut [Option<Measure>],
+) -> Vec<Interaction> {
+    let observe = |outcome: &Outcome| {
+        let mut deal = Deal::default();
+        for credit in &outcome.credits {
+            let member = joint.members.iter().position(|member| member.pairing == credit.pairing)?;
+            deal[usize::from(credit.is_reversed != joint.members[member].is_reversed)].push(member);
+        }
+        Some(Observation { deal, score: f64::from(outcome.half_points) / 4.0 })
+    };
+    let observations: Vec<_> = outcomes.into_iter().filter_map(observe).collect();
+    let effects = if joint.is_dense { factorial::average_effects } else { factorial::effects_in_base };
+    let Some(effects) = effects(joint.members.len(), &observations) else { return Vec::new() };
+    for (member, effect) in joint.members.iter().zip(effects.alone) {
+        fitted[member.pairing] = effect.map(|effect| if member.is_reversed { -effect } else { effect });
+    }
+    let name = |interaction: factorial::Interaction| Interaction {
+        changes: interaction.changes.map(|member| Setting::list(&joint.members[member].settings)),
+        limit: plan.pairings[joint.members[0].pairing].limit_text(),
+        elo: interaction.elo.value,
+        elo_error: interaction.elo.error,
+        corrected_p: interaction.p_value,
+    };
+    effects.interactions.into_iter().map(name).collect()
+}
+
+impl Figures {
+    pub fn elo_text(&self) -> String {
+        if self.identical { "0 (identical)".into() } else { self.estimate.elo_text() }
+    }
+
+    /// For sorting, best last.
+    pub fn merit(&self) -> f64 {
+        match self.estimate.elo {
+            _ if self.identical => 0.0,
+            Some(elo) => elo,
+            None => (self.estimate.score.unwrap_or(0.5) - 0.5) * f64::MAX,
+        }
+    }
+
+    /// A word for the first player's result.
+    pub fn finding(&self, corrected_p: f64, [better, worse]: [&'static str; 2]) -> &'static str {
+        if self.identical {
+            "every game identical"
+        } else if corrected_p >= SIGNIFICANT {
+            "cannot tell"
+        } else if self.estimate.leads() {
+            better
+        } else {
+            worse
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The questions that games answer. Each file has one: which games it needs, and what they show.
+//!
+//! All but `tune` are played by the schedule in `rounds`, and read their figures from `estimates`.
+
+pub mod ablate;
+pub mod compare;
+mod contrasts;
+pub mod duel;
+pub mod estimates;
+mod forfeits;
+mod rounds;
+pub mod scale;
+pub mod screen;
+pub mod setup;
+mod spsa;
+pub mod study;
+mod summary;
+pub mod sweep;
+pub mod tournament;
+pub mod tune;
+mod worth;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+pub use self::contrasts::render_interactions;
+use self::estimates::Estimates;
+use self::rounds::Rounds;
+use self::spsa::Spsa;
+pub use self::summary::{nothing_to_play, summarize};
+pub use self::worth::{Trajectory, Worth};
+use crate::lab::output::{Findings, Output};
+use crate::lab::runner::{Plan, Standings};
+use crate::lab::system::files::Lock;
+
+/// What the games are meant to answer, with what its findings need beside them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Question {
+    Match,
+    Ablate(ablate::Ablation),
+    Sweep(sweep::Sweep),
+    Screen,
+    Scale,
+    Compare(compare::Comparison),
+    Tournament,
+    Tune(tune::Tuning),
+    Study(study::StudyRun),
+}
+
+impl Question {
+    pub fn of(plan: &Plan) -> Result<Self> {
+        let question: Self = serde_json::from_value(plan.question.clone())?;
+        let fits = match &question {
+            Self::Match => plan.pairings.len() == 1,
+            Self::Sweep(sweep) => sweep.is_whole(),
+            Self::Compare(comparison) => comparison.fits(plan),
+            Self::Tune(tuning) => tuning.fits(plan),
+            Self::Study(study) => study.starts.len() == plan.pairings.len(),
+            Self::Tournament => plan.pairings.iter().all(|pairing| pairing.first != pairing.second),
+            Self::Ablate(_) | Self::Screen | Self::Scale => true,
+        };
+        ensure!(fits, "the settings contradict each other");
+        Ok(question)
+    }
+
+    /// The command that asks it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Match => "match",
+            Self::Ablate(_) => "ablate",
+            Self::Sweep(_) => "sweep",
+            Self::Screen => "screen",
+            Self::Scale => "scale",
+            Self::Compare(_) => "compare",
+            Self::Tournament => "tournament",
+            Self::Tune(_) => "tune",
+            Self::Study(_) => "study",
+        }
+    }
+
+    /// The sole right to write what the question keeps beside its run, if others may want it too.
+    pub fn claim(&self) -> Result<Option<Lock>> {
+        match self {
+            Self::Study(study) => study.claim().map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Brings up to date what the question keeps beside its run: a tuned file, or a study's results.
+    pub fn save(&self, standings: &Standings, folder: &Path) -> Result<()> {
+        match self {
+            Self::Tune(tuning) => tuning.save(standings, folder),
+            Self::Study(study) => study.save(standings),
+            _ => Ok(()),
+        }
+    }
+
+    fn findings(&self, standings: &Standings, estimates: &Estimates) -> Output {
+        match self {
+            Self::Match => duel::findings(standings, estimates).to_output(),
+            Self::Ablate(ablation) => ablation.findings(standings, estimates).to_output(),
+            Self::Sweep(sweep) => sweep.findings(standings, estimates).to_output(),
+            Self::Screen => screen::findings(standings, estimates).to_output(),
+            Self::Scale => scale::findings(standings, estimates).to_output(),
+            Self::Compare(comparison) => comparison.findings(standings, estimates).to_output(),
+            Self::Tournament => tournament::findings(standings, estimates).to_output(),
+            Self::Tune(tuning) => tuning.findings(standings).to_output(),
+            Self::Study(study) => study.findings(standings, estimates).to_output(),
+        }
+    }
+}
+
+/// The standings of a run that has no games yet.
+pub fn begin(plan: Plan) -> Result<Standings> {
+    Ok(match Question::of(&plan)? {
+        Question::Tune(tuning) => Standings::new(plan.clone(), Box::new(Spsa::new(plan, tuning.parameters))),
+        _ => Standings::new(plan.clone(), Box::new(Rounds::new(plan))),
+    })
+}

@@ -1,0 +1,194 @@
+//! The usual schedule: round after round, each with a pair that counts for every pairing that is still open.
+
+use std::rc::Rc;
+
+use super::estimates::Estimates;
+use crate::lab::player::Setting;
+use crate::lab::runner::{Block, Credit, Fixture, Joint, Member, Plan, Results, Schedule, Seat, Stage};
+use crate::lab::stats::factorial;
+use crate::random::Random;
+
+/// Precision is looked at after this many rounds, and then whenever they have grown by an eighth.
+const FIRST_LOOK: u64 = 25;
+/// About the half-width, in Elo, of a single pair between like players.
+const ELO_ERROR_OF_ONE_PAIR: f64 = 400.0;
+/// However many savings of time a player has together, it is no faster than this many times its base.
+const MOST_SPEEDUP: f64 = 5.0;
+
+pub struct Rounds {
+    plan: Rc<Plan>,
+    /// Those that are not yet over, the present one last. Pairings that need no more games leave them.
+    blocks: Vec<Block>,
+    /// Estimated, of the stages so far.
+    seconds_spent: f64,
+    expected_pairs: u64,
+}
+
+impl Rounds {
+    pub fn new(plan: Plan) -> Self {
+        let mut blocks = blocks_of(&plan);
+        for block in &mut blocks {
+            let by_plan = plan.rounds.map(|rounds| block.first_round.saturating_add(rounds));
+            block.end_round = block.end_round.into_iter().chain(by_plan).min();
+        }
+        let expected_pairs = expected_pairs(&plan, &blocks);
+        blocks.reverse();
+        Self { plan: Rc::new(plan), blocks, seconds_spent: 0.0, expected_pairs }
+    }
+
+    /// What a round of the whole plan is expected to take.
+    pub fn seconds_per_round(plan: &Plan) -> f64 {
+        blocks_of(plan).iter().map(|block| round_cost(block, |pairing| plan.pairings[pairing].seconds)).sum()
+    }
+}
+
+impl Schedule for Rounds {
+    fn next_stage(&mut self, results: &Results) -> Option<Stage> {
+        let plan = self.plan.clone();
+        let block = loop {
+            let block = self.blocks.last_mut()?;
+            close_precise_pairings(block, &plan, results);
+            if block.pairings().next().is_some() && block.end_round.is_none_or(|end| block.first_round < end) {
+                break block;
+            }
+            self.blocks.pop();
+        };
+        let start = block.first_round;
+        let mut end = block.end_round.unwrap_or(u64::MAX);
+        if is_adaptive(block, &plan) {
+            end = end.min(next_look(start));
+        }
+        if let Some(budget) = plan.budget {
+            let seconds = round_cost(block, |pairing| plan.pairings[pairing].seconds).max(1e-6);
+            let least = u64::from(results.pairs == 0);
+            let affordable = (((budget - self.seconds_spent) / seconds) as u64).max(least);
+            end = end.min(start.saturating_add(affordable));
+            self.seconds_spent += (end - start) as f64 * seconds;
+        }
+        block.first_round = end;
+        let block = block.clone();
+        let fixtures = (start..end).flat_map(move |round| fixtures(&plan, &block, round));
+        (start < end).then(|| Box::new(fixtures) as Stage)
+    }
+
+    fn expected_pairs(&self) -> u64 {
+        self.expected_pairs
+    }
+}
+
+fn blocks_of(plan: &Plan) -> Vec<Block> {
+    let all_apart = Block { apart: (0..plan.pairings.len()).collect(), ..Block::default() };
+    if plan.blocks.is_empty() { vec![all_apart] } else { plan.blocks.clone() }
+}
+
+fn is_adaptive(block: &Block, plan: &Plan) -> bool {
+    block.pairings().any(|pairing| plan.pairings[pairing].precision.is_some())
+}
+
+/// The looks are the same wherever a run starts, so one that continues another ends where a single one would.
+fn next_look(round: u64) -> u64 {
+    let mut looks = std::iter::successors(Some(FIRST_LOOK), |look| look.checked_add(look / 8));
+    looks.find(|&look| look > round).unwrap_or(u64::MAX)
+}
+
+fn close_precise_pairings(block: &mut Block, plan: &Plan, results: &Results) {
+    if !is_adaptive(block, plan) {
+        return;
+    }
+    let estimates = Estimates::of(plan, &results.outcomes);
+    let is_open = |pairing: usize| {
+        let found = &estimates.pairings[pairing];
+        let precision = plan.pairings[pairing].precision;
+        !precision.is_some_and(|precision| precision.is_reached(found.evidence.pentanomial, &found.estimate))
+    };
+    block.apart.retain(|&pairing| is_open(pairing));
+    for joint in &mut block.joints {
+        joint.members.retain(|member| is_open(member.pairing));
+    }
+    block.joints.retain(|joint| !joint.members.is_empty());
+}
+
+fn pairs_per_round(joint: &Joint) -> usize {
+    if joint.is_dense { 1 } else { factorial::pairs_per_round(joint.members.len()) }
+}
+
+/// What a round costs, given what a pair of each pairing does.
+fn round_cost(block: &Block, cost: impl Fn(usize) -> f64) -> f64 {
+    let joint_cost = |joint: &Joint| {
+        let (pairs, members) = (pairs_per_round(joint) as f64, joint.members.len() as f64);
+        let pairs_not_empty = pairs * (1.0 - (1.0 - 1.0 / pairs).powf(members));
+        pairs_not_empty * joint.members.iter().map(|member| cost(member.pairing)).sum::<f64>() / members
+    };
+    block.apart.iter().map(|&pairing| cost(pairing)).sum::<f64>() + block.joints.iter().map(joint_cost).sum::<f64>()
+}
+
+fn expected_pairs(plan: &Plan, blocks: &[Block]) -> u64 {
+    let mut pairs = 0.0;
+    let mut seconds_left = plan.budget.unwrap_or(f64::INFINITY);
+    for block in blocks {
+        let rounds_needed = |pairing: usize| match plan.pairings[pairing].precision {
+            Some(precision) => (ELO_ERROR_OF_ONE_PAIR / precision.error).powi(2),
+            None => f64::INFINITY,
+        };
+        let by_precision = block.pairings().map(rounds_needed).fold(FIRST_LOOK as f64, f64::max);
+        let end = by_precision.min(block.end_round.unwrap_or(u64::MAX) as f64);
+        let seconds = round_cost(block, |pairing| plan.pairings[pairing].seconds).max(1e-6);
+        let rounds = (end - block.first_round as f64).min(seconds_left / seconds).max(0.0);
+        seconds_left -= rounds * seconds;
+        pairs += rounds * round_cost(block, |_| 1.0);
+    }
+    pairs.round() as u64
+}
+
+fn fixtures(plan: &Plan, block: &Block, round: u64) -> Vec<Fixture> {
+    let mut fixtures = Vec::new();
+    for joint in &block.joints {
+        // Each joint deals by a stream of its own, whichever others are still open.
+        let stream = Random::stream(plan.seed, round).next();
+        let mut random = Random::stream(stream, joint.members[0].pairing as u64);
+        let clash = |one: usize, other: usize| {
+            let (one, other) = (&joint.members[one].settings, &joint.members[other].settings);
+            one.iter().any(|ours| other.iter().any(|theirs| ours.has_key_of(theirs)))
+        };
+        let members: Vec<usize> = (0..joint.members.len()).collect();
+        for deal in factorial::deal(&members, pairs_per_round(joint), clash, &mut random) {
+            let sides = deal.map(|side| side.iter().map(|&member| &joint.members[member]).collect::<Vec<_>>());
+            let mut credits = Vec::new();
+            for (side, is_second) in sides.iter().zip([false, true]) {
+                let credit =
+                    |member: &&Member| Credit { pairing: member.pairing, is_reversed: member.is_reversed != is_second };
+                credits.extend(side.iter().map(credit));
+            }
+            let seats = sides.map(|side| joint_seat(plan, joint, &side));
+            fixtures.push(Fixture { round, book: block.book, seats, credits });
+        }
+    }
+    for &index in &block.apart {
+        let pairing = &plan.pairings[index];
+        let [first_limit, second_limit] = pairing.limits();
+        let seats = [Seat::new(plan, pairing.first, first_limit), Seat::new(plan, pairing.second, second_limit)];
+        fixtures.push(Fixture {
+            round,
+            book: block.book,
+            seats,
+            credits: vec![Credit { pairing: index, is_reversed: false }],
+        });
+    }
+    fixtures
+}
+
+/// The base with these changes. Each adds to a node's time what it adds alone.
+fn joint_seat(plan: &Plan, joint: &Joint, changes: &[&Member]) -> Seat {
+    let base_time = 1.0 / plan.nps(joint.base);
+    let added_time = |member: &&Member| {
+        let pairing = &plan.pairings[member.pairing];
+        1.0 / plan.nps(if member.is_reversed { pairing.second } else { pairing.first }) - base_time
+    };
+    let time = (base_time + changes.iter().map(added_time).sum::<f64>()).max(base_time / MOST_SPEEDUP);
+    let mut seat = Seat::at_speed(plan, joint.base, plan.pairings[joint.members[0].pairing].limit, 1.0 / time);
+    seat.settings = changes.iter().flat_map(|member| member.settings.clone()).collect();
+    if !changes.is_empty() {
+        seat.name += &format!(",{}", Setting::list(&seat.settings));
+    }
+    seat
+}

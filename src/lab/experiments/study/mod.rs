@@ -1,0 +1,106 @@
+//! One run of a study: the games that its experiments still lack, added to the results beside its file.
+
+mod results;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+pub use self::results::{BookPrint, Matchup, StudyResult, StudyResults};
+use super::contrasts::render_interactions;
+use super::estimates::{Estimates, Interaction};
+use crate::lab::output::{Findings, Output, Table, charts};
+use crate::lab::player::processor;
+use crate::lab::runner::Standings;
+use crate::lab::stats::Estimate;
+use crate::lab::system::files::{self, Lock};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StudyRun {
+    pub file: PathBuf,
+    /// The nodes a move that the study was played at.
+    pub sizes: Vec<u64>,
+    /// By pairing, its result before this run.
+    pub starts: Vec<StudyResult>,
+}
+
+impl StudyRun {
+    pub fn claim(&self) -> Result<Lock> {
+        files::lock(&StudyResults::path_beside(&self.file))
+    }
+
+    /// A stored result is never replaced by one that has fewer games, or older players.
+    pub fn save(&self, standings: &Standings) -> Result<()> {
+        let mut stored = StudyResults::beside(&self.file)?;
+        let estimates = Estimates::of(&standings.plan, &standings.results.outcomes);
+        for result in self.results(standings, &estimates) {
+            let is_behind = |known: &StudyResult| known.staleness(&result).is_none() && known.games() < result.games();
+            if stored.get(&result.experiment).is_none_or(is_behind) {
+                stored.put(result);
+            }
+        }
+        stored.save()
+    }
+
+    fn results(&self, standings: &Standings, estimates: &Estimates) -> Vec<StudyResult> {
+        let mut results = self.starts.clone();
+        for outcome in &standings.results.outcomes {
+            for credit in &outcome.credits {
+                results[credit.pairing].rounds = outcome.round.saturating_add(1);
+            }
+        }
+        for ((result, found), tally) in results.iter_mut().zip(&estimates.pairings).zip(&standings.results.tallies) {
+            result.pentanomial = found.evidence.pentanomial;
+            result.fitted = found.evidence.fitted;
+            result.forfeits = result.forfeits.saturating_add(tally.forfeits.total());
+            result.forfeit_causes.add(&tally.forfeits);
+            result.replays = result.replays.saturating_add(tally.replays);
+            if tally.games > 0 && result.experiment.needs_quiet_machine() {
+                result.processors.insert(processor());
+            }
+        }
+        results
+    }
+
+    pub fn findings(&self, standings: &Standings, estimates: &Estimates) -> Progress {
+        let mut experiments = Vec::new();
+        for (pairing, result) in standings.plan.pairings.iter().zip(self.results(standings, estimates)) {
+            experiments.push(Standing {
+                label: pairing.label.clone(),
+                games: result.games(),
+                estimate: result.estimate(),
+            });
+        }
+        Progress { experiments, interactions: estimates.interactions.clone() }
+    }
+}
+
+/// With the games of earlier runs.
+#[derive(Serialize)]
+struct Standing {
+    label: String,
+    games: u64,
+    #[serde(flatten)]
+    estimate: Estimate,
+}
+
+#[derive(Serialize)]
+pub struct Progress {
+    experiments: Vec<Standing>,
+    interactions: Vec<Interaction>,
+}
+
+impl Findings for Progress {
+    fn render(&self, output: &mut Output) {
+        let mut table = Table::new(["Experiment", "Elo", "Games"]);
+        let mut forest = Vec::new();
+        for Standing { label, games, estimate } in &self.experiments {
+            table.row([label.clone(), estimate.elo_text(), games.to_string()]);
+            forest.push((label.clone(), *estimate));
+        }
+        output.show(table);
+        render_interactions(&self.interactions, output);
+        output.plot("Elo, with 95% intervals", charts::forest(&forest));
+    }
+}

@@ -1,0 +1,179 @@
+//! A run's whole answer: its question's findings, the conditions, and what a reader must know before trusting them.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::estimates::{Estimates, Figures};
+use super::setup::Unplayed;
+use super::{Question, duel, forfeits};
+use crate::lab::games::openings::Order;
+use crate::lab::output::{Output, Table};
+use crate::lab::player::limit::Limit;
+use crate::lab::runner::{Forfeits, Pairing, Plan, Standings};
+
+/// The JSON has the full bench counts of so many players, since each takes about a second.
+const BENCHED_PLAYERS: usize = 2;
+
+#[derive(Serialize)]
+struct PairingRow<'a> {
+    label: &'a str,
+    first: &'a str,
+    second: &'a str,
+    limit: Limit,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_limit: Option<Limit>,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+pub fn summarize(standings: &Standings) -> Result<Output> {
+    let plan = &standings.plan;
+    let question = Question::of(plan)?;
+    let estimates = Estimates::of(plan, &standings.results.outcomes);
+    let mut output = match forfeits::error(standings, &estimates) {
+        Some(error) => counts_without_verdict(standings, error),
+        None => question.findings(standings, &estimates),
+    };
+    let conditions = conditions(plan);
+    let cautions = cautions(standings, &question);
+    output.say(&conditions);
+    for caution in &cautions {
+        output.say(caution);
+    }
+    let row = |(index, pairing): (usize, _)| {
+        let [first, second] = plan.names(pairing);
+        let Pairing { label, limit, second_limit, .. } = pairing;
+        let figures = estimates.figures(standings, index);
+        PairingRow { label, first, second, limit: *limit, second_limit: *second_limit, figures }
+    };
+    output.note(json!({
+        "kind": question.name(),
+        "complete": standings.is_complete(),
+        "conditions": conditions,
+        "cautions": cautions,
+        "seed": plan.seed,
+        "clock": if plan.virtual_clock { "virtual" } else { "real" },
+        "speeds": plan.speeds,
+        "total_games": 2 * standings.results.outcomes.len(),
+        "repeated_pairs": standings.results.repeats,
+        "replays": standings.results.replays,
+        "pairings": plan.pairings.iter().enumerate().map(row).collect::<Vec<_>>(),
+    }));
+    let mut players = plan.players.clone();
+    output.note_when_asked(move || {
+        for player in players.iter_mut().take(BENCHED_PLAYERS) {
+            *player = player.with_bench();
+        }
+        json!({"players": players})
+    });
+    Ok(output)
+}
+
+fn counts_without_verdict(standings: &Standings, error: String) -> Output {
+    let mut table = Table::new(["Pairing", "Won", "Drawn", "Lost", "Forfeited"]);
+    for (pairing, tally) in standings.plan.pairings.iter().zip(&standings.results.tallies) {
+        let counts = [tally.wins, tally.draws, tally.losses, tally.forfeits.total()];
+        table.row([pairing.label.clone()].into_iter().chain(counts.map(|count| count.to_string())));
+    }
+    let mut output = Output::default();
+    if let [tally] = &standings.results.tallies[..] {
+        output.note(json!(tally));
+    }
+    output.note(json!({"verdict": null}));
+    output.show(table);
+    output.fail(error);
+    output
+}
+
+/// The answer of a command none of whose changes can matter.
+pub fn nothing_to_play(kind: &str, unplayed: &[Unplayed]) -> Output {
+    let json = json!({"kind": kind, "complete": true, "pairings": [], "unplayed": unplayed});
+    let mut output = Output::sentence("No change here can matter, so no game was played.", json);
+    output.show(unplayed_table(unplayed));
+    output
+}
+
+pub fn unplayed_table(unplayed: &[Unplayed]) -> Table {
+    let mut table = Table::new(["Not played", "Why"]);
+    for change in unplayed {
+        table.row([change.label.clone(), change.reason.clone()]);
+    }
+    table
+}
+
+fn conditions(plan: &Plan) -> String {
+    let mut limits = Vec::new();
+    for limit in plan.pairings.iter().filter(|pairing| pairing.doubles.is_none()).map(Pairing::limit_text) {
+        if !limits.contains(&limit) {
+            limits.push(limit);
+        }
+    }
+    let clock = if plan.virtual_clock { ", with time charged by nodes" } else { "" };
+    let mut openings = match &plan.book {
+        Some(book) => Path::new(&book.path).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        None => "generated openings".into(),
+    };
+    openings.extend(plan.book.as_ref().and_then(|book| book.plies).map(|plies| format!(" cut at ply {plies}")));
+    openings.extend((plan.order == Order::File).then_some(" in file order"));
+    openings.extend(
+        (plan.skipped_openings > 0).then(|| format!(" from number {}", plan.skipped_openings.saturating_add(1))),
+    );
+    format!("Played at {}{clock}, on {openings}, seed {}. Intervals are 95%.", limits.join(" and at "), plan.seed)
+}
+
+fn cautions(standings: &Standings, question: &Question) -> Vec<String> {
+    let (plan, results) = (&standings.plan, &standings.results);
+    let mut cautions = player_cautions(standings);
+    let mut caution = |applies: bool, text: &str| cautions.extend(applies.then(|| text.to_string()));
+    caution(results.replays > 0, &format!("Pairs played again because the machine stalled: {}.", results.replays));
+    caution(results.repeats > 0, &format!("Pairs that repeat an earlier game, and do not count: {}.", results.repeats));
+    let ends_with_book =
+        plan.is_deterministic() && plan.book.as_ref().is_some_and(|book| Some(book.openings) == plan.rounds);
+    let is_exhausted = (ends_with_book && plan.budget.is_none() && !standings.is_decided()) || standings.only_repeats();
+    caution(is_exhausted, "The run ends with its book, since more games would repeat these.");
+    let has_few = results.tallies.iter().any(|tally| tally.pentanomial.is_too_few());
+    caution(has_few && !matches!(question, Question::Tune(_) | Question::Study(_)), duel::TOO_FEW);
+    let shares_games = plan.blocks.iter().flat_map(|block| &block.joints).any(|joint| !joint.is_dense);
+    caution(
+        shares_games,
+        "Changes shared their games. An interaction too small to show may shift a figure by up to a quarter of itself.",
+    );
+    caution(
+        plan.shard.of > 1,
+        &format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of),
+    );
+    caution(!standings.is_complete(), "The run is unfinished.");
+    cautions
+}
+
+fn player_cautions(standings: &Standings) -> Vec<String> {
+    let plan = &standings.plan;
+    let mut cautions = Vec::new();
+    for (player, record) in plan.players.iter().zip(&standings.results.records) {
+        if !record.forfeits.is_empty() {
+            cautions.push(format!(
+                "Forfeits by {}, which count against it: {}.",
+                player.name,
+                Forfeits::text(&record.forfeits)
+            ));
+        }
+        cautions.extend(player.strays.iter().map(|stray| format!("{} {stray}.", player.name)));
+        cautions.extend(player.idle.iter().map(|idle| format!("In {}, {idle}.", player.name)));
+    }
+    if plan.is_timed() && plan.players.iter().any(|player| player.twin) {
+        cautions.push(match plan.players.iter().all(|player| player.twin) {
+            true => "Every player ran on the twin, which is slower than a stamped variant.".into(),
+            false => "Some players ran on the twin, which is slower than a stamped variant, and some did not.".into(),
+        });
+    }
+    let has_move_time = plan.pairings.iter().flat_map(Pairing::limits).any(|limit| limit.move_time_ms.is_some());
+    if has_move_time && plan.players.iter().any(|player| player.knobs.is_none()) {
+        cautions.push(
+            "An outside engine may hold back part of a move time, or overrun it; --tc makes the time equal.".into(),
+        );
+    }
+    cautions
+}

@@ -1,0 +1,67 @@
+//! Standing in for fastchess and cutechess-cli: their command line in, their result lines out.
+
+mod arguments;
+mod engine;
+mod lines;
+mod words;
+
+use std::fs::File;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+use self::arguments::Arguments;
+use self::lines::Lines;
+use super::experiments::{self, Question, duel, tournament};
+use super::launch;
+use super::output::{Block, Exit, Output, printable};
+use super::player::Player;
+use super::player::limit::Limit;
+use super::runner::pgn_of;
+use super::system::console::{remark, warn};
+use super::system::pool::Pool;
+
+pub fn run(words: &[String], pool: &Pool) -> Result<Output> {
+    let arguments = Arguments::parse(words)?;
+    let pool = &Pool { jobs: arguments.concurrency, interrupt: pool.interrupt.clone() };
+    // Every engine has a limit of its own.
+    let (setup, question) = match <[Player; 2]>::try_from(arguments.players.clone()) {
+        Ok(players) => (duel::setup(players, Limit::NONE, arguments.sprt), Question::Match),
+        Err(players) => (tournament::setup(players, arguments.hosts, Limit::NONE), Question::Tournament),
+    };
+    let (mut run, equipment) = launch::start(setup, &arguments.flags, pool, |_, _| Ok(question))?;
+    let mut pgn = arguments
+        .pgn
+        .as_ref()
+        .map(|pgn| {
+            let file =
+                File::options().create(true).write(true).append(pgn.appends).truncate(!pgn.appends).open(&pgn.path);
+            file.with_context(|| format!("writing {}", pgn.path.display()))
+        })
+        .transpose()?;
+
+    let lines = Lines { arguments: &arguments };
+    launch::play(&mut run, &equipment, pool, &mut |standings, fixture, pair| {
+        if let Some(file) = &mut pgn {
+            let games = pgn_of(&standings.plan, fixture, pair, Some([&arguments.event, &arguments.site]))?;
+            file.write_all(games.as_bytes()).context("writing the PGN")?;
+        }
+        for line in lines.after_pair(standings, fixture, pair) {
+            // A script that has stopped listening has not asked for the games to stop.
+            let _ = writeln!(io::stdout(), "{}", printable(&line));
+        }
+        Ok(())
+    })?;
+
+    let mut output = experiments::summarize(&run.standings)?;
+    for caution in output.json["cautions"].as_array().into_iter().flatten() {
+        warn(&printable(caution.as_str().unwrap_or_default()));
+    }
+    remark(&format!("The run is in {}.", run.folder.display()));
+    if output.error.is_none() {
+        output.blocks = vec![Block::Text(lines.at_end(&run.standings).join("\n"))];
+        // Their scripts read the verdict from the lines.
+        output.exit = Exit::Done;
+    }
+    Ok(output)
+}

@@ -1,0 +1,236 @@
+//! The flags that every command that plays games has.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::value_parser;
+
+use crate::lab::games::openings::Order;
+use crate::lab::player::limit::{Limit, TimeControl};
+use crate::lab::runner::shard::Shard;
+use crate::lab::system::console::warn;
+use crate::referee::Adjudication;
+use crate::search::MAX_DEPTH;
+
+/// For games, unless a flag sets another.
+pub const USUAL_LIMIT: Limit = Limit::nodes(5000);
+pub const MOST_GAMES: u64 = 1_000_000_000;
+const MOST_SIZES: usize = 16;
+/// Far more than any test needs, and far less than overflows.
+const YEAR: Duration = Duration::from_secs(365 * 86_400);
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Thinking (a search ends at the first limit that it reaches)")]
+pub struct LimitFlags {
+    /// Nodes a move. Such games are repeatable, and do not mind a busy machine. Commands that weigh a change take a list.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), value_delimiter = ',')]
+    pub nodes: Vec<u64>,
+    /// Plies a move.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH as i64))]
+    pub depth: Option<u32>,
+    /// A clock, in seconds: 8+0.08, 1:30+1, or 40/60 for 40 moves in a minute.
+    #[arg(long, value_name = "TC", value_parser = TimeControl::parse, conflicts_with = "movetime")]
+    pub tc: Option<TimeControl>,
+    /// Milliseconds a move.
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    pub movetime: Option<u32>,
+}
+
+impl LimitFlags {
+    /// All that were given, together.
+    pub fn given(&self) -> Result<Option<Limit>> {
+        ensure!(self.nodes.len() < 2, "--nodes takes one number here; `scale` plays a question at several sizes");
+        Ok(Some(self.at(self.nodes.first().copied())).filter(|&limit| limit != Limit::NONE))
+    }
+
+    pub fn or(&self, usual: Limit) -> Result<Limit> {
+        Ok(self.given()?.unwrap_or(usual))
+    }
+
+    /// One limit, or one for each size in a list of nodes, smallest first.
+    pub fn sizes_or(&self, usual: &[Limit]) -> Result<Vec<Limit>> {
+        if self.nodes.len() < 2 {
+            return Ok(self.given()?.map_or(usual.into(), |limit| vec![limit]));
+        }
+        ensure!(self.at(None) == Limit::NONE, "a list of --nodes cannot go with --depth, --tc or --movetime");
+        ensure!(self.nodes.len() <= MOST_SIZES, "--nodes may have at most {MOST_SIZES} sizes");
+        let mut sizes = self.nodes.clone();
+        sizes.sort_unstable();
+        ensure!(sizes.windows(2).all(|pair| pair[0] < pair[1]), "--nodes has a size twice");
+        Ok(sizes.into_iter().map(Limit::nodes).collect())
+    }
+
+    /// Those that need no clock.
+    pub fn fixed(&self) -> Result<Option<Limit>> {
+        Self { tc: None, movetime: None, ..self.clone() }.given()
+    }
+
+    pub fn timed(&self) -> Result<Option<Limit>> {
+        Self { nodes: Vec::new(), depth: None, ..self.clone() }.given()
+    }
+
+    fn at(&self, nodes: Option<u64>) -> Limit {
+        Limit { nodes, depth: self.depth, move_time_ms: self.movetime, clock: self.tc, time_of_nodes: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum ClockKind {
+    /// The time that passes. It needs a quiet machine.
+    Real,
+    /// Each player is charged for its nodes, at its own measured speed. The games are the same at any load.
+    Virtual,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "The clock")]
+pub struct ClockFlags {
+    /// What --tc and --movetime count [default: real].
+    #[arg(long, value_enum)]
+    pub clock: Option<ClockKind>,
+    /// The players' nodes a second, in their order, in place of measured ones.
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = value_parser!(u64).range(1..=1 << 40))]
+    pub speeds: Vec<u64>,
+    /// Measure the speeds afresh, though this machine has measured these players before.
+    #[arg(long, conflicts_with = "speeds")]
+    pub remeasure: bool,
+    /// Accept a move that comes this many milliseconds after its clock has run out.
+    #[arg(long, value_name = "MS")]
+    pub time_margin: Option<u32>,
+    /// Keep each job, with its engines, to one core.
+    #[arg(long)]
+    pub pin: bool,
+    /// How long an outside engine may take to start, and over a move that has no clock.
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub patience: Option<Duration>,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Openings")]
+pub struct OpeningFlags {
+    /// EPD, FEN or PGN, plain, gzipped or zipped [default: 8 or 9 random plies, within 150 centipawns of level].
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+    /// The order of the book's openings [default: random].
+    #[arg(long, value_enum, requires = "book")]
+    pub book_order: Option<Order>,
+    /// Begin at this opening of that order, counting from 1.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_GAMES))]
+    pub book_start: Option<u64>,
+    /// Cut the lines of a PGN book after this many plies.
+    #[arg(long, value_name = "N", requires = "book")]
+    pub book_plies: Option<u16>,
+    /// Decides the openings, their order, and which changes share a pair [default: 1].
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Ending games early (0 turns a rule off)")]
+pub struct AdjudicationFlags {
+    /// A game is won once both players have scored it this far one way, in centipawns [default: 700].
+    #[arg(long, value_name = "CP")]
+    resign_score: Option<u16>,
+    /// For this many moves each [default: 3].
+    #[arg(long, value_name = "N")]
+    resign_moves: Option<u16>,
+    /// A game is drawn once both have scored it nearer to 0 than this [default: 10].
+    #[arg(long, value_name = "CP")]
+    draw_score: Option<u16>,
+    /// For this many moves each [default: 8].
+    #[arg(long, value_name = "N")]
+    draw_moves: Option<u16>,
+    /// But not before this many moves from its opening [default: 32].
+    #[arg(long, value_name = "N")]
+    draw_after: Option<u16>,
+    /// A game is drawn after this many moves from its opening [default: 250].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=10_000))]
+    max_moves: Option<u16>,
+    /// End a game as soon as the Syzygy tablebases in this folder know its result.
+    #[arg(long, value_name = "DIR")]
+    pub syzygy: Option<String>,
+    /// The rules that the flags change.
+    #[arg(skip)]
+    pub usual: Adjudication,
+}
+
+impl AdjudicationFlags {
+    pub fn rules(&self) -> Adjudication {
+        let usual = self.usual;
+        for (score, flag, counts) in [
+            (self.resign_score, "--resign", [self.resign_moves, None]),
+            (self.draw_score, "--draw", [self.draw_moves, self.draw_after]),
+        ] {
+            if score == Some(0) && counts.iter().flatten().any(|&count| count > 0) {
+                warn(&format!("{flag}-score 0 turns that rule off, so its counts of moves have no effect"));
+            }
+        }
+        Adjudication {
+            resign_score: self.resign_score.unwrap_or(usual.resign_score),
+            resign_moves: self.resign_moves.unwrap_or(usual.resign_moves),
+            draw_score: self.draw_score.unwrap_or(usual.draw_score),
+            draw_moves: self.draw_moves.unwrap_or(usual.draw_moves),
+            draw_after: self.draw_after.unwrap_or(usual.draw_after),
+            max_moves: self.max_moves.unwrap_or(usual.max_moves),
+            convention: usual.convention,
+        }
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "The run")]
+pub struct RunFlags {
+    /// Games for each figure, rounded up to whole pairs.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_GAMES))]
+    pub games: Option<u64>,
+    /// Play as many games as fit in about this time: 90s, 10m, 2h.
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, conflicts_with_all = ["games", "shard"])]
+    pub budget: Option<Duration>,
+    /// End a figure's games once its half-width is this many Elo.
+    #[arg(long, value_name = "ELO", value_parser = parse_precision, conflicts_with = "shard")]
+    pub precision: Option<f64>,
+    /// Or once its half-width is this share of the figure itself, up to 0.25; 0 for never.
+    #[arg(long, value_name = "SHARE", value_parser = parse_relative_precision, conflicts_with = "shard")]
+    pub relative_precision: Option<f64>,
+    /// The run's folder [default: a new one in runs/].
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Play only every Nth opening, from the Ith; `merge` joins the shards.
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub limit: LimitFlags,
+    #[command(flatten)]
+    pub timing: ClockFlags,
+    #[command(flatten)]
+    pub openings: OpeningFlags,
+    #[command(flatten)]
+    pub adjudication: AdjudicationFlags,
+}
+
+/// Reads `90s`, `10m` or `1h 30m`. A bare number is seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let unit = if text.ends_with(char::is_alphabetic) { "" } else { "s" };
+    let duration = humantime::parse_duration(&format!("{text}{unit}")).ok();
+    duration.filter(|time| !time.is_zero() && *time <= YEAR).ok_or("a duration is as 90s, 10m or 2h, up to a year")
+}
+
+fn parse_precision(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|error| (0.1..=1000.0).contains(error)).ok_or("it takes 0.1 to 1000")
+}
+
+/// A larger share would stop where luck has just made an effect look big.
+pub fn parse_relative_precision(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=0.25).contains(share)).ok_or("it takes 0 to 0.25")
+}
+
+#[test]
+fn durations_read_as_they_always_have() {
+    for (text, seconds) in [("90", 90.0), ("0.2", 0.2), ("1.5h", 5400.0), ("10 min", 600.0), ("1h 30m", 5400.0)] {
+        assert_eq!(parse_duration(text).map(|time| time.as_secs_f64()), Ok(seconds), "{text}");
+    }
+    for bad in ["0", "-1", "nan", "2y", "fast", ""] {
+        assert!(parse_duration(bad).is_err(), "{bad}");
+    }
+}

@@ -1,0 +1,87 @@
+//! How long a run goes on.
+
+use anyhow::{Result, ensure};
+
+use super::RunFlags;
+use crate::lab::experiments::setup::{Length, Setup, Stopping};
+use crate::lab::runner::Plan;
+use crate::lab::stats::Precision;
+use crate::lab::system::console::warn;
+
+/// Where no flag fixes the games: an effect is clear once it is known to a fifth of itself.
+const CLEAR: Precision = Precision { error: 2.0, relative: 0.2 };
+/// A run that only its precision would end stops here at the latest.
+const MOST_ROUNDS: u64 = 250_000;
+
+pub fn check(length: Length, stopping: Stopping, flags: &RunFlags) -> Result<()> {
+    if stopping == Stopping::InSteps {
+        ensure!(
+            flags.shard.is_none(),
+            "each step of this run needs the games of the step before, so it cannot be sharded"
+        );
+    }
+    let has_end = flags.games.is_some() || matches!(length, Length::Games(_));
+    ensure!(flags.shard.is_none() || has_end, "shards need --games, so that they agree where to end");
+    let has_own_rule = stopping == Stopping::InSteps || matches!(length, Length::UntilDecided(_));
+    ensure!(!(has_own_rule && asks_precision(flags)), "a precision can end neither an SPRT nor a tuning run");
+    Ok(())
+}
+
+/// Sets the plan's rounds, budget and precisions.
+pub fn settle(plan: &mut Plan, length: Length, stopping: Stopping, flags: &RunFlags) {
+    if !matches!(length, Length::UntilPrecise) {
+        set_precisions(plan, stopping, flags);
+    }
+    let is_adaptive = plan.pairings.iter().any(|pairing| pairing.precision.is_some());
+    let length = match (flags.games, flags.budget) {
+        (Some(games), _) => Length::Games(games),
+        (_, Some(time)) => Length::Seconds(time.as_secs_f64()),
+        _ if flags.precision.is_some() => Length::UntilPrecise,
+        _ => length,
+    };
+    plan.rounds = match length {
+        Length::Games(games) => Some(games.div_ceil(2)),
+        Length::Seconds(seconds) if is_adaptive => {
+            plan.budget = Some(seconds);
+            None
+        }
+        Length::Seconds(seconds) => Some(((seconds / Setup::seconds_per_round(plan).max(1e-4)) as u64).max(1)),
+        Length::UntilPrecise => Some(MOST_ROUNDS),
+        Length::UntilDecided(_) => None,
+    };
+    if stopping != Stopping::InSteps {
+        end_with_book(plan);
+    }
+}
+
+fn asks_precision(flags: &RunFlags) -> bool {
+    flags.precision.is_some() || flags.relative_precision.is_some()
+}
+
+fn set_precisions(plan: &mut Plan, stopping: Stopping, flags: &RunFlags) {
+    let is_free = stopping == Stopping::WhenClear && flags.games.is_none() && flags.shard.is_none();
+    let asked = asks_precision(flags).then(|| Precision {
+        error: flags.precision.unwrap_or(CLEAR.error),
+        relative: flags.relative_precision.unwrap_or(0.0),
+    });
+    for pairing in &mut plan.pairings {
+        let usual = is_free.then(|| pairing.precision.unwrap_or(CLEAR));
+        // A doubling only converts Elo to nodes, so it needs a share of itself whatever the others need.
+        pairing.precision = match pairing.doubles {
+            Some(_) => asked.or(usual).map(|precision| Precision { relative: CLEAR.relative, ..precision }),
+            None => asked.or(usual),
+        };
+    }
+}
+
+/// Without a real clock, a second pass through the book would only repeat the games of the first.
+fn end_with_book(plan: &mut Plan) {
+    let Some(openings) = plan.book.as_ref().map(|book| book.openings).filter(|_| plan.is_deterministic()) else {
+        return;
+    };
+    if plan.budget.is_none() && plan.rounds > Some(openings) {
+        let games = 2 * openings;
+        warn(&format!("the book has {openings} openings, so each figure gets {games} games: more would repeat them"));
+    }
+    plan.rounds = Some(plan.rounds.unwrap_or(openings).min(openings));
+}

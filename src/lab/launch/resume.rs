@@ -1,0 +1,59 @@
+//! Going on with a run, once it is clear that nothing in it has changed.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::planning::rules_of;
+use super::{open_tablebases, play};
+use crate::lab::experiments::{self, Question};
+use crate::lab::player::lineup::{self, Demands};
+use crate::lab::player::{Identity, Player};
+use crate::lab::runner::arena::Equipment;
+use crate::lab::runner::{Plan, Run};
+use crate::lab::system::console::warn;
+use crate::lab::system::pool::Pool;
+
+/// Plays what the run lacks. `moved_book` is where its book is now, if it has moved.
+pub fn resume(folder: PathBuf, moved_book: Option<&Path>, pool: &Pool) -> Result<Run> {
+    let mut run = Run::reopen(folder, experiments::begin, &pool.interrupt)?;
+    let plan = &run.standings.plan;
+    if moved_book.is_some() && plan.book.is_none() {
+        warn("--book has no effect, since this run's openings are not from a book");
+    }
+    if run.standings.is_complete() || run.standings.broken_player().is_some() {
+        // A kill may have come between the last game and the saving.
+        let question = Question::of(plan)?;
+        let _claim = question.claim()?;
+        question.save(&run.standings, &run.folder)?;
+    } else {
+        let equipment = equip(plan, moved_book, pool)?;
+        play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
+    }
+    Ok(run)
+}
+
+fn equip(plan: &Plan, moved_book: Option<&Path>, pool: &Pool) -> Result<Equipment> {
+    let book = plan.book.as_ref().map(|record| record.read(moved_book)).transpose()?;
+    let further_books: Vec<_> = plan.further_books.iter().map(|record| record.read(None)).collect::<Result<_>>()?;
+    let players: Vec<_> = plan.players.iter().map(recall).collect::<Result<_>>()?;
+    let rules = rules_of(book.iter().chain(&further_books));
+    let demands = Demands { rules, is_timed: plan.is_timed(), patience: plan.patience(), limits: &[] };
+    let identities = lineup::identify(&players, &demands, pool)?;
+    pool.map(plan.players.iter().zip(&players).zip(&identities), |((then, player), now), _| {
+        match then.change_in(player, now)? {
+            Some(change) => bail!("player {:?} has changed since the run began: {change}", then.name),
+            None => Ok(()),
+        }
+    })?;
+    let tablebases = plan.syzygy.as_deref().map(open_tablebases).transpose()?;
+    Ok(Equipment { players, book, further_books, tablebases })
+}
+
+fn recall(identity: &Identity) -> Result<Player> {
+    let mut player = Player { name: identity.name.clone(), ..Player::parse(&identity.spec)? };
+    if identity.twin {
+        player.become_twin();
+    }
+    Ok(player)
+}

@@ -1,0 +1,268 @@
+//! Many changes in the same games: dealing them to the sides, and working out what each is worth.
+//!
+//! A pair's expected score is logistic in the first side's strength less the second's. A side's strength is the sum
+//! of its changes' effects, and of an interaction for each two of them. So an effect is that of the change alone, in
+//! the base player.
+//!
+//! Fitting every interaction would cost all the precision that sharing games gains. So those that the games show
+//! clearly are fitted, and each of the others counts by how likely the games make it (Bayesian model averaging).
+
+use std::collections::BTreeMap;
+use std::f64::consts::LN_10;
+
+use super::matrix::{Matrix, add_multiple, dot};
+use super::{Measure, SIGNIFICANT, Z95, student_95, two_sided};
+use crate::random::Random;
+
+const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+/// Each term starts with this much of a drawn pair, so that a change that never scores has a figure.
+const PRIOR_PAIRS: f64 = 0.25;
+/// Before any games: the share of pairs of changes that interact, and such an interaction's size in standard errors.
+const INTERACTING_SHARE: f64 = 0.03;
+const INTERACTION_SIZE: f64 = 3.0;
+/// An interaction that was seen in fewer pairs is not named, since its test would be unreliable.
+const LEAST_SIGHTINGS: f64 = 10.0;
+const MOST_INTERACTIONS: usize = 12;
+const MOST_STEPS: usize = 50;
+
+/// The changes, by index, that each side of a pair has.
+pub type Deal = [Vec<usize>; 2];
+
+/// Into how many pairs a round deals so many changes. More changes in a pair lead further from the base player.
+pub fn pairs_per_round(changes: usize) -> usize {
+    changes.div_ceil(6).max(2)
+}
+
+/// Deals each change once, to a random side of one of `pairs` pairs. Changes that clash never share a side.
+pub fn deal(changes: &[usize], pairs: usize, clash: impl Fn(usize, usize) -> bool, random: &mut Random) -> Vec<Deal> {
+    let mut deals = vec![Deal::default(); pairs];
+    for &change in changes {
+        let mut sides: Vec<&mut Vec<usize>> = deals.iter_mut().flatten().collect();
+        sides.retain(|side| side.iter().all(|&other| !clash(change, other)));
+        if sides.is_empty() {
+            deals.push([vec![change], Vec::new()]);
+        } else {
+            let chosen = random.below(sides.len());
+            sides[chosen].push(change);
+        }
+    }
+    deals.retain(|deal| deal.iter().any(|side| !side.is_empty()));
+    deals
+}
+
+pub struct Observation {
+    pub deal: Deal,
+    /// The first side's share of the pair's points.
+    pub score: f64,
+}
+
+/// In Elo.
+pub struct Effects {
+    /// By change. `None` where the games are too few, or show no spread.
+    pub alone: Vec<Option<Measure>>,
+    pub interactions: Vec<Interaction>,
+}
+
+/// What two changes give together, beyond the sum of what each gives alone.
+pub struct Interaction {
+    pub changes: [usize; 2],
+    pub elo: Measure,
+    /// Corrected for the number of pairs of changes.
+    pub p_value: f64,
+}
+
+/// Each change's effect in the base player.
+pub fn effects_in_base(changes: usize, observations: &[Observation]) -> Option<Effects> {
+    let comparisons = (changes * changes.saturating_sub(1) / 2) as f64;
+    let mut fit = Fit::new(changes, Vec::new(), observations)?;
+    let mut p_values = Vec::new();
+    let candidates = loop {
+        let candidates = fit.candidates();
+        let testable = candidates.iter().filter(|candidate| candidate.sightings >= LEAST_SIGHTINGS);
+        let Some(strongest) = testable.max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())) else { break candidates };
+        let p_value = two_sided(strongest.z()) * comparisons;
+        if p_value >= SIGNIFICANT || p_values.len() == MOST_INTERACTIONS {
+            break candidates;
+        }
+        p_values.push(p_value);
+        fit = Fit::new(changes, [fit.interactions, vec![strongest.changes]].concat(), observations)?;
+    };
+
+    let mut terms = fit.terms();
+    for candidate in &candidates {
+        let likely = candidate.likely_size();
+        for (term, &shift) in terms.iter_mut().zip(&candidate.shifts) {
+            *term = term.map(|term| term - likely.scaled(shift * ELO_PER_LOGIT));
+        }
+    }
+    let named = fit.interactions.iter().zip(terms.split_off(changes)).zip(p_values);
+    let interactions = named.filter_map(|((&changes, elo), p_value)| Some(Interaction { changes, elo: elo?, p_value }));
+    Some(Effects { interactions: interactions.collect(), alone: terms })
+}
+
+/// Each change's effect, averaged over the others being on and off.
+pub fn average_effects(changes: usize, observations: &[Observation]) -> Option<Effects> {
+    Some(Effects { alone: Fit::new(changes, Vec::new(), observations)?.terms(), interactions: Vec::new() })
+}
+
+/// A logistic regression. Its terms are the changes, and then the interactions.
+struct Fit<'a> {
+    observations: &'a [Observation],
+    changes: usize,
+    interactions: Vec<[usize; 2]>,
+    logits: Vec<f64>,
+    inverse_curvature: Matrix,
+}
+
+/// An interaction that is not in the fit, as a score test sees it. Sizes are in logits.
+struct Candidate {
+    changes: [usize; 2],
+    sightings: f64,
+    size: f64,
+    deviation: f64,
+    /// How far each term would fall for each unit of it.
+    shifts: Vec<f64>,
+}
+
+impl<'a> Fit<'a> {
+    fn new(changes: usize, interactions: Vec<[usize; 2]>, observations: &'a [Observation]) -> Option<Self> {
+        let terms = changes + interactions.len();
+        let mut fit = Self {
+            observations,
+            changes,
+            interactions,
+            logits: vec![0.0; terms],
+            inverse_curvature: Matrix::zero(terms),
+        };
+        for _ in 0..MOST_STEPS {
+            if fit.newton_step()? < 1e-7 {
+                break;
+            }
+        }
+        Some(fit)
+    }
+
+    /// For each term: 1 if the first side has it, -1 if the second has, else 0.
+    fn signs(&self, deal: &Deal) -> Vec<f64> {
+        let mut signs = vec![0.0; self.logits.len()];
+        for (side, sign) in deal.iter().zip([1.0, -1.0]) {
+            for &change in side {
+                signs[change] = sign;
+            }
+        }
+        for (index, &[one, other]) in self.interactions.iter().enumerate() {
+            signs[self.changes + index] = if signs[one] == signs[other] { signs[one] } else { 0.0 };
+        }
+        signs
+    }
+
+    /// Returns the length of the step.
+    fn newton_step(&mut self) -> Option<f64> {
+        let mut curvature = Matrix::zero(self.logits.len());
+        let mut slope = Vec::new();
+        for (term, &logit) in self.logits.iter().enumerate() {
+            let expected = sigmoid(logit);
+            slope.push(PRIOR_PAIRS * (0.5 - expected));
+            curvature[(term, term)] = PRIOR_PAIRS * expected * (1.0 - expected);
+        }
+        for observation in self.observations {
+            let signs = self.signs(&observation.deal);
+            let expected = sigmoid(dot(&signs, &self.logits));
+            add_multiple(&mut slope, &signs, observation.score - expected);
+            curvature.add_outer_product(&signs, expected * (1.0 - expected));
+        }
+        self.inverse_curvature = curvature.inverse()?;
+        let step = self.inverse_curvature.times(&slope);
+        let length = step.iter().map(|part| part.abs()).fold(0.0, f64::max);
+        add_multiple(&mut self.logits, &step, 1.0 / length.max(1.0));
+        Some(length)
+    }
+
+    /// In Elo, with intervals from the pairs' own spread (the sandwich estimator, corrected for leverage).
+    fn terms(&self) -> Vec<Option<Measure>> {
+        let mut variances = vec![0.0; self.logits.len()];
+        for observation in self.observations {
+            let signs = self.signs(&observation.deal);
+            let expected = sigmoid(dot(&signs, &self.logits));
+            let pull = self.inverse_curvature.times(&signs);
+            let leverage = expected * (1.0 - expected) * dot(&pull, &signs);
+            let squared_error = (observation.score - expected).powi(2) / (1.0 - leverage).max(0.01);
+            for (variance, pull) in variances.iter_mut().zip(pull) {
+                *variance += pull * pull * squared_error;
+            }
+        }
+        let freedom = self.observations.len() as f64 - self.logits.len() as f64;
+        let term = |(&logit, variance): (&f64, f64)| {
+            let measure = Measure { value: logit, error: student_95(freedom) * variance.sqrt() };
+            (freedom >= 2.0 && variance > 1e-12).then(|| measure.scaled(ELO_PER_LOGIT))
+        };
+        self.logits.iter().zip(variances).map(term).collect()
+    }
+
+    fn candidates(&self) -> Vec<Candidate> {
+        #[derive(Default)]
+        struct Sums {
+            sightings: f64,
+            surplus: f64,
+            weight: f64,
+            overlap: Vec<f64>,
+        }
+        let mut sums = BTreeMap::<[usize; 2], Sums>::new();
+        let mut squared_errors = 0.0;
+        let mut weights = 0.0;
+        for observation in self.observations {
+            let signs = self.signs(&observation.deal);
+            let expected = sigmoid(dot(&signs, &self.logits));
+            let weight = expected * (1.0 - expected);
+            squared_errors += (observation.score - expected).powi(2);
+            weights += weight;
+            for (side, sign) in observation.deal.iter().zip([1.0, -1.0]) {
+                for changes in each_two(side).filter(|changes| !self.interactions.contains(changes)) {
+                    let sums = sums.entry(changes).or_default();
+                    sums.sightings += 1.0;
+                    sums.surplus += sign * (observation.score - expected);
+                    sums.weight += weight;
+                    sums.overlap.resize(signs.len(), 0.0);
+                    add_multiple(&mut sums.overlap, &signs, sign * weight);
+                }
+            }
+        }
+        let pairs = self.observations.len() as f64;
+        let dispersion = squared_errors / weights * pairs / (pairs - self.logits.len() as f64);
+        let candidate = |(changes, sums): ([usize; 2], Sums)| {
+            let shifts = self.inverse_curvature.times(&sums.overlap);
+            let information = sums.weight - dot(&shifts, &sums.overlap);
+            let (size, deviation) = (sums.surplus / information, (dispersion / information).sqrt());
+            let candidate = Candidate { changes, sightings: sums.sightings, size, deviation, shifts };
+            (deviation.is_finite() && deviation > 0.0).then_some(candidate)
+        };
+        sums.into_iter().filter_map(candidate).collect()
+    }
+}
+
+impl Candidate {
+    fn z(&self) -> f64 {
+        self.size / self.deviation
+    }
+
+    /// Its size given the games, if most interactions are nothing and a few are some standard errors.
+    fn likely_size(&self) -> Measure {
+        let shrinkage = INTERACTION_SIZE.powi(2) / (1.0 + INTERACTION_SIZE.powi(2));
+        let prior_odds = INTERACTING_SHARE / (1.0 - INTERACTING_SHARE);
+        let chance = sigmoid(prior_odds.ln() + (1.0 - shrinkage).ln() / 2.0 + shrinkage * self.z().powi(2) / 2.0);
+        let size_if_real = shrinkage * self.size;
+        let variance = chance * (shrinkage * self.deviation.powi(2) + (1.0 - chance) * size_if_real.powi(2));
+        Measure { value: chance * size_if_real, error: Z95 * variance.sqrt() }
+    }
+}
+
+fn each_two(changes: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+    let partners = move |(place, &one): (usize, &usize)| {
+        changes[..place].iter().map(move |&other| [one.min(other), one.max(other)])
+    };
+    changes.iter().enumerate().flat_map(partners)
+}
+
+fn sigmoid(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
+}

@@ -1,0 +1,37 @@
+//! When a figure is precise enough to stop playing for it.
+//!
+//! The rule looks at the interval's width, and never at whether it leaves out 0. So unlike an SPRT it hardly
+//! biases the estimate: a relative precision stops only where the effect is many half-widths from 0.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Estimate, Pentanomial};
+
+/// An outcome that n pairs never showed may still have a share of 3/n, which is worth up to this many Elo over n.
+const UNSEEN_ELO: f64 = 1042.0;
+/// With fewer, the spread itself is too uncertain to stop by.
+const LEAST_PAIRS: f64 = 50.0;
+
+/// Either of the two is enough.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Precision {
+    /// A half-width in Elo.
+    pub error: f64,
+    /// A half-width as a share of the effect.
+    pub relative: f64,
+}
+
+impl Precision {
+    pub fn is_reached(self, counts: Pentanomial, estimate: &Estimate) -> bool {
+        let pairs = counts.pairs();
+        let has_no_spread = counts.moments().1 == 0.0;
+        let is_narrow = has_no_spread || estimate.elo_error.is_some_and(|error| error <= self.error);
+        let by_error = is_narrow && !counts.is_too_few() && pairs >= UNSEEN_ELO / self.error;
+        // A side that hardly ever scores has no second end to its interval, however long it plays.
+        let by_effect = match estimate.measure() {
+            Some(elo) => pairs >= LEAST_PAIRS && elo.error <= self.relative * elo.value.abs(),
+            None => self.relative > 0.0 && pairs >= UNSEEN_ELO / 4.0,
+        };
+        by_error || by_effect
+    }
+}

@@ -1,0 +1,95 @@
+//! A study's experiments with the players and books of today, and how far each has come.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::file::Goal;
+use crate::lab::experiments::study::{BookPrint, StudyResult, StudyResults};
+use crate::lab::games::book::Book;
+use crate::lab::player::lineup::{self, Demands};
+use crate::lab::player::{Identity, Player};
+use crate::lab::system::pool::Pool;
+
+pub struct Task {
+    pub goal: Goal,
+    /// Where its book is, if it has one and that is at hand.
+    pub book: Option<PathBuf>,
+    /// No games yet, and the identities of today.
+    pub blank: StudyResult,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    Unplayed,
+    Unfinished,
+    Done,
+    /// Its players or its book are no longer those that it was played with, for this reason.
+    Stale(String),
+}
+
+impl State {
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Unplayed => "unplayed",
+            Self::Unfinished => "unfinished",
+            Self::Done => "done",
+            Self::Stale(_) => "stale",
+        }
+    }
+}
+
+impl Task {
+    pub fn state(&self, results: &StudyResults) -> State {
+        let Some(result) = results.get(&self.goal.experiment) else { return State::Unplayed };
+        match result.staleness(&self.blank) {
+            Some(reason) => State::Stale(reason),
+            None if result.has_enough_games(self.goal.precision) && !result.lacks_speed() => State::Done,
+            None if result.games() == 0 => State::Unplayed,
+            None => State::Unfinished,
+        }
+    }
+
+    /// What it goes on from: its stored result, unless that is stale.
+    pub fn start(&self, results: &StudyResults) -> StudyResult {
+        let stored = results.get(&self.goal.experiment).filter(|result| result.staleness(&self.blank).is_none());
+        StudyResult { players: self.blank.players.clone(), ..stored.unwrap_or(&self.blank).clone() }
+    }
+}
+
+/// On the twin, as all of a study's players are.
+pub fn player(name: &str) -> Result<Player> {
+    let mut player = Player::parse(name)?;
+    player.become_twin();
+    Ok(player)
+}
+
+/// A book that is not in `books` matters only if its games are lacking.
+pub fn prepare(goals: Vec<Goal>, books: &Path, results: &StudyResults, pool: &Pool) -> Result<Vec<Task>> {
+    let identities = identify(&goals, results, pool)?;
+    let task = |goal: Goal| {
+        let path = goal.experiment.book.as_ref().map(|name| books.join(name)).filter(|path| path.exists());
+        let book = path.as_deref().map(Book::read).transpose()?;
+        let print = book.map(|book| BookPrint { openings: book.len() as u64, sha256: book.sha256 });
+        let players = goal.experiment.players.each_ref().map(|name| identities[name].abridged(name));
+        Ok(Task { blank: StudyResult::blank(goal.experiment.clone(), players, print), goal, book: path })
+    };
+    goals.into_iter().map(task).collect()
+}
+
+/// As if untimed, since a result outlives the binary and the machine that it was played with.
+fn identify(goals: &[Goal], results: &StudyResults, pool: &Pool) -> Result<BTreeMap<String, Identity>> {
+    let names: BTreeSet<&String> = goals.iter().flat_map(|goal| &goal.experiment.players).collect();
+    let players: Vec<Player> = names.iter().map(|name| player(name)).collect::<Result<_>>()?;
+    let identities = lineup::identify(&players, &Demands::NONE, pool)?;
+    let stored = goals.iter().filter_map(|goal| results.get(&goal.experiment)).flat_map(|result| &result.players);
+    let stored: Vec<&Identity> = stored.collect();
+    let complete = |(name, now): (&String, Identity), _: &_| {
+        // A result of format 1 knows its players by their bench.
+        let needs_bench =
+            |then: &&Identity| then.name == *name && then.fingerprint.is_none() && then.change(&now).is_none();
+        Ok((name.clone(), if stored.iter().any(needs_bench) { now.with_bench() } else { now }))
+    };
+    Ok(pool.map(names.into_iter().zip(identities), complete)?.into_iter().collect())
+}
