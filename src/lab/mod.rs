@@ -3,8 +3,9 @@
 //! A file in `commands` turns its flags into one of the `experiments`. `launch` checks it and makes a plan, the
 //! `runner` plays the plan into a folder, and the experiment reads the results. Start at `commands/duel.rs`.
 //!
-//! Each module imports only from those after it in this list: `cli`, `commands`, {`fastchess`, `learn`, `study`, `report`},
-//! `launch`, `experiments`, `runner`, `analysis`, `games`, `player`, `output`, `stats`, `system`.
+//! Each module imports only from those after it in this list: `cli`, `commands`, {`fastchess`, `learn`,
+//! `openbench`, `study`, `report`}, `launch`, `experiments`, `runner`, `analysis`, `games`, `player`, `output`,
+//! `stats`, `system`.
 
 mod analysis;
 mod cli;
@@ -14,6 +15,7 @@ mod fastchess;
 mod games;
 mod launch;
 mod learn;
+mod openbench;
 mod output;
 mod player;
 mod report;

@@ -113,6 +113,19 @@ impl EngineSource for Family {
     }
 }
 
+/// What the `Variant` option calls a variant.
+pub fn variant_value(name: &str) -> &str {
+    if name == "default" { DEFAULT_ALIAS } else { name }
+}
+
+/// What sets a knob's option to its value among `knobs`. A spin takes only numbers, so no limit is the highest.
+pub fn option_value(knob: &Knob, knobs: &Knobs) -> String {
+    match knob.value(knobs) {
+        value if knob.domain == Domain::Limit && value == "none" => knob.rules.range.1.to_string(),
+        value => value,
+    }
+}
+
 /// Such as `QuiescenceCheckPlies`, or `QuiescenceDepth` for `quiescence.depth_limit`.
 pub fn option_name(knob: &Knob) -> String {
     let name = if knob.name == "quiescence.depth_limit" { "quiescence.depth" } else { knob.name };

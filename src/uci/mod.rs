@@ -21,7 +21,7 @@ pub use self::family::Family;
 use self::input::{Dispatcher, Searches};
 use self::output::Output;
 use self::session::Session;
-use self::source::EngineSource;
+pub use self::source::EngineSource;
 use crate::engine::STACK_BYTES;
 
 /// An engine binary's whole work. Arguments are commands, carried out in place of standard input's.

@@ -1,4 +1,4 @@
-//! The commands that play no games: `explain`, `audit`, `suite`, `ratings` and `openbench`.
+//! The commands that play no games: `explain`, `audit`, `suite` and `ratings`.
 
 use serde_json::json;
 

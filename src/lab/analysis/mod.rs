@@ -6,4 +6,6 @@ pub mod node_cost;
 pub mod race;
 pub mod ratings;
 pub mod speed;
+pub mod suite;
 pub mod tracer;
+pub mod wdl;

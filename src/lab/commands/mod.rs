@@ -13,6 +13,7 @@ mod inspect;
 mod knobs;
 mod learn;
 mod merge;
+mod openbench;
 mod ratings;
 mod report;
 mod resume;
@@ -96,6 +97,7 @@ commands![
     merge::Merge,
     stats::Stats,
     ratings::Ratings,
+    openbench::Openbench,
     inspect::Book,
     tune::Tune,
     learn::Learn,

@@ -12,7 +12,7 @@ mod rounds;
 pub mod scale;
 pub mod screen;
 pub mod setup;
-mod spsa;
+pub mod spsa;
 pub mod study;
 mod summary;
 pub mod sweep;

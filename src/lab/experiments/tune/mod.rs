@@ -1,6 +1,6 @@
 //! `tune`: which values of many parameters play best?
 
-mod parameter_file;
+pub mod parameter_file;
 
 use std::path::{self, Path, PathBuf};
 
@@ -129,7 +129,7 @@ impl Tuning {
     }
 }
 
-fn margin(knob: &Knob, knobs: &Knobs) -> Parameter {
+pub fn margin(knob: &Knob, knobs: &Knobs) -> Parameter {
     let start = f64::from((knob.get)(knobs));
     let (min, max) = (f64::from(knob.rules.range.0), f64::from(knob.rules.range.1));
     let c_end = (NUDGE_OF_VALUE * start.abs()).max(NUDGE_OF_RANGE * (max - min)).max(0.5);

@@ -65,7 +65,7 @@ impl Builder<'_> {
         });
         let (repository, sources) = match copied {
             Ok(copied) => copied,
-            // A run is resumed from anywhere, and after its sources have gone.
+            // An earlier build is found from anywhere, and after its sources have gone.
             Err(error) => return Some(self.place(revision)?).filter(|build| build.binary.exists()).ok_or(error),
         };
         let folder = match named_folder {
@@ -79,7 +79,7 @@ impl Builder<'_> {
         let build = self.place(&if folder.is_empty() { sources.name } else { format!("{}:{folder}", sources.name) })?;
         let _lock = wait_for_lock(&build.binary.with_extension("lock"))?;
         if !build.binary.exists() {
-            console::remark(&format!("Building rev={revision}"));
+            console::remark(&format!("Building rev={revision}, which is {}", build.revision));
             let made = compile::run(&top.join(folder), self.command, &build.binary.with_extension("log"))?;
             self.check_bench(&made, sources.commit_message.as_deref())?;
             let draft = scratch.path().join("binary");
