@@ -25,13 +25,16 @@ impl Adam {
         // The running means start at zero, so at first they are too small by these shares.
         let filled = |decay: f32| 1.0 - decay.powf(self.steps as f32);
         let correction = filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
-        let moments = self.means.iter_mut().zip(&mut self.squares);
-        for ((weight, slope), (mean, square)) in weights.iter_mut().zip(gradient).zip(moments) {
-            let slope = std::mem::take(slope) + LEAST_SLOPE;
-            *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
-            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
-            let direction = correction * *mean / (square.sqrt() + EPSILON);
-            *weight -= rate * (direction + weight_decay * *weight);
+        let count = weights.len();
+        let gradient = &mut gradient[..count];
+        let means = &mut self.means[..count];
+        let squares = &mut self.squares[..count];
+        for index in 0..count {
+            let slope = std::mem::take(&mut gradient[index]) + LEAST_SLOPE;
+            means[index] = MEAN_DECAY * means[index] + (1.0 - MEAN_DECAY) * slope;
+            squares[index] = SQUARE_DECAY * squares[index] + (1.0 - SQUARE_DECAY) * slope * slope;
+            let direction = correction * means[index] / (squares[index].sqrt() + EPSILON);
+            weights[index] -= rate * (direction + weight_decay * weights[index]);
         }
     }
 }

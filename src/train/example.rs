@@ -5,6 +5,7 @@ use super::target::target;
 use crate::chess::{Bitboard, Color, Piece};
 use crate::eval::network::inputs::View;
 
+pub const MOST_PIECES: usize = 32;
 const PIECE_BITS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,8 +25,12 @@ impl Example {
     pub fn new(sample: &Sample, result_weight: f32) -> Self {
         let position = sample.position;
         let mut pieces = 0;
-        for (index, piece) in (0..).zip(position.occupied().into_iter().flat_map(|square| position.piece_on(square))) {
-            pieces |= (piece as u128) << (index * PIECE_BITS);
+        let mut shift = 0;
+        for square in position.occupied() {
+            if let Some(piece) = position.piece_on(square) {
+                pieces |= (piece as u128) << shift;
+                shift += PIECE_BITS;
+            }
         }
         let mover = position.side();
         let white_target = target(sample.white_score, sample.white_half_points, result_weight);
@@ -37,14 +42,22 @@ impl Example {
         }
     }
 
-    /// For each piece, its input as the mover sees it, and as the opponent does.
     #[inline(always)]
-    pub fn inputs(&self) -> impl Iterator<Item = [u16; 2]> {
+    pub fn piece_count(&self) -> usize {
+        self.occupied.count_ones() as usize
+    }
+
+    /// For each of the pieces, its input as the mover sees it, and as the opponent does.
+    #[inline(always)]
+    pub fn inputs(&self) -> [[u16; 2]; MOST_PIECES] {
+        let [mover, opponent] = self.views;
+        let mut inputs = [[0; 2]; MOST_PIECES];
         let mut pieces = self.pieces;
-        Bitboard(self.occupied).into_iter().map(move |square| {
+        for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
             let piece = Piece::ALL[pieces as usize % (1 << PIECE_BITS)];
             pieces >>= PIECE_BITS;
-            self.views.map(|view| view.input(piece, square) as u16)
-        })
+            inputs[index] = [mover.input(piece, square) as u16, opponent.input(piece, square) as u16];
+        }
+        inputs
     }
 }

@@ -61,7 +61,7 @@ fn factors_of(input: usize) -> [usize; KINDS.len()] {
 
 #[inline(always)]
 fn add(sums: &mut [f32], values: &[f32]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += value;
+    for index in 0..sums.len().min(values.len()) {
+        sums[index] += values[index];
     }
 }

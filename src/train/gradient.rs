@@ -3,9 +3,7 @@
 //! The time goes into fetching rows of weights. So the hidden layer is cut into tiles that fit in the processor's
 //! cache, and a few hundred examples go through one tile before any goes through the next.
 
-use arrayvec::ArrayVec;
-
-use super::example::Example;
+use super::example::{Example, MOST_PIECES};
 use super::model::{BIAS_ROW, FIRST_OUTPUT_ROW, Model, ROWS};
 use super::target::sigmoid;
 use crate::eval::network::format::{BUCKETS, WIDTH_STEP};
@@ -34,7 +32,8 @@ impl Lanes {
     /// By halves, which the compiler can do in vectors.
     #[inline(always)]
     fn sum(mut self) -> f32 {
-        for half in [16, 8, 4, 2, 1] {
+        for power in (0..WIDTH_STEP.ilog2()).rev() {
+            let half = 1 << power;
             for lane in 0..half {
                 self.0[lane] += self.0[half + lane];
             }
@@ -53,7 +52,8 @@ pub struct Tiled {
 /// An example on its way through the network.
 struct Pass {
     /// For each piece, the row of the mover's view and of the opponent's.
-    rows: ArrayVec<[u16; 2], 32>,
+    rows: [[u16; 2]; MOST_PIECES],
+    pieces: usize,
     bucket: usize,
     /// The output for the mover, summed over the tiles so far.
     logit: f32,
@@ -151,17 +151,21 @@ impl Tiled {
     fn forward(&self, examples: &[Example], group: &mut Group) {
         group.passes.clear();
         for example in examples {
-            let mut rows = ArrayVec::new();
-            for inputs in example.inputs() {
-                rows.push(inputs);
-            }
-            let bucket = inputs::bucket(rows.len());
-            group.passes.push(Pass { rows, bucket, logit: self.output_biases[bucket], slope: 0.0 });
+            let pieces = example.piece_count();
+            let bucket = inputs::bucket(pieces);
+            group.passes.push(Pass {
+                rows: example.inputs(),
+                pieces,
+                bucket,
+                logit: self.output_biases[bucket],
+                slope: 0.0,
+            });
         }
         group.hidden.resize(self.tiles.len() * examples.len(), [Lanes::ZERO; 2]);
         for (tile, hidden) in self.tiles.iter().zip(group.hidden.chunks_mut(examples.len())) {
-            for (pass, hidden) in group.passes.iter_mut().zip(hidden) {
-                pass.logit += forward_tile(tile, pass, hidden);
+            for index in 0..hidden.len() {
+                let pass = &mut group.passes[index];
+                pass.logit += forward_tile(tile, pass, &mut hidden[index]);
             }
         }
     }
@@ -170,8 +174,8 @@ impl Tiled {
     fn backward(&self, group: &Group, gradient: &mut Self) {
         let hidden = group.hidden.chunks(group.passes.len());
         for ((tile, gradient), hidden) in self.tiles.iter().zip(&mut gradient.tiles).zip(hidden) {
-            for (pass, hidden) in group.passes.iter().zip(hidden) {
-                backward_tile(tile, pass, hidden, gradient);
+            for index in 0..hidden.len() {
+                backward_tile(tile, &group.passes[index], &hidden[index], gradient);
             }
         }
     }
@@ -181,7 +185,7 @@ impl Tiled {
 #[inline(always)]
 fn forward_tile(tile: &Tile, pass: &Pass, hidden: &mut [Lanes; 2]) -> f32 {
     let mut sums = [tile[BIAS_ROW]; 2];
-    for &[mover_row, opponent_row] in &pass.rows {
+    for &[mover_row, opponent_row] in &pass.rows[..pass.pieces] {
         sums[0].add(&tile[usize::from(mover_row)]);
         sums[1].add(&tile[usize::from(opponent_row)]);
     }
@@ -199,19 +203,19 @@ fn forward_tile(tile: &Tile, pass: &Pass, hidden: &mut [Lanes; 2]) -> f32 {
 
 #[inline(always)]
 fn backward_tile(tile: &Tile, pass: &Pass, hidden: &[Lanes; 2], gradient: &mut Tile) {
-    for (side, values) in hidden.iter().enumerate() {
+    for side in 0..2 {
         let outputs = &tile[pass.output_row(side)];
         let mut by_output = Lanes::ZERO;
         let mut by_sum = Lanes::ZERO;
         for lane in 0..WIDTH_STEP {
-            let value = values.0[lane];
+            let value = hidden[side].0[lane];
             let unclipped = if value < 1.0 { value } else { 0.0 };
             by_output.0[lane] = pass.slope * value * value;
             by_sum.0[lane] = 2.0 * pass.slope * unclipped * outputs.0[lane];
         }
         gradient[pass.output_row(side)].add(&by_output);
         gradient[BIAS_ROW].add(&by_sum);
-        for rows in &pass.rows {
+        for rows in &pass.rows[..pass.pieces] {
             gradient[usize::from(rows[side])].add(&by_sum);
         }
     }
@@ -219,7 +223,7 @@ fn backward_tile(tile: &Tile, pass: &Pass, hidden: &[Lanes; 2], gradient: &mut T
 
 #[inline(always)]
 fn drain(values: &mut [f32], totals: &mut [f32]) {
-    for (value, total) in values.iter_mut().zip(totals) {
-        *total += std::mem::take(value);
+    for index in 0..values.len() {
+        totals[index] += std::mem::take(&mut values[index]);
     }
 }

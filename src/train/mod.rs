@@ -3,6 +3,9 @@
 //! [`selfplay`] makes [`games`], whose quiet positions are [`samples`]. A [`dataset`] streams those to the
 //! [`trainer`], which improves a [`model`].
 
+// The hot loops go by index: without link-time optimisation, as in the lab, `zip` and an array's `map` stay calls.
+#![allow(clippy::needless_range_loop)]
+
 mod adam;
 pub mod checkpoint;
 pub mod dataset;

@@ -76,7 +76,8 @@ impl<W: Width> Accumulators<W> {
     #[inline(always)]
     pub fn update(&mut self, kernels: impl Kernels, weights: &Weights<W>, position: &Position) {
         let top = usize::from(self.top);
-        let views = Color::ALL.map(|side| View::new(side, position.king(side)));
+        let view = |side| View::new(side, position.king(side));
+        let views = [view(Color::White), view(Color::Black)];
         let mut base = top;
         while let State::Moved { .. } = self.states[base] {
             base -= 1;
@@ -93,13 +94,14 @@ impl<W: Width> Accumulators<W> {
     #[inline(always)]
     fn sum_afresh(&mut self, kernels: impl Kernels, weights: &Weights<W>, position: &Position, views: [View; 2]) {
         let top = usize::from(self.top);
-        for (sums, view) in self.sums.iter_mut().zip(views) {
-            let sum = sums.row_mut(top);
+        for side in 0..2 {
+            let sum = self.sums[side].row_mut(top);
             sum.copy_from_slice(weights.biases.row(0));
             for square in position.occupied() {
                 if let Some(piece) = position.piece_on(square) {
-                    for (block, added) in sum.iter_mut().zip(weights.inputs.row(view.input(piece, square))) {
-                        *block = kernels.add(block, added);
+                    let added = weights.inputs.row(views[side].input(piece, square));
+                    for block in 0..sum.len() {
+                        sum[block] = kernels.add(&sum[block], &added[block]);
                     }
                 }
             }
@@ -112,9 +114,9 @@ impl<W: Width> Accumulators<W> {
         let State::Moved { from, to, victim } = std::mem::replace(&mut self.states[level], State::Current) else {
             return;
         };
-        for (sums, view) in self.sums.iter_mut().zip(views) {
-            let row = |(piece, square): Placed| weights.inputs.row(view.input(piece, square));
-            let (before, after) = sums.row_and_next(level - 1);
+        for side in 0..2 {
+            let row = |(piece, square): Placed| weights.inputs.row(views[side].input(piece, square));
+            let (before, after) = self.sums[side].row_and_next(level - 1);
             match victim {
                 None => combine(kernels, after, before, row(to), [row(from)]),
                 Some(victim) => combine(kernels, after, before, row(to), [row(from), row(victim)]),
@@ -134,8 +136,8 @@ fn combine<const N: usize>(
 ) {
     for index in 0..base.len() {
         let mut block = kernels.add(&base[index], &added[index]);
-        for row in removed {
-            block = kernels.subtract(&block, &row[index]);
+        for row in 0..N {
+            block = kernels.subtract(&block, &removed[row][index]);
         }
         result[index] = block;
     }

@@ -1,7 +1,7 @@
 //! The network's arithmetic, for each kind of processor. It wraps alike on all, so they agree bit for bit.
 #![allow(unsafe_code)]
 
-use super::format::HIDDEN_ONE;
+use super::format::{HIDDEN_ONE, WIDTH_STEP};
 use super::rows::Block;
 
 /// Holding one is proof that the processor can run it.
@@ -29,22 +29,32 @@ impl Kernels for Portable {
 
     #[inline(always)]
     fn add(self, left: &Block, right: &Block) -> Block {
-        Block(std::array::from_fn(|lane| left.0[lane].wrapping_add(right.0[lane])))
+        let mut result = *left;
+        for lane in 0..WIDTH_STEP {
+            result.0[lane] = left.0[lane].wrapping_add(right.0[lane]);
+        }
+        result
     }
 
     #[inline(always)]
     fn subtract(self, left: &Block, right: &Block) -> Block {
-        Block(std::array::from_fn(|lane| left.0[lane].wrapping_sub(right.0[lane])))
+        let mut result = *left;
+        for lane in 0..WIDTH_STEP {
+            result.0[lane] = left.0[lane].wrapping_sub(right.0[lane]);
+        }
+        result
     }
 
     #[inline(always)]
     fn activate(self, views: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
         let mut sum = 0i32;
-        for (view, weights) in views.into_iter().zip(weights) {
-            for (values, weights) in view.iter().zip(weights) {
-                for (value, &weight) in values.0.iter().zip(&weights.0) {
-                    let clipped = (*value).clamp(0, HIDDEN_ONE as i16);
-                    sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
+        for side in 0..2 {
+            for block in 0..views[side].len() {
+                let values = &views[side][block].0;
+                let weights = &weights[side][block].0;
+                for lane in 0..WIDTH_STEP {
+                    let clipped = values[lane].clamp(0, HIDDEN_ONE as i16);
+                    sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weights[lane])) * i32::from(clipped));
                 }
             }
         }
@@ -105,9 +115,10 @@ mod x86 {
                     #[inline(always)]
                     fn add(self, left: &Block, right: &Block) -> Block {
                         let mut result = Self::vectors(left);
-                        for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
+                        let right = Self::vectors(right);
+                    for vector in 0..Self::VECTORS {
                             // SAFETY: `new` found the instruction.
-                            *vector = unsafe { [<_mm $bits _add_epi16>](*vector, *other) };
+                            result[vector] = unsafe { [<_mm $bits _add_epi16>](result[vector], right[vector]) };
                         }
                         Self::block(result)
                     }
@@ -115,9 +126,10 @@ mod x86 {
                     #[inline(always)]
                     fn subtract(self, left: &Block, right: &Block) -> Block {
                         let mut result = Self::vectors(left);
-                        for (vector, other) in result.iter_mut().zip(&Self::vectors(right)) {
+                        let right = Self::vectors(right);
+                    for vector in 0..Self::VECTORS {
                             // SAFETY: `new` found the instruction.
-                            *vector = unsafe { [<_mm $bits _sub_epi16>](*vector, *other) };
+                            result[vector] = unsafe { [<_mm $bits _sub_epi16>](result[vector], right[vector]) };
                         }
                         Self::block(result)
                     }
@@ -145,7 +157,11 @@ mod x86 {
                             }
                             std::mem::transmute::<[<__m $bits i>], [i32; $bits / 32]>(sums)
                         };
-                        sums.into_iter().fold(0, i32::wrapping_add)
+                        let mut total = 0i32;
+                    for lane in 0..sums.len() {
+                        total = total.wrapping_add(sums[lane]);
+                    }
+                    total
                     }
                 }
             }

@@ -5,20 +5,20 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{BufRead, BufReader, Cursor, Read, Write};
+use std::io::{BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::lab::system::console::warn;
-use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
 use crate::train::games::{self, PlayedGame, Reader};
 use crate::train::pgn;
 
+const WRITING: &str = "writing a temporary copy";
 const TAR_MAGIC_AT: usize = 257;
 const TAR_MAGIC: &[u8] = b"ustar";
 const MOST_WRAPPINGS: u32 = 4;
@@ -28,28 +28,24 @@ const REMEMBERED_GAMES: usize = 1 << 20;
 /// Files in the format of `datagen`, some of them converted for as long as this lives.
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
-    _converted: Option<TempDir>,
+    _copies: Vec<TempPath>,
 }
 
 impl Inputs {
     pub fn open(given: &[PathBuf], pool: &Pool) -> Result<Self> {
-        let mut converted = None;
         let mut paths = Vec::new();
-        for (number, path) in given.iter().enumerate() {
-            if is_plain_games(path).with_context(|| path.display().to_string())? {
+        let mut copies = Vec::new();
+        for path in given {
+            let name = || path.display().to_string();
+            if is_plain_games(path).with_context(name)? {
                 paths.push(path.clone());
-                continue;
-            }
-            if converted.is_none() {
-                converted = Some(TempDir::new().context("making a temporary folder")?);
-            }
-            if let Some(folder) = &converted {
-                let copy = folder.path().join(format!("{number}.games"));
-                convert(path, &copy, pool)?;
-                paths.push(copy);
+            } else {
+                let copy = convert(path, pool).with_context(name)?;
+                paths.push(copy.to_path_buf());
+                copies.push(copy);
             }
         }
-        Ok(Self { paths, _converted: converted })
+        Ok(Self { paths, _copies: copies })
     }
 }
 
@@ -59,16 +55,15 @@ fn is_plain_games(path: &Path) -> Result<bool> {
     Ok(head == games::MAGIC.as_bytes())
 }
 
-fn convert(source: &Path, copy: &Path, pool: &Pool) -> Result<()> {
-    let mut outcome = Ok(());
-    files::replace(copy, |output| {
-        output.write_all(games::header("{}").as_bytes())?;
-        let mut converter =
-            Converter { output, pool, hasher: RandomState::new(), seen: HashSet::new(), tally: Tally::default() };
-        outcome = converter.convert(source);
-        Ok(())
-    })?;
-    outcome.with_context(|| source.display().to_string())
+fn convert(source: &Path, pool: &Pool) -> Result<TempPath> {
+    let (file, copy) = NamedTempFile::new().context(WRITING)?.into_parts();
+    let mut output = BufWriter::new(file);
+    output.write_all(games::header("{}").as_bytes()).context(WRITING)?;
+    let mut converter =
+        Converter { output, pool, hasher: RandomState::new(), seen: HashSet::new(), tally: Tally::default() };
+    converter.convert(source)?;
+    converter.output.flush().context(WRITING)?;
+    Ok(copy)
 }
 
 #[derive(Default)]
@@ -80,7 +75,7 @@ struct Tally {
 }
 
 struct Converter<'a> {
-    output: &'a mut dyn Write,
+    output: BufWriter<File>,
     pool: &'a Pool,
     hasher: RandomState,
     seen: HashSet<u64>,
@@ -153,7 +148,7 @@ impl Converter<'_> {
             self.tally.unscored += 1;
         } else if self.seen.insert(self.hasher.hash_one(&bytes)) {
             self.tally.kept += 1;
-            self.output.write_all(&bytes).context("writing a temporary copy")?;
+            self.output.write_all(&bytes).context(WRITING)?;
         } else {
             self.tally.repeated += 1;
         }

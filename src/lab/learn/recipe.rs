@@ -11,6 +11,8 @@ use crate::train::trainer::Settings;
 pub const USUAL_NODES: u64 = 300;
 pub const USUAL_SHARING: f32 = 0.25;
 pub const MATCH_NODES: u64 = 1500;
+/// Roughly what a move takes in a match on the clock.
+const TIMED_MATCH_NODES: u64 = 4000;
 const FEWEST_MATCH_GAMES: u64 = 50;
 const MOST_MATCH_GAMES: u64 = 4000;
 /// What a match may cost, as a share of its round's self-play.
@@ -90,7 +92,7 @@ pub fn has_won(pentanomial: Pentanomial) -> bool {
 
 impl Situation {
     pub fn candidate(&self) -> Candidate {
-        let affordable_games = MATCH_SHARE * self.self_play_cost() / (PLIES_PER_MATCH_GAME * MATCH_NODES) as f64;
+        let affordable_games = MATCH_SHARE * self.self_play_cost() / self.nodes_per_match_game();
         let usual_games = (affordable_games as u64).clamp(FEWEST_MATCH_GAMES, MOST_MATCH_GAMES);
         Candidate {
             effort: self.effort,
@@ -106,7 +108,7 @@ impl Situation {
         let candidate = self.candidate();
         let nodes_per_example = 0.4 + 0.7 * self.width as f64 / 128.0;
         let training = f64::from(candidate.epochs) * self.positions_at_hand as f64 * nodes_per_example;
-        let judging = (candidate.match_games * PLIES_PER_MATCH_GAME * MATCH_NODES) as f64;
+        let judging = candidate.match_games as f64 * self.nodes_per_match_game();
         (training + judging) / self.nodes_per_position()
     }
 
@@ -124,6 +126,11 @@ impl Situation {
             Some(width) if width < self.width => FULL_RATE * share_at_hand.max(0.5),
             Some(_) => (FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE),
         }
+    }
+
+    fn nodes_per_match_game(&self) -> f64 {
+        let nodes = if self.champion_width == Some(self.width) { MATCH_NODES } else { TIMED_MATCH_NODES };
+        (PLIES_PER_MATCH_GAME * nodes) as f64
     }
 
     fn self_play_cost(&self) -> f64 {

@@ -55,7 +55,6 @@ impl Training<'_> {
     /// The checkpoint lies beside `out` until that is written.
     pub fn run(self, pool: &Pool) -> Result<Learned> {
         let checkpoint_path = files::with_suffix(self.out, ".checkpoint");
-        let _lock = files::lock(self.out)?;
         let data = Dataset::open(self.data, self.settings.labels(), PART_EXAMPLES, &pool.interrupt)?;
         let mut trainer = self.trainer(&data, &checkpoint_path)?;
 
