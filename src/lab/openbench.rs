@@ -40,7 +40,10 @@ pub fn tune(player: &Player, only: &[String]) -> Result<Output> {
     // The worker sets the margins itself.
     let is_set = |knob: &&Knob| side.changes(knob) && margins.iter().all(|margin| margin.name != knob.name);
     let options = side.options(&KNOBS.iter().filter(is_set).collect::<Vec<_>>());
-    let parameter = |knob: &&Knob| Parameter { name: option_name(knob), ..margin(knob, &side.knobs) };
+    let parameter = |knob: &&Knob| {
+        let usual = margin(knob, &side.knobs);
+        Parameter { name: option_name(knob), c_end: (100.0 * usual.c_end).round() / 100.0, ..usual }
+    };
     let parameters: Vec<Parameter> = margins.iter().map(parameter).collect();
     let starts: Vec<f64> = parameters.iter().map(|parameter| parameter.start).collect();
     let input = parameter_file::write(&parameters, &starts);
