@@ -57,8 +57,19 @@ impl<C: SearchConfig> Searcher<C> {
             self.prepare_evaluation(node.position, node.ply);
             node.entry = self.probe_table(node.position, node.ply);
         }
-        let score = self.table_cutoff::<PV>(node.entry, Depth::ZERO, node.window)?;
+        let score = self.table_cutoff::<PV>(node.entry, self.table_depth(node), node.window)?;
         Some((score, Exit::Table))
+    }
+
+    /// What the table calls this node's depth. Each ply that uses up checks or the depth limit takes a step off
+    /// it, so that a result is trusted only where no more would be searched.
+    #[inline(always)]
+    fn table_depth(&self, node: &QuiescenceNode) -> Depth {
+        let knobs = &self.knobs().quiescence;
+        match knobs.depth_limit.unwrap_or(knobs.check_plies) {
+            0 => Depth::ZERO,
+            plies_that_differ => Depth::quarters(-node.plies.min(plies_that_differ)),
+        }
     }
 
     /// Most stalemates arise just as a side's last heavy piece is taken, so the look is cheap and pays there.
@@ -94,7 +105,9 @@ impl<C: SearchConfig> Searcher<C> {
         }
         let raw = self.quiescence_evaluation(node.position, node.ply, node.entry);
         let corrected = self.corrected(node.position, node.ply, raw);
-        let score = self.refined_by_table(corrected, node.entry);
+        // A refined score can cut off too, so it must come from as full a search.
+        let entry = node.entry.filter(|entry| entry.depth >= self.table_depth(node));
+        let score = self.refined_by_table(corrected, entry);
         self.config.observe(|| Event::StandPat(score));
         node.raw_evaluation = Some(raw);
         node.stand_pat = Some(score);
@@ -176,8 +189,8 @@ impl<C: SearchConfig> Searcher<C> {
             return;
         }
         let (bound, depth) = match exit {
-            Exit::StandPat | Exit::HangingPiece | Exit::Cutoff => (Bound::Lower, Depth::ZERO),
-            Exit::NoMoreMoves => (Bound::Upper, Depth::ZERO),
+            Exit::StandPat | Exit::HangingPiece | Exit::Cutoff => (Bound::Lower, self.table_depth(node)),
+            Exit::NoMoreMoves => (Bound::Upper, self.table_depth(node)),
             Exit::Checkmate => (Bound::Exact, self.terminal_depth(Depth::ZERO)),
             _ => return,
         };

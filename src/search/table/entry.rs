@@ -9,6 +9,8 @@ pub const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
 /// Searches are counted modulo this.
 pub const AGES: u64 = 16;
 const NO_EVALUATION: i16 = i16::MIN;
+/// A move without its highest bit, which is always set.
+const MOVE_MASK: u16 = 0x7fff;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
@@ -18,6 +20,7 @@ pub struct Entry {
     pub bound: Option<Bound>,
     /// The evaluator's own score.
     pub evaluation: Option<Score>,
+    /// What was searched. Quiescence from the horizon is zero, and less of it is below zero.
     pub depth: Depth,
     /// The position has been on a principal variation.
     pub was_pv: bool,
@@ -35,7 +38,7 @@ impl Entry {
     }
 }
 
-/// An entry in one word, from the lowest bit: move 16, score 16, evaluation 16, depth 9, bound 2, PV 1, age 4.
+/// An entry in one word, from the lowest bit: move 15, PV 1, score 16, evaluation 16, bound 2, age 4, depth 10.
 #[derive(Clone, Copy)]
 pub struct Packed(pub u64);
 
@@ -44,13 +47,13 @@ impl Packed {
     pub fn new(entry: Entry, ply: Ply, age: u64) -> Self {
         let evaluation = entry.evaluation.map_or(NO_EVALUATION, |score| score.centipawns() as i16);
         Self(
-            u64::from(entry.mv.map_or(0, Move::bits))
+            u64::from(entry.mv.map_or(0, Move::bits) & MOVE_MASK)
+                | u64::from(entry.was_pv) << 15
                 | u64::from(entry.score.to_stored(ply) as u16) << 16
                 | u64::from(evaluation as u16) << 32
-                | (entry.depth.in_quarters().clamp(0, 511) as u64) << 48
-                | entry.bound.map_or(0, |bound| bound as u64) << 57
-                | u64::from(entry.was_pv) << 59
-                | age << 60,
+                | entry.bound.map_or(0, |bound| bound as u64) << 48
+                | age << 50
+                | (entry.depth.in_quarters().min(511) as u64) << 54,
         )
     }
 
@@ -62,8 +65,8 @@ impl Packed {
             score: Score::from_stored((self.0 >> 16) as i16, ply),
             evaluation: (evaluation != NO_EVALUATION).then(|| Score::DRAW + evaluation.into()),
             depth: self.depth(),
-            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][(self.0 >> 57 & 3) as usize],
-            was_pv: self.0 >> 59 & 1 != 0,
+            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][(self.0 >> 48 & 3) as usize],
+            was_pv: self.0 >> 15 & 1 != 0,
         }
     }
 
@@ -74,18 +77,19 @@ impl Packed {
 
     #[inline(always)]
     pub fn mv(self) -> Option<Move> {
-        Move::from_bits(self.0 as u16)
+        let bits = self.0 as u16 & MOVE_MASK;
+        (bits != 0).then(|| Move::from_present_bits(bits))
     }
 
     #[inline(always)]
     pub fn depth(self) -> Depth {
-        Depth::quarters((self.0 >> 48 & 511) as i32)
+        Depth::quarters((self.0 as i64 >> 54) as i32)
     }
 
     /// Searches since it was stored.
     #[inline(always)]
     pub fn staleness(self, age: u64) -> i32 {
-        (age.wrapping_sub(self.0 >> 60) % AGES) as i32
+        (age.wrapping_sub(self.0 >> 50) % AGES) as i32
     }
 
     /// The lowest goes first when room is needed.

@@ -71,6 +71,47 @@ fn a_quiet_check_finds_mate() {
     assert_eq!(score("").mate_in(), None);
 }
 
+/// Whether the side that is to move after `capture` does better than it stood before it. The same question has
+/// just been asked before the capture, which left that position in the table as searched one ply into quiescence.
+fn gains_after_meeting_it_deeper(settings: &str, fen: &str, capture: &str) -> bool {
+    let mut probe = Probe::new(&format!("table.enabled table.cutoffs quiescence.table {settings}"), fen);
+    let window = Window::reaching(-probe.evaluation());
+    probe.searcher.quiesce::<false>(&probe.position, -window, Ply::ROOT);
+    let mut probe = probe.after(capture);
+    assert!(probe.searcher.probe_table(&probe.position, probe.ply).is_some(), "the position was stored");
+    probe.searcher.quiesce::<false>(&probe.position, window, probe.ply) >= window.beta
+}
+
+#[test]
+fn a_stored_result_without_checks_does_not_stand_for_one_with_them() {
+    // After Nxa3, Rd8 is mate. One ply into quiescence it is not searched.
+    let fen = "6k1/5ppp/8/1n6/8/R7/8/3RK3 b - - 0 1";
+    for refining in ["", "table.refines_evaluation"] {
+        assert!(gains_after_meeting_it_deeper(&format!("quiescence.check_plies=1 {refining}"), fen, "Nxa3"));
+    }
+}
+
+#[test]
+fn a_nearly_exhausted_result_does_not_stand_for_a_fresh_one() {
+    // After Rxh2, Qxd5 wins a knight only for as long as the limit hides cxd5.
+    let fen = "4k3/8/2p5/3n3r/8/8/7P/K2Q4 b - - 0 1";
+    for refining in ["", "table.refines_evaluation"] {
+        assert!(!gains_after_meeting_it_deeper(&format!("quiescence.depth_limit=2 {refining}"), fen, "Rxh2"));
+    }
+}
+
+#[test]
+fn a_stored_result_is_trusted_where_no_more_would_be_searched() {
+    for settings in ["", "quiescence.check_plies=1", "quiescence.depth_limit=2"] {
+        let mut probe = Probe::new(&format!("table.enabled table.cutoffs quiescence.table {settings}"), KIWIPETE);
+        let window = Window::reaching(cp(1000));
+        let first = probe.searcher.quiesce::<false>(&probe.position, window, Ply::ROOT);
+        probe.events();
+        probe.searcher.quiesce::<false>(&probe.position, window, Ply::ROOT);
+        assert_eq!(probe.events()[1], Event::Leave(first, Exit::Table), "{settings}");
+    }
+}
+
 #[test]
 fn the_depth_limit_stops_captures() {
     for limit in [0, 1, 3] {
