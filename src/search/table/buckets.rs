@@ -15,11 +15,17 @@ const JOURNAL_LENGTH: usize = 1 << 16;
 /// A result for the same position replaces one that is less than this much deeper.
 const REPLACE_WITHIN: Depth = Depth::plies(4);
 
-#[derive(Default)]
 #[repr(align(32))]
 struct Bucket {
     entries: [AtomicU64; WAYS],
     checks: AtomicU64,
+}
+
+impl Default for Bucket {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { entries: [const { AtomicU64::new(0) }; WAYS], checks: AtomicU64::new(0) }
+    }
 }
 
 assert_eq_size!(Bucket, [u8; 32]);
