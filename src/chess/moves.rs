@@ -54,12 +54,6 @@ impl Move {
         Self(Self::PRESENT | bits)
     }
 
-    /// The inverse of `bits`, with zero for no move. The move may be illegal.
-    #[inline(always)]
-    pub(crate) fn from_bits(bits: u16) -> Option<Self> {
-        NonZeroU16::new(bits).map(Self)
-    }
-
     #[inline(always)]
     pub(crate) fn bits(self) -> u16 {
         self.0.get()

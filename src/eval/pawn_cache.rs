@@ -18,7 +18,7 @@ impl Default for PawnCache {
 impl PawnCache {
     #[inline(always)]
     pub fn get_or(&mut self, position: &Position, compute: impl FnOnce() -> Pair) -> Pair {
-        let pawns = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn));
+        let pawns = [position.pieces(Color::White, PieceKind::Pawn), position.pieces(Color::Black, PieceKind::Pawn)];
         let hash = pawns[0].0.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ pawns[1].0.wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let entry = &mut self.0[(hash >> (64 - BITS)) as usize];
         if entry.0 != pawns {

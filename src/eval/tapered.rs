@@ -45,7 +45,7 @@ impl Evaluator for Tapered {
                     #[inline(always)]
                     || pawns(position, Color::White) - pawns(position, Color::Black),
                 );
-                let files = Color::ALL.map(|color| position.pieces(color, Pawn).files());
+                let files = [position.pieces(Color::White, Pawn).files(), position.pieces(Color::Black, Pawn).files()];
                 let pieces = pieces(position, Color::White, files) - pieces(position, Color::Black, files);
                 (pawns + pieces).blend(position)
             },

@@ -9,12 +9,14 @@ use super::macros::{choice, knobs};
 const CHAL: &str = "Chal";
 const CHESSML: &str = "ChessML";
 const COMMON: &str = "common practice";
+const NAGAI: &str = "Nagai";
 const ROMSTAD: &str = "Romstad";
 const STOCKFISH: &str = "Stockfish pull request 5983";
 
 const TABLE: &[&str] = &["table.enabled"];
 const NULL_MOVE: &[&str] = &["null_move.enabled"];
 const SINGULAR: &[&str] = &["extensions.singular"];
+const PROVER: &[&str] = &["mates.prover"];
 const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"];
 const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
 const SELECTIVE: &[&str] = &["reductions.late_moves=selective"];
@@ -311,6 +313,19 @@ knobs! {
         spare_sacrifice: bool = false => technique(STOCKFISH).needs(&["pruning.see_captures"]);
         /// Store mates and stalemates six plies deeper than they were searched.
         deep_entries: bool = false => technique(STOCKFISH).needs(TABLE);
+    }
+
+    mates {
+        /// Between iterations, look for a mate by proof-number search: for `go mate`, and once the game is decided.
+        prover: bool = false => technique(NAGAI);
+        /// The score from which it is.
+        decided: i32 = 600 => margin(0, 20_000).needs(PROVER);
+        /// It also looks when the opponent has at most this many moves.
+        cramped: i32 = 4 => margin(0, 218).needs(PROVER);
+        /// The nodes that it then gets, for every hundred of the main search.
+        share: i32 = 150 => margin(0, 1000).needs(PROVER);
+        /// The longest mate that it then looks for, in moves.
+        longest: i32 = 12 => margin(1, 63).needs(PROVER);
     }
 
     time {

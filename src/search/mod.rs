@@ -14,6 +14,7 @@ pub mod trace;
 // The parts that own state. None of them knows of `Searcher`.
 mod correction;
 mod endings;
+mod mate;
 mod ordering;
 mod repetition;
 mod stack;

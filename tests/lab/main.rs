@@ -4,6 +4,7 @@ mod analysis;
 mod commands;
 mod designs;
 mod learning;
+mod openings;
 #[cfg(unix)]
 mod outside;
 mod runs;

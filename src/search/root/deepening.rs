@@ -3,6 +3,7 @@
 use super::lines::Root;
 use crate::chess::Game;
 use crate::knobs::Driver;
+use crate::search::mate::MateHunt;
 use crate::search::time::Confidence;
 use crate::search::{Bound, Limits, Line, MAX_DEPTH, Ply, Progress, Report, Score, SearchConfig, Searcher, Timer};
 
@@ -10,6 +11,7 @@ impl<C: SearchConfig> Searcher<C> {
     pub fn run(&mut self, game: &Game, limits: &Limits, timer: Timer, progress: &mut dyn FnMut(Progress)) -> Report {
         self.begin(game, timer);
         let root = &mut Root::new(game, limits, &self.endings, progress);
+        let mut hunt = self.mate_hunt(root, limits);
         let mut lines = Vec::new();
         let mut stable_iterations = 0;
         let depths = self.iterations(limits);
@@ -25,23 +27,41 @@ impl<C: SearchConfig> Searcher<C> {
             }
             let is_stable = lines.first().map(|line| line.moves[0]) == root.finished.first().map(|line| line.moves[0]);
             stable_iterations = if is_stable { stable_iterations + 1 } else { 0 };
-            let report = self.report(std::mem::take(&mut root.finished));
+            lines = std::mem::take(&mut root.finished);
+            let goes_on = |searcher: &Self, root: &Root| {
+                depth < last_depth && searcher.wants_iteration(root, &lines, stable_iterations)
+            };
+            if let Some(hunt) = &mut hunt
+                && let Some(best) = lines.first()
+                && goes_on(self, root)
+            {
+                hunt.take_turn(best.score, &self.config.knobs().mates, &mut self.timer);
+            }
+            let report = self.report(with_proved_mate(&lines, hunt.as_ref()));
             (root.progress)(Progress::Lines(&report));
-            let is_done = depth == last_depth || is_asked_mate(report.score(), limits);
-            if is_done
+            let is_answered = is_asked_mate(report.score(), limits) || is_mate_refuted(&report, hunt.as_ref());
+            if is_answered
                 || is_past_tactical_limit(game, &report, limits)
-                || !self.wants_iteration(root, &report, stable_iterations)
+                || self.was_stopped()
+                || !goes_on(self, root)
             {
                 return report;
             }
-            lines = report.lines;
         }
         if lines.is_empty() {
             lines.push(self.unsearched_line(root));
         }
-        let report = self.report(lines);
+        let report = self.report(with_proved_mate(&lines, hunt.as_ref()));
         (root.progress)(Progress::Lines(&report));
         report
+    }
+
+    /// The prover finds one line, so it is no help when several are wanted.
+    fn mate_hunt<'a>(&self, root: &Root<'a>, limits: &Limits) -> Option<MateHunt<'a>> {
+        if !self.knobs().mates.prover || limits.lines > 1 || self.timer.is_helper() {
+            return None;
+        }
+        Some(MateHunt::new(root.game, root.moves.iter().map(|root_move| root_move.mv).collect(), limits))
     }
 
     fn iterations(&self, limits: &Limits) -> std::ops::RangeInclusive<i32> {
@@ -69,8 +89,8 @@ impl<C: SearchConfig> Searcher<C> {
         }
     }
 
-    fn wants_iteration(&self, root: &Root, report: &Report, stable_iterations: usize) -> bool {
-        let best_index = report.best_move().and_then(|mv| root.index_of(mv));
+    fn wants_iteration(&self, root: &Root, lines: &[Line], stable_iterations: usize) -> bool {
+        let best_index = lines.first().and_then(|line| root.index_of(line.moves[0]));
         let best_nodes = best_index.map_or(0, |index| root.moves[index].nodes);
         let node_share = best_nodes as f64 / self.nodes().max(1) as f64;
         let confidence = Confidence { stable_iterations, node_share, is_only_move: root.moves.len() == 1 };
@@ -102,4 +122,17 @@ fn is_past_tactical_limit(game: &Game, report: &Report, limits: &Limits) -> bool
     let position = game.position();
     let is_tactical = || position.in_check() || report.best_move().is_some_and(|mv| position.is_noisy(mv));
     limits.tactical_nodes.is_some_and(|nodes| report.nodes >= nodes && is_tactical())
+}
+
+fn with_proved_mate(lines: &[Line], hunt: Option<&MateHunt>) -> Vec<Line> {
+    match hunt.zip(lines.first()).and_then(|(hunt, best)| hunt.improvement_on(best)) {
+        Some(proved) => vec![proved],
+        None => lines.to_vec(),
+    }
+}
+
+/// The side to move has no such mate, and a search well past its length shows none for the other side.
+fn is_mate_refuted(report: &Report, hunt: Option<&MateHunt>) -> bool {
+    let depth = report.lines.first().map_or(0, |line| line.depth);
+    !report.score().is_loss() && hunt.and_then(MateHunt::refuted_moves).is_some_and(|moves| depth > 4 * moves)
 }

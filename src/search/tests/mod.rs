@@ -4,6 +4,7 @@ mod agreement;
 mod depth_changes;
 mod extensions;
 mod learning;
+mod mates;
 mod modern;
 mod null_move;
 mod pruning;

@@ -48,6 +48,7 @@ pub struct Timer {
     shared_nodes: u64,
     next_poll: u64,
     stopped: bool,
+    is_helper: bool,
 }
 
 /// How settled the choice of move looks.
@@ -78,6 +79,7 @@ impl Timer {
             shared_nodes: 0,
             next_poll: 0,
             stopped: false,
+            is_helper: false,
         }
     }
 
@@ -87,7 +89,11 @@ impl Timer {
 
     /// A helper's timer: it stops with the main thread, and never earlier by choice.
     pub fn for_helper(&self) -> Self {
-        Self { target: None, soft_node_limit: u64::MAX, ..self.clone() }
+        Self { target: None, soft_node_limit: u64::MAX, is_helper: true, ..self.clone() }
+    }
+
+    pub fn is_helper(&self) -> bool {
+        self.is_helper
     }
 
     pub fn elapsed(&self) -> Duration {
