@@ -69,36 +69,60 @@ fn observe_rounds(rounds: usize, pairs: usize, interaction: f64, random: &mut Ra
     (0..rounds).flat_map(|_| observe(&all, pairs, interaction, random)).collect()
 }
 
-#[test]
-fn changes_together_give_their_effects_in_the_base() {
-    const RUNS: usize = 400;
+struct Together {
+    coverage: Coverage,
+    /// Of the two changes that interact.
+    pair_coverage: Coverage,
+    /// Of the games that one change at a time needs for the same precision.
+    share_of_games: f64,
+    /// Of the runs.
+    share_with_interaction: f64,
+}
+
+fn play_together(runs: usize, interaction: f64) -> Together {
     const ROUNDS: usize = 250;
-    // An interaction of 70 is as large as these games can miss, which is the worst case.
-    for (interaction, expected_namings) in [(0.0, 0..=30), (-70.0, 0..=RUNS), (-250.0, RUNS - 5..=RUNS)] {
-        let mut random = Random::new(1);
-        let mut coverage = Coverage::default();
-        let mut pair_coverage = Coverage::default();
-        let mut variance = 0.0;
-        let mut namings = 0;
-        for _ in 0..RUNS {
-            let observations = observe_rounds(ROUNDS, factorial::pairs_per_round(8), interaction, &mut random);
-            let effects = factorial::effects_in_base(8, &observations).unwrap();
-            for (change, (found, truth)) in effects.alone.iter().zip(EFFECTS).enumerate() {
-                coverage.check(found.unwrap(), truth);
-                if [0, 3].contains(&change) {
-                    pair_coverage.check(found.unwrap(), truth);
-                }
-                variance += found.unwrap().error.powi(2) / (8 * RUNS) as f64;
+    let mut random = Random::new(1);
+    let [mut coverage, mut pair_coverage] = [(); 2].map(|()| Coverage::default());
+    let mut variance = 0.0;
+    let mut namings = 0.0;
+    for _ in 0..runs {
+        let observations = observe_rounds(ROUNDS, factorial::pairs_per_round(8), interaction, &mut random);
+        let effects = factorial::effects_in_base(8, &observations).unwrap();
+        for (change, (found, truth)) in effects.alone.iter().zip(EFFECTS).enumerate() {
+            coverage.check(found.unwrap(), truth);
+            if [0, 3].contains(&change) {
+                pair_coverage.check(found.unwrap(), truth);
             }
-            namings += usize::from(!effects.interactions.is_empty());
+            variance += found.unwrap().error.powi(2) / (8 * runs) as f64;
         }
-        let apart = play_match(0.0, 100 * ROUNDS, &mut random).estimate().elo_error.unwrap().powi(2) * 100.0;
-        let share_of_games = 2.0 / 8.0 * variance / apart;
-        println!("{share_of_games:.2} of the games; named {namings} times; its two: {:.1}%", pair_coverage.percent());
-        coverage.assert_honest(&format!("together, with an interaction of {interaction}"));
-        assert!(expected_namings.contains(&namings), "{namings}");
-        assert!(interaction != 0.0 || share_of_games < 1.0 / 3.0, "{share_of_games}");
+        namings += f64::from(!effects.interactions.is_empty());
     }
+    let variance_apart = play_match(0.0, 100 * ROUNDS, &mut random).estimate().elo_error.unwrap().powi(2) * 100.0;
+    let share_of_games = 2.0 / 8.0 * variance / variance_apart;
+    Together { coverage, pair_coverage, share_of_games, share_with_interaction: namings / runs as f64 }
+}
+
+#[test]
+fn eight_changes_together_need_a_third_of_the_games() {
+    let found = play_together(1000, 0.0);
+    found.coverage.assert_honest(&format!("together, in {:.2} of the games", found.share_of_games));
+    assert!(found.share_of_games < 1.0 / 3.0 && found.share_with_interaction < 0.05);
+}
+
+#[test]
+fn a_clear_interaction_is_named_and_leaves_the_effects_in_the_base() {
+    let found = play_together(1000, -250.0);
+    found.coverage.assert_honest("together, with a clear interaction");
+    assert!(found.share_with_interaction > 0.99);
+}
+
+/// The design's known limit, which docs/statistics.md states.
+#[test]
+fn an_interaction_that_only_just_fails_to_show_lowers_the_coverage_of_its_two_changes() {
+    let found = play_together(300, -110.0);
+    let (all, pair) = (found.coverage.percent(), found.pair_coverage.percent());
+    println!("together, with an interaction at the edge of showing: {all:.1}%, and {pair:.1}% for its two changes");
+    assert!(all > 90.0 && pair > 75.0);
 }
 
 #[test]

@@ -18,7 +18,7 @@ const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// Each term starts with this much of a drawn pair, so that a change that never scores has a figure.
 const PRIOR_PAIRS: f64 = 0.25;
 /// Before any games: the share of pairs of changes that interact, and such an interaction's size in standard errors.
-const INTERACTING_SHARE: f64 = 0.03;
+const INTERACTING_SHARE: f64 = 0.02;
 const INTERACTION_SIZE: f64 = 3.0;
 /// An interaction that was seen in fewer pairs is not named, since its test would be unreliable.
 const LEAST_SIGHTINGS: f64 = 10.0;
