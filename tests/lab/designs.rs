@@ -116,7 +116,7 @@ fn measured_speeds_are_remembered_and_a_twin_is_charged_as_its_stamped_variant()
 fn scale_gives_each_size_in_elo_and_in_nodes() {
     let desk = Desk::new();
     let scaled = desk.json(&format!(
-        "scale {BASE},quiescence.depth_limit=0 {BASE} --nodes 400,100 --games 100 --speeds 1000 --out run"
+        "scale {BASE},quiescence.depth_limit=1 {BASE} --nodes 400,100 --games 100 --speeds 1000 --out run"
     ));
     for (level, nodes) in scaled["levels"].as_array().unwrap().iter().zip([100, 400]) {
         let [elo, doubling, worth] =
@@ -134,7 +134,7 @@ fn scale_gives_each_size_in_elo_and_in_nodes() {
 #[test]
 fn a_clear_effect_leaves_the_games_to_an_open_one() {
     let line =
-        format!("sweep quiescence.depth_limit=0,2 --base {BASE} --nodes 100 --games 400 --relative-precision 0.25");
+        format!("sweep quiescence.depth_limit=1,4 --base {BASE} --nodes 100 --games 400 --relative-precision 0.25");
     let swept = Desk::new().json(&line);
     let [clear, open] = [0, 1].map(|point| swept["points"][point]["games"].as_u64().unwrap());
     assert!(clear < 300 && open == 400, "{clear} {open}");

@@ -131,20 +131,9 @@ fn search_along(
     let mut searches = Vec::new();
     for (ply, &mv) in stretch.moves.iter().enumerate() {
         let turn = Turn { start: &stretch.start, moves: &stretch.moves[..ply], ..Turn::first(&game, limit) };
-        let started = ProcessorTime::now();
-        let answer = contestant.think(&turn, control, &mut |_| {})?;
-        let time = match contestant {
-            Contestant::Own(_) => started.elapsed(),
-            Contestant::Outside(_) => answer.counted_after,
-        };
-        searches.push(Totals { nodes: answer.nodes, seconds: time.as_secs_f64(), quiescence_nodes: None });
+        let answer = contestant.work(&turn, control)?;
+        searches.push(Totals { nodes: answer.nodes, seconds: answer.counted_after.as_secs_f64(), quiescence_nodes: None });
         game.play(mv);
     }
     Ok(searches)
 }
-
-#[cfg(unix)]
-type ProcessorTime = cpu_time::ThreadTime;
-/// Windows counts a thread's time in steps that are longer than these searches.
-#[cfg(not(unix))]
-type ProcessorTime = std::time::Instant;

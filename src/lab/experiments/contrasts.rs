@@ -182,7 +182,12 @@ fn judge(rows: &mut [Row], seconds: f64) {
     let net = |row: &Row| row.worth.as_ref()?.net().filter(|_| !row.figures.tally.pentanomial.is_too_few());
     let p_values = holm(&rows.iter().map(|row| net(row).map_or(1.0, Measure::p_value)).collect::<Vec<_>>());
     for (row, corrected_p) in rows.iter_mut().zip(p_values) {
-        let verdict = Worth::judge(net(row), corrected_p, seconds);
+        // A rout has no interval, so it cannot be weighed, but it can be told.
+        let is_rout = row.figures.estimate.measure().is_none() && !row.figures.tally.pentanomial.is_too_few();
+        let verdict = match is_rout && row.corrected_p < SIGNIFICANT {
+            true => if row.figures.estimate.leads() { "wins nearly every game" } else { "loses nearly every game" }.into(),
+            false => Worth::judge(net(row), corrected_p, seconds),
+        };
         if let Some(worth) = &mut row.worth {
             worth.verdict = verdict;
         }

@@ -12,6 +12,12 @@ use crate::engine::{DEFAULT_OVERHEAD, Engine};
 use crate::lab::system::stalls;
 use crate::search::{Bound, Control, Limits, Progress, Report};
 
+#[cfg(unix)]
+type ProcessorTime = cpu_time::ThreadTime;
+/// Windows counts a thread's time in steps that are longer than a short search.
+#[cfg(not(unix))]
+type ProcessorTime = Instant;
+
 pub enum Contestant {
     Own(Engine),
     Outside(Box<Outside>),
@@ -40,6 +46,17 @@ impl Contestant {
             Self::Own(engine) => search(engine, turn, control, watch),
             Self::Outside(outside) => outside.think(turn, control, watch),
         }
+    }
+
+    /// As `think`, but a player in this process is timed by the processor, which a busy machine disturbs less.
+    pub fn work(&mut self, turn: &Turn, control: &Control) -> Result<Answer, Fault> {
+        let started = ProcessorTime::now();
+        let answer = self.think(turn, control, &mut |_| {})?;
+        let time = started.elapsed();
+        Ok(match self {
+            Self::Own(_) => Answer { counted_after: time, elapsed: time, ..answer },
+            Self::Outside(_) => answer,
+        })
     }
 
     /// One search from cleared state.

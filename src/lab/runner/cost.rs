@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::{Plan, Seat};
+use crate::chess::{Game, Position};
 use crate::engine::bench;
 use crate::lab::player::limit::Limit;
-use crate::lab::player::{Contestant, Player};
+use crate::lab::player::{Contestant, Player, Turn};
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
 
@@ -14,6 +15,7 @@ const MOVES_PER_GAME: f64 = 52.0;
 /// The share of its base time that a player has used by then.
 const BASE_USED: f64 = 0.8;
 const PROBED_POSITIONS: usize = 4;
+const SHORT_PROBE_SECONDS: f64 = 0.1;
 /// Larger node limits are scaled from this one.
 const MOST_PROBED_NODES: u64 = 20_000;
 /// Later players are taken to cost what the first does, so that a large grid starts at once.
@@ -54,10 +56,21 @@ fn seconds_per_move(player: &Player, limit: Limit, plan: &Plan, control: &Contro
     let probe = Limit { nodes: limit.nodes.map(|nodes| nodes.min(MOST_PROBED_NODES)), ..limit };
     let scale = limit.nodes.map_or(1.0, |nodes| (nodes as f64 / MOST_PROBED_NODES as f64).max(1.0));
     let mut contestant = Contestant::new(player, plan.patience())?;
+    let mut seconds = time_positions(&mut contestant, probe, control);
+    // An engine's first searches pay for touching its memory, which would swamp short ones.
+    if seconds < SHORT_PROBE_SECONDS {
+        seconds = seconds.min(time_positions(&mut contestant, probe, control));
+    }
+    Ok(by_time.min(scale * seconds / PROBED_POSITIONS as f64))
+}
+
+fn time_positions(contestant: &mut Contestant, limit: Limit, control: &Control) -> f64 {
     let positions = bench::positions();
     let spread = positions.iter().step_by(positions.len().div_ceil(PROBED_POSITIONS));
+    let search = |position: &Position| {
+        contestant.new_game(position.rules(), control).ok()?;
+        contestant.work(&Turn::first(&Game::new(position.clone()), limit), control).ok()
+    };
     // An engine that fails here will forfeit at once, which takes no time.
-    let answers = spread.map_while(|position| contestant.solve(position, probe, control, &mut |_| {}).ok());
-    let seconds: f64 = answers.map(|answer| answer.elapsed.as_secs_f64()).sum();
-    Ok(by_time.min(scale * seconds / PROBED_POSITIONS as f64))
+    spread.map_while(search).map(|answer| answer.elapsed.as_secs_f64()).sum()
 }

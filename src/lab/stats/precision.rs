@@ -11,6 +11,8 @@ use super::{Estimate, Pentanomial};
 const UNSEEN_ELO: f64 = 1042.0;
 /// With fewer, the spread itself is too uncertain to stop by.
 const LEAST_PAIRS: f64 = 50.0;
+/// A side that hardly ever scores has no second end to its interval, however long it plays, so this many pairs do.
+const LOPSIDED_PAIRS: f64 = 250.0;
 
 /// Either of the two is enough.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,10 +29,9 @@ impl Precision {
         let has_no_spread = counts.moments().1 == 0.0;
         let is_narrow = has_no_spread || estimate.elo_error.is_some_and(|error| error <= self.error);
         let by_error = is_narrow && !counts.is_too_few() && pairs >= UNSEEN_ELO / self.error;
-        // A side that hardly ever scores has no second end to its interval, however long it plays.
         let by_effect = match estimate.measure() {
             Some(elo) => pairs >= LEAST_PAIRS && elo.error <= self.relative * elo.value.abs(),
-            None => self.relative > 0.0 && pairs >= UNSEEN_ELO / 4.0,
+            None => self.relative > 0.0 && pairs >= LOPSIDED_PAIRS,
         };
         by_error || by_effect
     }
