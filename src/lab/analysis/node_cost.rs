@@ -132,7 +132,11 @@ fn search_along(
     for (ply, &mv) in stretch.moves.iter().enumerate() {
         let turn = Turn { start: &stretch.start, moves: &stretch.moves[..ply], ..Turn::first(&game, limit) };
         let answer = contestant.work(&turn, control)?;
-        searches.push(Totals { nodes: answer.nodes, seconds: answer.counted_after.as_secs_f64(), quiescence_nodes: None });
+        searches.push(Totals {
+            nodes: answer.nodes,
+            seconds: answer.counted_after.as_secs_f64(),
+            quiescence_nodes: None,
+        });
         game.play(mv);
     }
     Ok(searches)

@@ -185,7 +185,9 @@ fn judge(rows: &mut [Row], seconds: f64) {
         // A rout has no interval, so it cannot be weighed, but it can be told.
         let is_rout = row.figures.estimate.measure().is_none() && !row.figures.tally.pentanomial.is_too_few();
         let verdict = match is_rout && row.corrected_p < SIGNIFICANT {
-            true => if row.figures.estimate.leads() { "wins nearly every game" } else { "loses nearly every game" }.into(),
+            true => {
+                if row.figures.estimate.leads() { "wins nearly every game" } else { "loses nearly every game" }.into()
+            }
             false => Worth::judge(net(row), corrected_p, seconds),
         };
         if let Some(worth) = &mut row.worth {
