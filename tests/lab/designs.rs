@@ -116,9 +116,9 @@ fn measured_speeds_are_remembered_and_a_twin_is_charged_as_its_stamped_variant()
 fn scale_gives_each_size_in_elo_and_in_nodes() {
     let desk = Desk::new();
     let scaled = desk.json(&format!(
-        "scale {BASE},quiescence.depth_limit=1 {BASE} --nodes 400,100 --games 100 --speeds 1000 --out run"
+        "scale {BASE},quiescence.check_plies=2 {BASE} --nodes 120,60 --games 100 --speeds 1000 --out run"
     ));
-    for (level, nodes) in scaled["levels"].as_array().unwrap().iter().zip([100, 400]) {
+    for (level, nodes) in scaled["levels"].as_array().unwrap().iter().zip([60, 120]) {
         let [elo, doubling, worth] =
             ["elo", "elo_per_doubling", "worth_nodes"].map(|field| level[field].as_f64().unwrap());
         assert!(level["nodes"] == nodes && level["games"] == 100 && elo < 0.0 && doubling > 0.0, "{level}");
@@ -133,11 +133,23 @@ fn scale_gives_each_size_in_elo_and_in_nodes() {
 
 #[test]
 fn a_clear_effect_leaves_the_games_to_an_open_one() {
-    let line =
-        format!("sweep quiescence.depth_limit=1,4 --base {BASE} --nodes 100 --games 400 --relative-precision 0.25");
-    let swept = Desk::new().json(&line);
-    let [clear, open] = [0, 1].map(|point| swept["points"][point]["games"].as_u64().unwrap());
+    let changes = "quiescence.check_plies=2 quiescence.delta_margin=210";
+    let flags = "--design apart --nodes 100 --games 400 --relative-precision 0.25";
+    let screened = Desk::new().json(&format!("screen {changes} --base {BASE} {flags}"));
+    let games = |change: &serde_json::Value| change["games"].as_u64().unwrap();
+    let by_loss = |change: &&serde_json::Value| change["finding"] == "loses";
+    let (clear, open): (Vec<_>, Vec<_>) = screened["changes"].as_array().unwrap().iter().partition(by_loss);
+    let (clear, open) = (games(clear[0]), games(open[0]));
     assert!(clear < 300 && open == 400, "{clear} {open}");
+}
+
+#[test]
+fn a_clock_that_is_rounded_is_named() {
+    let desk = Desk::new();
+    let warnings =
+        |clock| desk.warnings(&format!("match chal chal --tc {clock} --clock virtual --speeds 9000 --games 2"));
+    assert!(warnings("0.01+0.0002").contains("0.0002 seconds are taken as 0 ms"));
+    assert!(!warnings("0.07+0.003").contains("taken as"));
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! `learn`, and the commands that it is made of.
 
 use std::fs;
-use std::io::Read;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::Desk;
+use super::{Desk, unzipped};
 
 const GAMES_1: &[u8] = include_bytes!("../samples/games-1.games");
 const NETWORK_1: &[u8] = include_bytes!("../samples/network-1.net");
@@ -44,12 +43,6 @@ fn wait_until(condition: impl Fn() -> bool) {
 fn bytes_of_games(desk: &Desk) -> u64 {
     let files = fs::read_dir(desk.path("learn/games")).into_iter().flatten().flatten();
     files.flat_map(|file| file.metadata()).map(|metadata| metadata.len()).sum()
-}
-
-fn unzipped(bytes: &[u8]) -> Vec<u8> {
-    let mut contents = Vec::new();
-    flate2::read::GzDecoder::new(bytes).read_to_end(&mut contents).unwrap();
-    contents
 }
 
 fn count(value: &Value) -> usize {

@@ -14,10 +14,17 @@ mod stored;
 mod study;
 
 use std::fs;
+use std::io::Read;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use serde_json::Value;
+
+fn unzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut contents = Vec::new();
+    flate2::read::GzDecoder::new(bytes).read_to_end(&mut contents).unwrap();
+    contents
+}
 
 /// An empty folder to work in.
 struct Desk(tempfile::TempDir);

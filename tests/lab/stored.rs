@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Desk;
+use super::{Desk, unzipped};
 
 #[test]
 fn a_run_of_format_1_opens() {
@@ -10,6 +10,40 @@ fn a_run_of_format_1_opens() {
     desk.write("run/log.jsonl", include_bytes!("../samples/run-1.jsonl"));
     assert_eq!(desk.json("resume run")["pentanomial"], json!([1, 1, 0, 0, 0]));
     assert_eq!(desk.json("report run")["games"], 4);
+}
+
+#[test]
+fn runs_of_format_2_open_and_go_on_from_halfway() {
+    let desk = Desk::new();
+    let resumed = |run: &str, sample| {
+        desk.write(&format!("{run}/log.jsonl"), unzipped(sample));
+        let whole = desk.json(&format!("report {run}"));
+        desk.cut_log(run, 0.5);
+        let resumed = desk.json(&format!("resume {run}"));
+        assert_eq!(resumed["pairings"], whole["pairings"], "{run}");
+        resumed
+    };
+    let screen = resumed("screen", include_bytes!("../samples/run-2-screen.jsonl.gz"));
+    assert_eq!(screen["changes"][0]["pentanomial"], json!([0, 0, 3, 3, 6]));
+    let tune = resumed("tune", include_bytes!("../samples/run-2-tune.jsonl.gz"));
+    assert_eq!([&tune["games"], &tune["parameters"][0]["value"]], [16, 70]);
+    let timed = resumed("timed", include_bytes!("../samples/run-2-virtual-clock.jsonl.gz"));
+    assert_eq!(timed["pentanomial"], json!([1, 0, 0, 0, 1]));
+    assert_eq!(timed["speeds"][1]["nps"], 900_000);
+}
+
+#[test]
+fn a_checkpoint_of_format_2_and_a_learning_state_of_format_1_open() {
+    let desk = Desk::new();
+    desk.write("games", include_bytes!("../samples/games-1.games"));
+    desk.write("start.net", include_bytes!("../samples/network-1.net"));
+    desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-2.gz")));
+    desk.refuses("train games --from start.net --epochs 201 --out new.net", "epochs was 200");
+    let loss = desk.json("train games --from start.net --epochs 200 --out new.net")["held_out_loss"].as_f64().unwrap();
+    assert!((loss - 0.1321).abs() < 1e-4, "{loss}");
+
+    desk.write("learn/state.json", include_bytes!("../samples/learn-1.state.json"));
+    assert_eq!(desk.json("learn --status")["rounds"][0]["pentanomial"], json!([0, 0, 0, 1, 0]));
 }
 
 #[test]
@@ -32,9 +66,12 @@ fn a_variant_file_of_the_first_release_opens() {
 }
 
 #[test]
-fn a_study_and_its_results_of_format_1_open() {
+fn a_study_and_its_results_of_formats_1_and_2_open() {
     let desk = Desk::new();
     desk.write("old.toml", include_bytes!("../samples/study-1.toml"));
-    desk.write("old.results.jsonl", include_bytes!("../samples/study-1.results.jsonl"));
-    assert_eq!(desk.json("study old.toml --status")["experiments"][0]["pentanomial"], json!([1, 0, 8, 3, 13]));
+    for results in [include_str!("../samples/study-1.results.jsonl"), include_str!("../samples/study-2.results.jsonl")]
+    {
+        desk.write("old.results.jsonl", results);
+        assert_eq!(desk.json("study old.toml --status")["experiments"][0]["pentanomial"], json!([1, 0, 8, 3, 13]));
+    }
 }

@@ -152,11 +152,8 @@ pub fn share_games(
         let second = players[pairing.second].settings_from(&players[base])?;
         let is_reversed = first.is_empty();
         let is_one_change = first.is_empty() != second.is_empty();
-        is_one_change.then(|| Member {
-            pairing: index,
-            settings: if is_reversed { second } else { first },
-            is_reversed,
-        })
+        let settings = if is_reversed { second } else { first };
+        is_one_change.then_some(Member { pairing: index, settings, is_reversed })
     };
     let mut members: Vec<Member> = chosen.iter().filter_map(member).collect();
     // A different engine is no small change, and would only blur the others' figures.

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lab::system::console::warn;
+
 /// A search ends at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limit {
@@ -104,10 +106,14 @@ impl TimeControl {
     }
 }
 
-/// Reads seconds.
+/// Reads seconds, and warns if they are finer than a clock can count.
 pub fn milliseconds(seconds: &str) -> Option<u32> {
     let exact = seconds.parse::<f64>().ok()? * 1000.0;
-    (0.0..=u32::MAX.into()).contains(&exact).then_some(exact.round() as u32)
+    let whole = (0.0..=u32::MAX.into()).contains(&exact).then_some(exact.round())?;
+    if (exact - whole).abs() > 1e-6 {
+        warn(&format!("clocks count whole milliseconds, so {seconds} seconds are taken as {whole} ms"));
+    }
+    Some(whole as u32)
 }
 
 /// As PGN's TimeControl tag has it.
