@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -64,7 +65,7 @@ impl Identity {
         if let Ok(engine_spec) = player.engine_spec() {
             identity.knobs = Some(describe::knobs_json(&engine_spec.knobs));
             if engine_spec.knobs.evaluation.evaluator == EvaluatorKind::Network {
-                identity.network_sha256 = Some(sha256(&*engine_spec.network)?);
+                identity.network_sha256 = Some(hash_network(&engine_spec.network)?);
             }
         }
         Ok(identity)
@@ -152,6 +153,18 @@ impl Identity {
         self.arguments = program.arguments.iter().map(hash_if_file).collect::<Result<_>>()?;
         Ok(())
     }
+}
+
+/// A sweep has up to a thousand players with one network, so the last hash is remembered.
+fn hash_network(network: &[u8]) -> Result<String> {
+    static LAST: Mutex<Option<(Vec<u8>, String)>> = Mutex::new(None);
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, hash)) = last.as_ref().filter(|(bytes, _)| bytes == network) {
+        return Ok(hash.clone());
+    }
+    let hash = sha256(network)?;
+    *last = Some((network.to_vec(), hash.clone()));
+    Ok(hash)
 }
 
 impl Player {
