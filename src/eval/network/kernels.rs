@@ -116,7 +116,7 @@ mod x86 {
                     fn add(self, left: &Block, right: &Block) -> Block {
                         let mut result = Self::vectors(left);
                         let right = Self::vectors(right);
-                    for vector in 0..Self::VECTORS {
+                        for vector in 0..Self::VECTORS {
                             // SAFETY: `new` found the instruction.
                             result[vector] = unsafe { [<_mm $bits _add_epi16>](result[vector], right[vector]) };
                         }
@@ -127,7 +127,7 @@ mod x86 {
                     fn subtract(self, left: &Block, right: &Block) -> Block {
                         let mut result = Self::vectors(left);
                         let right = Self::vectors(right);
-                    for vector in 0..Self::VECTORS {
+                        for vector in 0..Self::VECTORS {
                             // SAFETY: `new` found the instruction.
                             result[vector] = unsafe { [<_mm $bits _sub_epi16>](result[vector], right[vector]) };
                         }
@@ -158,10 +158,10 @@ mod x86 {
                             std::mem::transmute::<[<__m $bits i>], [i32; $bits / 32]>(sums)
                         };
                         let mut total = 0i32;
-                    for lane in 0..sums.len() {
-                        total = total.wrapping_add(sums[lane]);
-                    }
-                    total
+                        for lane in 0..sums.len() {
+                            total = total.wrapping_add(sums[lane]);
+                        }
+                        total
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! A quantised network: 768 inputs to one hidden layer, seen from both sides, with squared clipped ReLU.
 
-// Loops go by index: without link-time optimisation, as in the lab, `zip` and an array's `map` stay calls.
+// Loops go by index: in a build without link-time optimisation, `zip` and an array's `map` stay calls.
 #![allow(clippy::needless_range_loop)]
 
 mod accumulator;

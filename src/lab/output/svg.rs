@@ -2,6 +2,8 @@
 
 use super::escape_html as escape;
 
+/// Of a label.
+const MOST_CHARACTERS: usize = 60;
 /// Narrow, so that the text stays legible on a phone.
 const WIDTH: f64 = 420.0;
 const LEFT: f64 = 46.0;
@@ -143,13 +145,30 @@ impl Canvas {
     }
 
     fn text(&mut self, (x, y): Point, anchor: &str, text: &str) {
-        const MOST_CHARACTERS: usize = 60;
-        let cut = if text.chars().count() > MOST_CHARACTERS { "…" } else { "" };
-        let text = escape(&format!("{text:.MOST_CHARACTERS$}{cut}"));
+        let text = escape(&shortened(text));
         self.shapes += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{text}</text>\n");
     }
 }
 
+/// The middle gives way, since labels that begin alike often differ at the end, in their limit.
+fn shortened(text: &str) -> String {
+    let length = text.chars().count();
+    if length <= MOST_CHARACTERS {
+        return text.into();
+    }
+    let half = MOST_CHARACTERS / 2;
+    let end: String = text.chars().skip(length - half).collect();
+    format!("{text:.half$}…{end}")
+}
+
 fn color(series: usize) -> &'static str {
     COLORS[series % COLORS.len()]
+}
+
+#[test]
+fn a_long_label_keeps_both_ends() {
+    let label = shortened(&format!("mine against {}, 400 nodes a move", "é".repeat(100)));
+    assert!(label.starts_with("mine against") && label.ends_with("400 nodes a move"), "{label}");
+    assert!(label.chars().count() <= MOST_CHARACTERS + 1);
+    assert_eq!(shortened("short"), "short");
 }
