@@ -19,6 +19,10 @@ const SINGULAR: &[&str] = &["extensions.singular"];
 const PROVER: &[&str] = &["mates.prover"];
 const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"];
 const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
+const SCALED: &[&str] = &["null_move.reduction=scaled"];
+const DYNAMIC: &[&str] = &["null_move.reduction=dynamic"];
+const CORRECTIONS: &[&str] = &["evaluation.correction_history"];
+const MANAGEMENT: &[&str] = &["time.management"];
 const SELECTIVE: &[&str] = &["reductions.late_moves=selective"];
 
 choice!(EvaluatorKind {
@@ -55,10 +59,20 @@ knobs! {
         hanging_term: bool = false => technique(CHESSML);
         /// Shift the evaluation by how far off it has been with the same pawns or pieces.
         correction_history: bool = false => technique(COMMON);
+        /// The weight of the pawns' correction, in 128ths.
+        correction_pawns: i32 = 12 => margin(0, 64).needs(CORRECTIONS);
+        /// The weight of each side's pieces' correction, in 128ths.
+        correction_pieces: i32 = 9 => margin(0, 64).needs(CORRECTIONS);
+        /// The share of an error that is learned for each ply of depth, in 128ths.
+        correction_rate: i32 = 16 => margin(1, 128).needs(CORRECTIONS);
         /// And by how far off it has been after the same two moves.
         correction_by_moves: bool = false => technique(COMMON).needs(&["evaluation.correction_history"]);
+        /// The weight of that correction, in 128ths.
+        correction_moves: i32 = 9 => margin(0, 64).needs(&["evaluation.correction_by_moves"]);
         /// Fade the evaluation as the fifty-move count rises.
         fifty_move_fading: bool = false => technique(COMMON);
+        /// What it loses with each ply of that count, in thousandths.
+        fading_rate: i32 = 5 => margin(0, 10).needs(&["evaluation.fifty_move_fading"]);
         /// With bishop and knight against a bare king, score only how near it is to a mating corner.
         corner_drive: bool = false => technique(COMMON);
     }
@@ -103,14 +117,18 @@ knobs! {
         driver: Driver = Driver::Pvs => technique(ROMSTAD);
         /// Principal variation search: try moves after the first with a zero window.
         zero_window: bool = false => technique(CHAL).needs(&["search.driver=pvs"]);
-        /// Start each iteration with a window around the last score, doubling it on failure.
+        /// Start each iteration with a window around the last score, widening it on failure.
         aspiration: bool = false => technique(CHAL).needs(&["search.driver=pvs"]);
         /// Half the first window.
         aspiration_window: i32 = 50 => margin(1, 1000).needs(&["search.aspiration"]);
         /// First depth with such a window.
         aspiration_depth: i32 = 4 => margin(2, 32).needs(&["search.aspiration"]);
-        /// Search one ply less after each fail high at the root, down to three less.
+        /// The window's width after a failure, in hundredths of the last.
+        aspiration_growth: i32 = 200 => margin(110, 400).needs(&["search.aspiration"]);
+        /// Search one ply less after each fail high at the root.
         fail_high_reduction: bool = false => technique(COMMON).needs(&["search.aspiration"]);
+        /// The most plies that it takes off.
+        fail_high_plies: i32 = 3 => margin(1, 8).needs(&["search.fail_high_reduction"]);
         /// Leave lines that cannot beat a mate already found.
         mate_distance: bool = false => technique(COMMON);
         /// Score at least a draw when one move would repeat a position in the tree.
@@ -139,12 +157,20 @@ knobs! {
         continuation_history: bool = false => technique(COMMON);
         /// Order captures of equal victims by how they have fared.
         capture_history: bool = false => technique(COMMON);
+        /// What that history counts for beside ten times the victim, in 128ths.
+        capture_history_weight: i32 = 16 => margin(0, 31).needs(&["ordering.capture_history"]);
         /// Try quiet checks that lose no material early, before late-move pruning can skip them.
         checks_early: bool = false => technique(COMMON);
+        /// What such a check counts for, beside half a move's history.
+        check_bonus: i32 = 8000 => margin(0, 16_000).needs(&["ordering.checks_early"]);
         /// Try losing captures and underpromotions after the quiet moves.
         losing_captures_last: bool = false => technique(COMMON);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
         history_bonus: i32 = 200 => margin(1, 1000).needs(HISTORIES);
+        /// History lost per ply of depth by each move tried before it, in hundredths of that.
+        history_malus: i32 = 100 => margin(0, 150).needs(HISTORIES);
+        /// The depth from which both stop growing.
+        history_depth: i32 = 10 => margin(1, 10).needs(HISTORIES);
     }
 
     pruning {
@@ -166,26 +192,36 @@ knobs! {
         razoring: bool = false => technique(COMMON);
         /// How far, per ply of depth.
         razoring_margin: i32 = 250 => margin(0, 1000).needs(&["pruning.razoring"]);
+        /// Greatest depth for that.
+        razoring_depth: i32 = 4 => margin(1, 16).needs(&["pruning.razoring"]);
         /// Cut off when a capture beats beta by a margin in a shallower search.
         probcut: bool = false => technique(COMMON);
         /// That margin.
         probcut_margin: i32 = 200 => margin(1, 1000).needs(&["pruning.probcut"]);
+        /// How many plies shallower that search is. It is tried only where that leaves a ply.
+        probcut_reduction: i32 = 4 => margin(2, 12).needs(&["pruning.probcut"]);
         /// Skip quiet moves that give no check when the evaluation is well below alpha.
         futility: bool = false => technique(COMMON);
         /// How far below, at least.
         futility_base: i32 = 100 => margin(0, 1000).needs(&["pruning.futility"]);
         /// How much further per ply of depth.
         futility_margin: i32 = 100 => margin(0, 500).needs(&["pruning.futility"]);
+        /// Greatest depth for that, after the move's reduction.
+        futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
         /// Once a quiet move would be futile, skip all the rest unseen, checks too.
         futility_ends_quiets: bool = false => technique(COMMON).needs(&["pruning.futility"]);
         /// Skip the remaining quiet moves after a count that grows with the square of the depth.
         late_moves: bool = false => technique(COMMON);
         /// That count at depth zero.
         late_moves_base: i32 = 3 => margin(1, 32).needs(&["pruning.late_moves"]);
+        /// Its factor on the square of the depth, in sixteenths.
+        late_moves_slope: i32 = 16 => margin(1, 64).needs(&["pruning.late_moves"]);
         /// Skip quiet moves with a very bad history near the leaves.
         history: bool = false => technique(COMMON).needs(HISTORIES);
         /// How bad, per ply of depth.
         history_margin: i32 = 2500 => margin(0, 16000).needs(&["pruning.history"]);
+        /// Greatest depth for that.
+        history_depth: i32 = 4 => margin(1, 16).needs(&["pruning.history"]);
         /// Skip captures and checks that lose material by SEE.
         see_captures: bool = false => technique(STOCKFISH);
         /// How much they may lose per ply of depth.
@@ -194,6 +230,8 @@ knobs! {
         see_quiets: bool = false => technique(COMMON);
         /// How much they may lose, times the square of the depth.
         see_quiets_margin: i32 = 25 => margin(0, 500).needs(&["pruning.see_quiets"]);
+        /// Greatest depth at which SEE skips a move.
+        see_depth: i32 = 10 => margin(1, 32).needs(&["pruning.see_captures", "pruning.see_quiets"]);
     }
 
     null_move {
@@ -205,8 +243,20 @@ knobs! {
         by_evaluation: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
         /// R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
         reduction: NullReduction = NullReduction::Stepped => technique(ROMSTAD).needs(NULL_MOVE);
+        /// The scaled R at depth zero, in twelfths of a ply.
+        scaled_base: i32 = 36 => margin(0, 96).needs(SCALED);
+        /// What it grows by with each ply of depth, in twelfths.
+        scaled_slope: i32 = 4 => margin(0, 12).needs(SCALED);
+        /// The lead over beta that adds a ply to it, up to three.
+        scaled_lead: i32 = 200 => margin(20, 1000).needs(SCALED);
+        /// The lead over beta that makes the dynamic R four.
+        huge_lead: i32 = 200 => margin(0, 2000).needs(DYNAMIC);
+        /// The lead that makes it five.
+        extreme_lead: i32 = 600 => margin(0, 4000).needs(DYNAMIC);
         /// Confirm deep cutoffs by a search without null moves, against zugzwang.
         verification: bool = false => technique(COMMON).needs(NULL_MOVE);
+        /// Least depth for that.
+        verification_depth: i32 = 12 => margin(1, 32).needs(&["null_move.verification"]);
         /// Just after a reduction, fail low at once when passing shows a threat, so that the move is searched again.
         threat_return: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
         /// How far below beta the pass must fall to show a threat.
@@ -224,22 +274,46 @@ knobs! {
         base: i32 = 80 => margin(0, 300).needs(LOGARITHMIC);
         /// Its factor on ln(depth) times ln(moves), in hundredths.
         slope: i32 = 42 => margin(0, 150).needs(LOGARITHMIC);
-        /// Reduce captures and checks too, by a ply less.
+        /// What the rule adds when the evaluation is not improving, in hundredths of a ply.
+        not_improving: i32 = 75 => margin(0, 300).needs(LOGARITHMIC);
+        /// What it takes off on the principal variation, in hundredths.
+        on_pv: i32 = 50 => margin(0, 300).needs(LOGARITHMIC);
+        /// What it takes off at a node that is on it or has been, in hundredths.
+        once_on_pv: i32 = 50 => margin(0, 300).needs(LOGARITHMIC);
+        /// Reduce captures and checks too, but less.
         forcing_moves: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// By how much less, in hundredths of a ply.
+        forcing_relief: i32 = 100 => margin(0, 300).needs(&["reductions.forcing_moves"]);
         /// Reduce more at nodes that are expected to cut off.
         cut_nodes: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// By how much, in hundredths of a ply.
+        cut_node_extra: i32 = 150 => margin(0, 400).needs(&["reductions.cut_nodes"]);
         /// Reduce moves with a good history less, and those with a bad one more.
         by_history: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// History that is worth one ply.
         history_per_ply: i32 = 8000 => margin(1000, 32000).needs(&["reductions.by_history"]);
         /// Reduce more when replies to the earlier moves have often cut off.
         by_refutations: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Often is more than this many times.
+        few_refutations: i32 = 2 => margin(0, 16).needs(&["reductions.by_refutations"]);
+        /// By how much more, in hundredths of a ply.
+        refutation_extra: i32 = 75 => margin(0, 300).needs(&["reductions.by_refutations"]);
         /// Reduce quiet moves more when the table's move is a capture.
         by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// By how much, in hundredths of a ply.
+        table_move_extra: i32 = 90 => margin(0, 300).needs(&["reductions.by_table_move"]);
         /// Give back or take a ply after a reduced move, once the evaluation shows how good it was.
         hindsight: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// The reduction from which a move that gains gets a ply back.
+        hindsight_plies: i32 = 3 => margin(1, 8).needs(&["reductions.hindsight"]);
+        /// The loss from which a reduced move gives up another.
+        hindsight_loss: i32 = 90 => margin(0, 500).needs(&["reductions.hindsight"]);
         /// Search again a ply deeper or shallower, by how well the reduced search went.
         adaptive_research: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// The lead over the best score that earns the ply.
+        deeper_lead: i32 = 50 => margin(0, 300).needs(&["reductions.adaptive_research"]);
+        /// The lead below which one is lost.
+        shallower_lead: i32 = 8 => margin(0, 100).needs(&["reductions.adaptive_research"]);
         /// Exemption 1: do not reduce a move that is extended.
         spare_extended: bool = false => technique(ROMSTAD).needs(SELECTIVE);
         /// Exemption 2: do not reduce when one of the last two moves was extended.
@@ -256,6 +330,8 @@ knobs! {
         nodes_per_cutoff: i32 = 1000 => margin(1, 100_000).needs(&["reductions.spare_history"]);
         /// Internal iterative reduction: search a ply less when the table has no move.
         internal_iterative: bool = false => technique(COMMON).needs(TABLE);
+        /// Least depth for that.
+        internal_iterative_depth: i32 = 4 => margin(2, 16).needs(&["reductions.internal_iterative"]);
     }
 
     extensions {
@@ -283,16 +359,26 @@ knobs! {
         singular_depth: i32 = 7 => margin(4, 32).needs(SINGULAR);
         /// How much worse the others must be, in sixteenths of a centipawn per ply of depth.
         singular_margin: i32 = 20 => margin(1, 160).needs(SINGULAR);
+        /// How much shallower than the node the table's result may be.
+        singular_slack: i32 = 3 => margin(0, 8).needs(SINGULAR);
         /// Below that depth, extend the table's move when it cut off although the evaluation is below alpha.
         shallow_singular: bool = false => technique(COMMON).needs(SINGULAR);
+        /// How far below.
+        shallow_shortfall: i32 = 25 => margin(0, 300).needs(&["extensions.shallow_singular"]);
         /// Extend by two plies when the others are worse still.
         double: bool = false => technique(COMMON).needs(SINGULAR);
         /// By how much more.
         double_margin: i32 = 20 => margin(0, 500).needs(&["extensions.double"]);
+        /// The most such extensions on one line.
+        most_doubles: i32 = 8 => margin(1, 16).needs(&["extensions.double"]);
         /// Cut off when that search shows that another move reaches beta too.
         multi_cut: bool = false => technique(COMMON).needs(SINGULAR);
-        /// Search the table's move a ply less when it is not singular and a cutoff is likely.
+        /// Search the table's move less deeply when it is not singular and a cutoff is likely.
         negative: bool = false => technique(COMMON).needs(SINGULAR);
+        /// By how many plies, when the table's score reaches beta.
+        negative_plies: i32 = 1 => margin(1, 3).needs(&["extensions.negative"]);
+        /// By how many, at other nodes that are expected to cut off.
+        negative_cut_node_plies: i32 = 1 => margin(0, 3).needs(&["extensions.negative"]);
     }
 
     signals {
@@ -331,9 +417,21 @@ knobs! {
     time {
         /// Finish iterations, and start none past a target. Off, each move takes an even share of the clock.
         management: bool = false => technique(COMMON);
+        /// The moves that the clock must last for, when the game does not say. A move's share is one of them.
+        horizon: i32 = 22 => margin(8, 60);
+        /// The part of the increment that joins that share, in hundredths.
+        increment_share: i32 = 75 => margin(0, 100);
+        /// No iteration starts past this much of the share, in sixtieths.
+        soft_limit: i32 = 40 => margin(10, 120).needs(MANAGEMENT);
+        /// The search stops at this much of the share, in hundredths.
+        hard_limit: i32 = 400 => margin(200, 1000).needs(MANAGEMENT);
         /// Spend less while the best move stays the same.
         stability: bool = false => technique(COMMON).needs(&["time.management"]);
+        /// How strongly, in hundredths.
+        stability_weight: i32 = 100 => margin(0, 300).needs(&["time.stability"]);
         /// Spend less when the best move took most of the nodes.
         node_share: bool = false => technique(COMMON).needs(&["time.management"]);
+        /// How strongly, in hundredths.
+        node_share_weight: i32 = 100 => margin(0, 300).needs(&["time.node_share"]);
     }
 }

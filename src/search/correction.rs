@@ -3,16 +3,17 @@
 use super::Depth;
 use super::ordering::{PieceTo, apply_bonus};
 use crate::chess::{Color, PieceKind, Position};
+use crate::knobs::EvaluationKnobs;
 use crate::platform::cpu;
 use crate::platform::memory::boxed_array;
 
 const BITS: u32 = 14;
 const LIMIT: i32 = 1024;
-/// For the pawns, White's other pieces, Black's, and the last two moves, in 128ths.
-const WEIGHTS: [i32; 4] = [12, 9, 9, 9];
+/// Positions are alike by their pawns, White's other pieces, Black's, or the last two moves.
+const KINDS: usize = 4;
 
 /// By kind of similarity, then hash, then side to move.
-pub struct Corrections(Box<[[[i16; 2]; 1 << BITS]; WEIGHTS.len()]>);
+pub struct Corrections(Box<[[[i16; 2]; 1 << BITS]; KINDS]>);
 
 impl Corrections {
     pub fn new() -> Self {
@@ -32,18 +33,20 @@ impl Corrections {
 
     /// Centipawns to add to the evaluation.
     #[inline(always)]
-    pub fn correction(&self, keys: CorrectionKeys) -> i32 {
+    pub fn correction(&self, knobs: &EvaluationKnobs, keys: CorrectionKeys) -> i32 {
+        let weights =
+            [knobs.correction_pawns, knobs.correction_pieces, knobs.correction_pieces, knobs.correction_moves];
         let mut total = 0;
         for (kind, &hash) in keys.hashes().iter().enumerate() {
-            total += WEIGHTS[kind] * i32::from(self.0[kind][hash][keys.side]);
+            total += weights[kind] * i32::from(self.0[kind][hash][keys.side]);
         }
         total / 128
     }
 
     /// Learns that a search ended `error` centipawns above the corrected evaluation.
     #[inline(always)]
-    pub fn learn(&mut self, keys: CorrectionKeys, depth: Depth, error: i32) {
-        let step = (error * depth.whole() / 8).clamp(-LIMIT / 4, LIMIT / 4);
+    pub fn learn(&mut self, knobs: &EvaluationKnobs, keys: CorrectionKeys, depth: Depth, error: i32) {
+        let step = (error * depth.whole() * knobs.correction_rate / 128).clamp(-LIMIT / 4, LIMIT / 4);
         for (kind, &hash) in keys.hashes().iter().enumerate() {
             apply_bonus(&mut self.0[kind][hash][keys.side], step, LIMIT);
         }
@@ -53,7 +56,7 @@ impl Corrections {
 /// What a position is known by, for each kind of similarity.
 #[derive(Clone, Copy)]
 pub struct CorrectionKeys {
-    hashes: [usize; WEIGHTS.len()],
+    hashes: [usize; KINDS],
     by_moves: bool,
     side: Color,
 }

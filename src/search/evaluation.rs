@@ -10,8 +10,6 @@ use crate::knobs::{Knobs, LateMoves, NullReduction, See};
 
 /// The share of a threatened loss that `hanging_term` scores, as a divisor.
 const HANGING_DIVISOR: i32 = 4;
-/// The fifty-move count, in plies, at which an evaluation would fade to nothing.
-const FADE_PLIES: i32 = 200;
 
 impl Knobs {
     /// Whether the main search evaluates a move's result before it searches the move.
@@ -80,10 +78,10 @@ impl<C: SearchConfig> Searcher<C> {
         let known = if knobs.corner_drive { corner_drive::score(position) } else { None };
         let mut centipawns = known.unwrap_or(raw.centipawns());
         if knobs.fifty_move_fading {
-            centipawns = centipawns * (FADE_PLIES - position.halfmove_clock().min(100)) / FADE_PLIES;
+            centipawns = centipawns * (1000 - knobs.fading_rate * position.halfmove_clock().min(100)) / 1000;
         }
         if knobs.correction_history {
-            centipawns += self.corrections.correction(self.correction_keys(position, ply));
+            centipawns += self.corrections.correction(knobs, self.correction_keys(position, ply));
         }
         Score::estimate(centipawns)
     }

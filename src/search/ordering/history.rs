@@ -5,8 +5,6 @@ use crate::knobs::OrderingKnobs;
 use crate::platform::memory::boxed_array;
 
 const LIMIT: i32 = 16_384;
-/// From this depth on, a cutoff earns no more history.
-const FULL_BONUS_DEPTH: i32 = 10;
 const PIECE_TO_COUNT: usize = 13 * 64;
 
 /// A move known by its piece and destination. The default stands for no move.
@@ -146,12 +144,12 @@ impl History {
         depth: i32,
     ) {
         let is_quiet = !position.is_noisy(mv);
-        let bonus = knobs.history_bonus * (2 * depth.min(FULL_BONUS_DEPTH) - 1) / 2;
+        let bonus = knobs.history_bonus * (2 * depth.min(knobs.history_depth) - 1) / 2;
         self.update(knobs, position, context, mv, bonus);
         for &failed in tried {
             // A capture's success says nothing against the quiet moves.
             if is_quiet || position.is_noisy(failed) {
-                self.update(knobs, position, context, failed, -bonus);
+                self.update(knobs, position, context, failed, -bonus * knobs.history_malus / 100);
             }
         }
         if is_quiet && knobs.countermoves {

@@ -145,7 +145,6 @@ impl MovePicker {
 
     #[inline(always)]
     fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
-        const SAFE_CHECK: i32 = 8000;
         let context = self.context;
         let checks = knobs.checks_early.then(|| position.checking_squares());
         self.moves.score(
@@ -153,7 +152,7 @@ impl MovePicker {
             |mv| {
                 let is_check = checks.is_some_and(|checks| checks[position.mover(mv).kind()].contains(mv.to()));
                 let is_safe_check = is_check && (context.is_unopposed(mv) || see::swap(position, mv, 0));
-                history.quiet(knobs, position, &context, mv) / 2 + SAFE_CHECK * i32::from(is_safe_check)
+                history.quiet(knobs, position, &context, mv) / 2 + knobs.check_bonus * i32::from(is_safe_check)
             },
         );
     }
@@ -170,7 +169,7 @@ fn noisy_score(knobs: &OrderingKnobs, position: &Position, history: &History, mv
     const CAPTURE: i32 = 4096;
     let promotion = mv.promotion().map_or(0, |piece| piece as i32);
     position.victim(mv).map_or(promotion, |victim| {
-        let record = history.capture(knobs, position, mv, victim) / 8;
+        let record = history.capture(knobs, position, mv, victim) * knobs.capture_history_weight / 128;
         CAPTURE + 10 * victim.value() - position.mover(mv).kind().value() + promotion + record
     })
 }

@@ -6,6 +6,7 @@ use crate::chess::movegen::Sink;
 use crate::chess::{MAX_MOVES, Move};
 
 const LANES: usize = 8;
+const MOST_SCORE: i32 = i16::MAX as i32 - 1;
 
 pub struct Queue {
     /// Moves in the low halves and their scores in the high ones, so that no two are equal and the largest is best.
@@ -33,11 +34,12 @@ impl Queue {
         self.entries.clear();
     }
 
-    /// Readies the moves that were put in. Scores must fit in 16 bits.
+    /// Readies the moves that were put in. Scores count only as far as 16 bits reach.
     #[inline(always)]
     pub fn score(&mut self, score: impl Fn(Move) -> i32) {
         for entry in &mut self.entries {
-            *entry |= score(Move::from_present_bits(*entry as u16)) << 16;
+            let score = score(Move::from_present_bits(*entry as u16));
+            *entry |= score.clamp(-MOST_SCORE, MOST_SCORE) << 16;
         }
         self.last = i32::MAX;
         self.left = self.entries.len();

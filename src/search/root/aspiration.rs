@@ -3,8 +3,6 @@
 use super::lines::Root;
 use crate::search::{Bound, Depth, Score, SearchConfig, Searcher, Window};
 
-const MOST_FAIL_HIGH_REDUCTION: i32 = 3;
-
 impl<C: SearchConfig> Searcher<C> {
     /// Leaves the best line in `root.candidate`. A narrow window prunes more, and scores change slowly.
     pub(super) fn aspiration_search(&mut self, root: &mut Root, guess: Option<Score>) {
@@ -15,7 +13,7 @@ impl<C: SearchConfig> Searcher<C> {
         let mut window = guess.map_or(Window::FULL, |guess| Window { alpha: guess - width, beta: guess + width });
         let mut fail_highs = 0;
         loop {
-            let reduction = if knobs.fail_high_reduction { fail_highs.min(MOST_FAIL_HIGH_REDUCTION) } else { 0 };
+            let reduction = if knobs.fail_high_reduction { fail_highs.min(knobs.fail_high_plies) } else { 0 };
             let depth = Depth::plies((self.root_depth - reduction).max(1));
             let score = self.search_root::<true>(root, window, depth);
             let bound = window.bound_of(score);
@@ -23,7 +21,7 @@ impl<C: SearchConfig> Searcher<C> {
                 return;
             }
             self.announce_bound(root, score, bound);
-            width *= 2;
+            width = (width * knobs.aspiration_growth / 100).max(width + 1);
             if bound == Bound::Upper {
                 window.alpha = (score - width).max(Window::FULL.alpha);
                 fail_highs = 0;

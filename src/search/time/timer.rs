@@ -10,10 +10,9 @@ use crate::knobs::TimeKnobs;
 
 /// A fraction of a millisecond at any speed that the search runs at.
 const NODES_PER_POLL: u64 = 512;
-/// Moves that the clock must last for, when the game does not say.
-const HORIZON: u32 = 22;
 /// The target's factor by how many iterations the best move has lasted.
 const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
+const LEAST_FACTOR: f64 = 0.1;
 
 /// What the threads of one search share, beside the table.
 #[derive(Default)]
@@ -177,16 +176,23 @@ impl Timer {
     pub fn allows_iteration(&self, confidence: Confidence, knobs: &TimeKnobs) -> bool {
         let mut factor = if confidence.is_only_move { 0.05 } else { 1.0 };
         if knobs.stability {
-            factor *= STABILITY_FACTORS[confidence.stable_iterations.min(STABILITY_FACTORS.len() - 1)];
+            let stable_iterations = confidence.stable_iterations.min(STABILITY_FACTORS.len() - 1);
+            factor *= weighted(STABILITY_FACTORS[stable_iterations], knobs.stability_weight);
         }
         if knobs.node_share {
-            factor *= 1.5 * (1.5 - confidence.node_share);
+            factor *= weighted(1.5 * (1.5 - confidence.node_share), knobs.node_share_weight);
         }
         let nodes = self.total_nodes();
         let seconds = || self.charged(nodes).as_secs_f64();
         let in_time = self.target.is_none_or(|target| seconds() < target.as_secs_f64() * factor);
         nodes < self.effort && (self.control.is_pondering() || (in_time && nodes < self.soft_node_limit))
     }
+}
+
+/// Stretches a factor's distance from 1.
+fn weighted(factor: f64, hundredths: i32) -> f64 {
+    let stretched = factor + (factor - 1.0) * f64::from(hundredths - 100) / 100.0;
+    stretched.max(LEAST_FACTOR)
 }
 
 /// The time for one move: the soft limit, and the hard one.
@@ -198,14 +204,17 @@ struct Allotment {
 
 fn allot(clock: Clock, overhead: Duration, knobs: &TimeKnobs) -> Allotment {
     let available = clock.remaining.saturating_sub(overhead);
-    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(HORIZON, |moves| moves.min(2 * HORIZON));
-    let share = (available / moves).saturating_add(clock.increment / 4 * 3);
+    let horizon = knobs.horizon as u32;
+    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(horizon, |moves| moves.min(2 * horizon));
+    let share = (available / moves).saturating_add(clock.increment / 100 * knobs.increment_share as u32);
     let most = available / 4 * 3;
     if !knobs.management {
         return Allotment { target: share.min(most), deadline: share.min(most) };
     }
     // An iteration that starts before the target runs well past it.
-    Allotment { target: (share / 3 * 2).min(most), deadline: share.saturating_mul(4).min(most) }
+    let target = (share / 60).saturating_mul(knobs.soft_limit as u32);
+    let deadline = (share / 100).saturating_mul(knobs.hard_limit as u32);
+    Allotment { target: target.min(most), deadline: deadline.min(most) }
 }
 
 #[cfg(test)]
@@ -216,7 +225,7 @@ mod tests {
     fn the_overhead_is_never_allotted() {
         let ms = Duration::from_millis;
         for management in [false, true] {
-            let knobs = TimeKnobs { management, stability: true, node_share: true };
+            let knobs = TimeKnobs { management, ..crate::knobs::Knobs::BASE.time };
             for (remaining, increment, moves_to_go) in
                 [(0, 0, None), (90, 60_000, None), (1000, 0, Some(1)), (150, 10, Some(0))]
             {

@@ -4,10 +4,6 @@ use super::node::{Candidate, Node};
 use crate::search::ordering::MovePicker;
 use crate::search::{SearchConfig, Searcher, see};
 
-const FUTILITY_DEPTH: i32 = 8;
-const HISTORY_DEPTH: i32 = 4;
-const SEE_DEPTH: i32 = 10;
-
 impl<C: SearchConfig> Searcher<C> {
     /// Nothing is skipped until some move has avoided mate, so a mate is never claimed falsely. Nor is
     /// anything once a mate is known: against that, every move looks futile, and no shorter one would be found.
@@ -48,7 +44,7 @@ impl<C: SearchConfig> Searcher<C> {
         if !knobs.late_moves || node.position.non_pawn_pieces(node.position.side()).is_empty() {
             return false;
         }
-        let count = knobs.late_moves_base + node.depth.whole().pow(2);
+        let count = knobs.late_moves_base + knobs.late_moves_slope * node.depth.whole().pow(2) / 16;
         node.move_count >= if knobs.improving && !node.improving { count / 2 } else { count }
     }
 
@@ -62,7 +58,7 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     fn is_futile(&self, node: &mut Node, depth: i32) -> bool {
         let knobs = &self.knobs().pruning;
-        if !knobs.futility || depth > FUTILITY_DEPTH || node.position.in_check() {
+        if !knobs.futility || depth > knobs.futility_depth || node.position.in_check() {
             return false;
         }
         let bound = node.evaluation + knobs.futility_base + knobs.futility_margin * depth;
@@ -78,7 +74,7 @@ impl<C: SearchConfig> Searcher<C> {
     fn has_bad_history(&self, node: &Node, candidate: Candidate) -> bool {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
-        knobs.history && depth <= HISTORY_DEPTH && candidate.history < -knobs.history_margin * depth
+        knobs.history && depth <= knobs.history_depth && candidate.history < -knobs.history_margin * depth
     }
 
     /// A sacrifice needs depth to pay off.
@@ -87,7 +83,7 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
         knobs.see_captures
-            && depth <= SEE_DEPTH
+            && depth <= knobs.see_depth
             && !see::swap(node.position, candidate.mv, -knobs.see_captures_margin * depth)
             && !self.may_force_stalemate(node, candidate.mv)
     }
@@ -98,7 +94,7 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().pruning;
         knobs.see_quiets
             && !node.context.is_unopposed(candidate.mv)
-            && depth <= SEE_DEPTH
+            && depth <= knobs.see_depth
             && !see::swap(node.position, candidate.mv, -knobs.see_quiets_margin * depth * depth)
     }
 }

@@ -4,10 +4,6 @@ use super::node::Node;
 use crate::search::ordering::MovePicker;
 use crate::search::{Bound, Depth, Score, SearchConfig, Searcher, Window, see};
 
-const RAZORING_DEPTH: i32 = 4;
-const PROBCUT_DEPTH: i32 = 5;
-const PROBCUT_REDUCTION: Depth = Depth::plies(4);
-
 impl<C: SearchConfig> Searcher<C> {
     /// These all guess from the evaluation, which says nothing in check or about mates, and is not good
     /// enough for the principal variation.
@@ -63,7 +59,7 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
         if !knobs.razoring
-            || depth > RAZORING_DEPTH
+            || depth > knobs.razoring_depth
             || node.estimate + knobs.razoring_margin * depth > node.window.alpha
         {
             return None;
@@ -75,11 +71,11 @@ impl<C: SearchConfig> Searcher<C> {
     /// A capture that is well above beta in a shallow search would very likely reach beta in a deep one.
     #[inline(always)]
     pub(in crate::search) fn probcut(&mut self, node: &mut Node) -> Option<Score> {
-        if !self.knobs().pruning.probcut || node.depth.whole() < PROBCUT_DEPTH {
+        if !self.knobs().pruning.probcut || node.depth.whole() <= self.knobs().pruning.probcut_reduction {
             return None;
         }
         let Node { position, ply, .. } = *node;
-        let depth = node.depth - PROBCUT_REDUCTION;
+        let depth = node.depth - Depth::plies(self.knobs().pruning.probcut_reduction);
         let window = Window::reaching(node.window.beta + self.knobs().pruning.probcut_margin);
         if node.entry.is_some_and(|entry| entry.depth > depth && entry.score < window.beta) {
             return None;

@@ -4,13 +4,6 @@ use super::node::Node;
 use crate::knobs::NullReduction;
 use crate::search::{Depth, Ply, Score, SearchConfig, Searcher, Window};
 
-const VERIFICATION_DEPTH: i32 = 12;
-/// The lead over beta that earns the scaled reduction one more ply.
-const SCALED_LEAD: i32 = 200;
-/// The leads over beta that earn a dynamic reduction of four and five plies.
-const HUGE_LEAD: i32 = 200;
-const EXTREME_LEAD: i32 = 600;
-
 impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     pub(in crate::search) fn null_move(&mut self, node: &Node) -> Option<Score> {
@@ -50,9 +43,14 @@ impl<C: SearchConfig> Searcher<C> {
     pub(in crate::search) fn null_reduction(&self, node: &Node) -> i32 {
         let depth = node.depth.whole();
         let lead = node.estimate - node.window.beta;
-        match self.knobs().null_move.reduction {
+        let knobs = &self.knobs().null_move;
+        match knobs.reduction {
             NullReduction::Stepped => 2 + i32::from(depth >= 6),
-            NullReduction::Scaled => 3 + depth / 3 + (lead / SCALED_LEAD).clamp(0, 3),
+            NullReduction::Scaled => {
+                let for_depth = (knobs.scaled_base + knobs.scaled_slope * depth) / 12;
+                let for_lead = (lead / knobs.scaled_lead).clamp(0, 3);
+                for_depth + for_lead
+            }
             NullReduction::Dynamic => self.dynamic_reduction(node, lead),
         }
     }
@@ -68,7 +66,8 @@ impl<C: SearchConfig> Searcher<C> {
         if dangers > 0 || !self.is_calm(node) || self.stack.recently_extended(node.ply) {
             return 3 - dangers;
         }
-        3 + i32::from(lead >= HUGE_LEAD) + i32::from(lead >= EXTREME_LEAD)
+        let leads = &self.knobs().null_move;
+        3 + i32::from(lead >= leads.huge_lead) + i32::from(lead >= leads.extreme_lead)
     }
 
     /// If passing loses much just after a reduced move, that move carried a threat. Failing low here
@@ -86,7 +85,7 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     fn verifies(&mut self, node: &Node, depth: Depth) -> bool {
         if !self.knobs().null_move.verification
-            || node.depth.whole() < VERIFICATION_DEPTH
+            || node.depth.whole() < self.knobs().null_move.verification_depth
             || self.first_null_ply > Ply::ROOT
         {
             return true;

@@ -5,15 +5,6 @@ use crate::chess::{Move, Position};
 use crate::knobs::LateMoves;
 use crate::search::{Depth, Score, SearchConfig, Searcher};
 
-const INTERNAL_ITERATIVE_DEPTH: i32 = 4;
-const FEW_REFUTATIONS: u32 = 2;
-/// A reduced search that beats the best score by this much is repeated a ply deeper; by less than
-/// `SHALLOWER_LEAD`, a ply shallower.
-const DEEPER_LEAD: i32 = 50;
-const SHALLOWER_LEAD: i32 = 8;
-/// In hindsight, this was too much for a move that gains; and a move that loses this much deserves less still.
-const DEEP_REDUCTION: Depth = Depth::plies(3);
-const CLEAR_LOSS: i32 = 90;
 /// The shortfall against alpha that costs a move a quarter of a ply.
 const SHORTFALL_PER_QUARTER: i32 = 40;
 const MOST_SELECTIVE_REDUCTION: Depth = Depth::plies(4);
@@ -76,14 +67,17 @@ impl<C: SearchConfig> Searcher<C> {
 
     #[inline(always)]
     fn logarithmic<const PV: bool>(&self, node: &Node, candidate: Candidate, is_forcing: bool) -> Depth {
-        let knobs = self.knobs();
+        let knobs = &self.knobs().reductions;
+        let is_often_refuted = self.stack[node.ply.next()].cutoffs > knobs.few_refutations as u32;
+        let follows_noisy_table_move = candidate.is_quiet && node.has_noisy_table_move();
         let hundredths = self.base_reduction(node, candidate)
-            + 75 * i32::from(knobs.pruning.improving && !node.improving)
-            + 150 * i32::from(knobs.reductions.cut_nodes && node.expects_cutoff)
-            + 75 * i32::from(knobs.reductions.by_refutations && self.stack[node.ply.next()].cutoffs > FEW_REFUTATIONS)
-            + 90 * i32::from(knobs.reductions.by_table_move && candidate.is_quiet && node.has_noisy_table_move())
-            - 50 * (i32::from(PV) + i32::from(node.was_pv))
-            - 100 * i32::from(is_forcing);
+            + knobs.not_improving * i32::from(self.knobs().pruning.improving && !node.improving)
+            + knobs.cut_node_extra * i32::from(knobs.cut_nodes && node.expects_cutoff)
+            + knobs.refutation_extra * i32::from(knobs.by_refutations && is_often_refuted)
+            + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)
+            - knobs.on_pv * i32::from(PV)
+            - knobs.once_on_pv * i32::from(node.was_pv)
+            - knobs.forcing_relief * i32::from(is_forcing);
         Depth::plies(hundredths.max(0) / 100)
     }
 
@@ -130,25 +124,27 @@ impl<C: SearchConfig> Searcher<C> {
     /// What to add to the depth of the second search, given the reduced one's score.
     #[inline(always)]
     pub(in crate::search) fn research_adjustment(&self, node: &Node, score: Score) -> Depth {
-        if !self.knobs().reductions.adaptive_research {
+        let knobs = &self.knobs().reductions;
+        if !knobs.adaptive_research {
             return Depth::ZERO;
         }
         let lead = score - node.best;
-        let goes_deeper = lead > DEEPER_LEAD + 2 * node.depth.whole() && self.may_extend(node);
-        let goes_shallower = lead < SHALLOWER_LEAD;
+        let goes_deeper = lead > knobs.deeper_lead + 2 * node.depth.whole() && self.may_extend(node);
+        let goes_shallower = lead < knobs.shallower_lead;
         Depth::plies(i32::from(goes_deeper) - i32::from(goes_shallower))
     }
 
     /// What to add to the depth after a reduced move, now that the evaluation shows what the move did.
     #[inline(always)]
     pub(in crate::search) fn hindsight(&self, node: &Node) -> Depth {
-        if !self.knobs().reductions.hindsight || node.excluded.is_some() || node.position.in_check() {
+        let knobs = &self.knobs().reductions;
+        if !knobs.hindsight || node.excluded.is_some() || node.position.in_check() {
             return Depth::ZERO;
         }
         let last = self.stack.before(node.ply, 1);
         match last.evaluation.map(|before| -node.evaluation - before) {
-            Some(gain) if gain > 0 && last.reduction >= DEEP_REDUCTION => Depth::ONE,
-            Some(gain) if gain < -CLEAR_LOSS && last.reduction > Depth::ZERO => Depth::plies(-1),
+            Some(gain) if gain > 0 && last.reduction >= Depth::plies(knobs.hindsight_plies) => Depth::ONE,
+            Some(gain) if gain < -knobs.hindsight_loss && last.reduction > Depth::ZERO => Depth::plies(-1),
             _ => Depth::ZERO,
         }
     }
@@ -159,7 +155,7 @@ impl<C: SearchConfig> Searcher<C> {
         let applies = self.knobs().reductions.internal_iterative
             && self.knobs().table.enabled
             && (PV || node.expects_cutoff)
-            && node.depth.whole() >= INTERNAL_ITERATIVE_DEPTH
+            && node.depth.whole() >= self.knobs().reductions.internal_iterative_depth
             && node.table_move().is_none()
             && node.excluded.is_none();
         if applies { Depth::ONE } else { Depth::ZERO }

@@ -7,12 +7,6 @@ use crate::chess::Move;
 use crate::search::table::Entry;
 use crate::search::{Bound, Depth, Score, SearchConfig, Searcher, Window};
 
-/// How much shallower than the node the table's result may be.
-const ENTRY_SLACK: Depth = Depth::plies(3);
-/// How far below alpha the evaluation must be for a move that cut off to look singular.
-const SHALLOW_SHORTFALL: i32 = 25;
-const MOST_DOUBLE_EXTENSIONS: u8 = 8;
-
 impl<C: SearchConfig> Searcher<C> {
     /// The extension that the table's move earns, or the node's score if other moves cut off as well.
     #[inline(always)]
@@ -26,10 +20,11 @@ impl<C: SearchConfig> Searcher<C> {
             return Continue(Depth::ZERO);
         }
         if node.depth.whole() < knobs.singular_depth {
-            let is_extended = knobs.shallow_singular && looks_singular(node);
+            let is_extended = knobs.shallow_singular && looks_singular(node, knobs.shallow_shortfall);
             return Continue(if is_extended { Depth::ONE } else { Depth::ZERO });
         }
-        let Some(entry) = node.entry.filter(|entry| vouches_for_move(entry, node.depth)) else {
+        let least_depth = node.depth - Depth::plies(knobs.singular_slack);
+        let Some(entry) = node.entry.filter(|entry| vouches_for_move(entry, least_depth)) else {
             return Continue(Depth::ZERO);
         };
 
@@ -43,30 +38,30 @@ impl<C: SearchConfig> Searcher<C> {
             Break(Score::DRAW)
         } else if others < singular_beta {
             let may_double =
-                knobs.double && !PV && self.stack.before(node.ply, 1).double_extensions < MOST_DOUBLE_EXTENSIONS;
+                knobs.double && !PV && self.stack.before(node.ply, 1).double_extensions < knobs.most_doubles as u8;
             Continue(Depth::plies(1 + i32::from(may_double && others < singular_beta - knobs.double_margin)))
         } else if knobs.multi_cut && !PV && others >= node.window.beta && !others.is_decisive() {
             Break(others)
-        } else if knobs.negative && (entry.score >= node.window.beta || node.expects_cutoff) {
-            Continue(Depth::plies(-1))
+        } else if knobs.negative && entry.score >= node.window.beta {
+            Continue(Depth::plies(-knobs.negative_plies))
+        } else if knobs.negative && node.expects_cutoff {
+            Continue(Depth::plies(-knobs.negative_cut_node_plies))
         } else {
             Continue(Depth::ZERO)
         }
     }
 }
 
-/// Whether the entry shows that its move is good, by a search nearly as deep as this one.
+/// Whether the entry shows that its move is good, by a search that was deep enough.
 #[inline(always)]
-fn vouches_for_move(entry: &Entry, depth: Depth) -> bool {
-    matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
-        && !entry.score.is_decisive()
-        && entry.depth >= depth - ENTRY_SLACK
+fn vouches_for_move(entry: &Entry, least_depth: Depth) -> bool {
+    matches!(entry.bound, Some(Bound::Lower | Bound::Exact)) && !entry.score.is_decisive() && entry.depth >= least_depth
 }
 
 /// A move that cut off from a position that looks this poor is likely the only one to.
 #[inline(always)]
-fn looks_singular(node: &Node) -> bool {
+fn looks_singular(node: &Node, shortfall: i32) -> bool {
     !node.position.in_check()
-        && node.evaluation + SHALLOW_SHORTFALL <= node.window.alpha
+        && node.evaluation + shortfall <= node.window.alpha
         && node.entry.is_some_and(|entry| entry.bound == Some(Bound::Lower))
 }

@@ -44,7 +44,7 @@ impl<C: SearchConfig> Searcher<C> {
         let is_quiet = !node.position.in_check() && node.best_move.is_none_or(|mv| !node.position.is_noisy(mv));
         if is_quiet && node.excluded.is_none() && bound.settles(node.best, node.evaluation) {
             let keys = self.correction_keys(node.position, node.ply);
-            self.corrections.learn(keys, node.depth, node.best - node.evaluation);
+            self.corrections.learn(&self.config.knobs().evaluation, keys, node.depth, node.best - node.evaluation);
         }
     }
 
