@@ -73,8 +73,6 @@ knobs! {
         fifty_move_fading: bool = false => technique(COMMON);
         /// What it loses with each ply of that count, in thousandths.
         fading_rate: i32 = 5 => margin(0, 10).needs(&["evaluation.fifty_move_fading"]);
-        /// Believe the evaluation less as pieces leave the board.
-        material_scaling: bool = false => technique(COMMON);
         /// With bishop and knight against a bare king, score only how near it is to a mating corner.
         corner_drive: bool = false => technique(COMMON);
     }
@@ -127,8 +125,6 @@ knobs! {
         aspiration_depth: i32 = 4 => margin(2, 32).needs(&["search.aspiration"]);
         /// The window's width after a failure, in hundredths of the last.
         aspiration_growth: i32 = 200 => margin(110, 400).needs(&["search.aspiration"]);
-        /// After a fail low, bring beta down too.
-        aspiration_narrowing: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// Search one ply less after each fail high at the root.
         fail_high_reduction: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// The most plies that it takes off.
@@ -137,8 +133,6 @@ knobs! {
         mate_distance: bool = false => technique(COMMON);
         /// Score at least a draw when one move would repeat a position in the tree.
         upcoming_repetition: bool = false => technique(COMMON);
-        /// Pull a score that is above beta toward it, the more the shallower the search.
-        damping: bool = false => technique(COMMON);
     }
 
     table {
@@ -161,14 +155,6 @@ knobs! {
         threat_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
         /// The same, given the moves one and two plies before.
         continuation_history: bool = false => technique(COMMON);
-        /// And given the move four plies before.
-        distant_continuation: bool = false => technique(COMMON).needs(&["ordering.continuation_history"]);
-        /// The same, given where the pawns stand.
-        pawn_history: bool = false => technique(COMMON);
-        /// Try early a move away from a lesser piece's attack, and late a move into one.
-        lesser_attackers: bool = false => technique(COMMON);
-        /// What that counts for, beside half a move's history.
-        lesser_attacker_bonus: i32 = 6000 => margin(0, 16_000).needs(&["ordering.lesser_attackers"]);
         /// Order captures of equal victims by how they have fared.
         capture_history: bool = false => technique(COMMON);
         /// What that history counts for beside ten times the victim, in 128ths.
@@ -179,30 +165,12 @@ knobs! {
         check_bonus: i32 = 8000 => margin(0, 16_000).needs(&["ordering.checks_early"]);
         /// Try losing captures and underpromotions after the quiet moves.
         losing_captures_last: bool = false => technique(COMMON);
-        /// A capture with a good history may lose more before it is put off.
-        losing_by_history: bool = false => technique(COMMON).needs(&["ordering.losing_captures_last"]);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
         history_bonus: i32 = 200 => margin(1, 1000).needs(HISTORIES);
         /// History lost per ply of depth by each move tried before it, in hundredths of that.
         history_malus: i32 = 100 => margin(0, 150).needs(HISTORIES);
         /// The depth from which both stop growing.
         history_depth: i32 = 10 => margin(1, 10).needs(HISTORIES);
-        /// Reward the best move of a node that does not cut off, too.
-        learn_from_exact: bool = false => technique(COMMON).needs(HISTORIES);
-        /// Reward a quiet move when every reply to it fails low.
-        learn_from_fail_low: bool = false => technique(COMMON).needs(HISTORIES);
-        /// Its bonus, in hundredths of a cutoff's.
-        fail_low_bonus: i32 = 50 => margin(0, 150).needs(&["ordering.learn_from_fail_low"]);
-        /// Reward or punish a quiet move by how it changes the evaluation.
-        learn_from_evaluation: bool = false => technique(COMMON).needs(&["ordering.history"]);
-        /// The bonus for each centipawn.
-        evaluation_bonus: i32 = 12 => margin(0, 64).needs(&["ordering.learn_from_evaluation"]);
-        /// Reward the table's quiet move when its stored score cuts off.
-        learn_from_table: bool = false => technique(COMMON).needs(HISTORIES);
-        /// Reward or punish a reduced move by how its second search went.
-        learn_from_research: bool = false => technique(COMMON).needs(&["ordering.continuation_history"]);
-        /// A cutoff from an evaluation below alpha counts a ply more.
-        surprise: bool = false => technique(COMMON).needs(HISTORIES);
     }
 
     pruning {
@@ -214,12 +182,6 @@ knobs! {
         reverse_futility_margin: i32 = 70 => margin(0, 500).needs(&["pruning.reverse_futility"]);
         /// Greatest depth for that.
         reverse_futility_depth: i32 = 7 => margin(1, 32).needs(&["pruning.reverse_futility"]);
-        /// Return a score halfway from beta instead.
-        reverse_futility_damping: bool = false => technique(COMMON).needs(&["pruning.reverse_futility"]);
-        /// Widen its margin by a large correction, which shows that the evaluation is unsure.
-        reverse_futility_by_correction: bool = false => technique(COMMON).needs(&["pruning.reverse_futility"]);
-        /// Narrow it when the opponent's last move lost ground.
-        opponent_worsening: bool = false => technique(COMMON).needs(&["pruning.reverse_futility"]);
         /// Return an evaluation that reaches beta when there is no sign of danger.
         static_null_move: bool = false => technique(ROMSTAD);
         /// Greatest depth at which reaching beta is enough.
@@ -238,10 +200,6 @@ knobs! {
         probcut_margin: i32 = 200 => margin(1, 1000).needs(&["pruning.probcut"]);
         /// How many plies shallower that search is. It is tried only where that leaves a ply.
         probcut_reduction: i32 = 4 => margin(2, 12).needs(&["pruning.probcut"]);
-        /// Cut off when the table has such a score already, from a slightly shallower search.
-        table_probcut: bool = false => technique(COMMON).needs(TABLE);
-        /// How far above beta it must be.
-        table_probcut_margin: i32 = 250 => margin(1, 1000).needs(&["pruning.table_probcut"]);
         /// Skip quiet moves that give no check when the evaluation is well below alpha.
         futility: bool = false => technique(COMMON);
         /// How far below, at least.
@@ -252,14 +210,6 @@ knobs! {
         futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
         /// Once a quiet move would be futile, skip all the rest unseen, checks too.
         futility_ends_quiets: bool = false => technique(COMMON).needs(&["pruning.futility"]);
-        /// Skip captures that would leave the evaluation well below alpha.
-        capture_futility: bool = false => technique(COMMON);
-        /// How far below, for each ply of depth and one more.
-        capture_futility_margin: i32 = 130 => margin(0, 500).needs(&["pruning.capture_futility"]);
-        /// Skip losing captures when the evaluation is well below alpha.
-        losing_capture_futility: bool = false => technique(COMMON);
-        /// How far below, per ply of depth.
-        losing_capture_margin: i32 = 90 => margin(0, 500).needs(&["pruning.losing_capture_futility"]);
         /// Skip the remaining quiet moves after a count that grows with the square of the depth.
         late_moves: bool = false => technique(COMMON);
         /// That count at depth zero.
@@ -291,10 +241,6 @@ knobs! {
         depth: i32 = 3 => margin(1, 16).needs(NULL_MOVE);
         /// Pass only when the evaluation reaches beta.
         by_evaluation: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
-        /// Pass only at nodes that are expected to cut off.
-        cut_nodes_only: bool = false => technique(COMMON).needs(NULL_MOVE);
-        /// How far above beta the evaluation must be at depth zero. Each ply takes a twelfth off that.
-        least_lead: i32 = 0 => margin(0, 500).needs(&["null_move.by_evaluation"]);
         /// R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
         reduction: NullReduction = NullReduction::Stepped => technique(ROMSTAD).needs(NULL_MOVE);
         /// The scaled R at depth zero, in twelfths of a ply.
@@ -356,20 +302,6 @@ knobs! {
         by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.
         table_move_extra: i32 = 90 => margin(0, 300).needs(&["reductions.by_table_move"]);
-        /// Reduce less when the evaluation needed a large correction.
-        by_correction: bool = false => technique(COMMON).needs(LOGARITHMIC);
-        /// The correction that is worth one ply.
-        correction_per_ply: i32 = 100 => margin(20, 1000).needs(&["reductions.by_correction"]);
-        /// Reduce less when the table's entry is as deep as the node, and more when its score is no better than alpha.
-        by_table_entry: bool = false => technique(COMMON).needs(LOGARITHMIC);
-        /// By how much, in hundredths of a ply.
-        table_entry_change: i32 = 60 => margin(0, 300).needs(&["reductions.by_table_entry"]);
-        /// Reduce captures with a good history less, and those with a bad one more.
-        by_capture_history: bool = false => technique(COMMON).needs(&["reductions.forcing_moves"]);
-        /// Reduce by quarters of a ply.
-        fractional: bool = false => technique(COMMON).needs(LOGARITHMIC);
-        /// Search the remaining moves a ply less once one has raised alpha.
-        after_improvement: bool = false => technique(COMMON);
         /// Give back or take a ply after a reduced move, once the evaluation shows how good it was.
         hindsight: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// The reduction from which a move that gains gets a ply back.
@@ -439,10 +371,6 @@ knobs! {
         double_margin: i32 = 20 => margin(0, 500).needs(&["extensions.double"]);
         /// The most such extensions on one line.
         most_doubles: i32 = 8 => margin(1, 16).needs(&["extensions.double"]);
-        /// Extend a quiet move by three plies when the others are far worse.
-        triple: bool = false => technique(COMMON).needs(&["extensions.double"]);
-        /// By how much.
-        triple_margin: i32 = 80 => margin(0, 500).needs(&["extensions.triple"]);
         /// Cut off when that search shows that another move reaches beta too.
         multi_cut: bool = false => technique(COMMON).needs(SINGULAR);
         /// Search the table's move less deeply when it is not singular and a cutoff is likely.
@@ -505,7 +433,5 @@ knobs! {
         node_share: bool = false => technique(COMMON).needs(&["time.management"]);
         /// How strongly, in hundredths.
         node_share_weight: i32 = 100 => margin(0, 300).needs(&["time.node_share"]);
-        /// Spend more when the score has fallen since the iteration before, and less when it has risen.
-        falling_score: bool = false => technique(COMMON).needs(MANAGEMENT);
     }
 }

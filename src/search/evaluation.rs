@@ -4,7 +4,7 @@ use super::correction::CorrectionKeys;
 use super::stack::Evaluated;
 use super::table::Entry;
 use super::{Ply, Score, SearchConfig, Searcher};
-use crate::chess::{Color, Position};
+use crate::chess::Position;
 use crate::eval::{Evaluator, Signals, corner_drive};
 use crate::knobs::{Knobs, LateMoves, NullReduction, See};
 
@@ -77,10 +77,6 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().evaluation;
         let known = if knobs.corner_drive { corner_drive::score(position) } else { None };
         let mut centipawns = known.unwrap_or(raw.centipawns());
-        if knobs.material_scaling && known.is_none() {
-            let pieces = (position.non_pawn_pieces(Color::White) | position.non_pawn_pieces(Color::Black)).count();
-            centipawns = centipawns * (52 + pieces + position.heavy_pieces().count()) / 64;
-        }
         if knobs.fifty_move_fading {
             centipawns = centipawns * (1000 - knobs.fading_rate * position.halfmove_clock().min(100)) / 1000;
         }

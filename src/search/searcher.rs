@@ -9,7 +9,7 @@ use super::repetition::Repetitions;
 use super::stack::Stack;
 use super::table::{Entry, ThreadTable};
 use super::{Depth, Endings, Ply, Score, SearchConfig, Table, Timer, Window};
-use crate::chess::{Bitboard, Game, Move, PieceKind, Position};
+use crate::chess::{Bitboard, Game, Move, Position};
 use crate::eval::Evaluator;
 use crate::knobs::Knobs;
 
@@ -147,13 +147,7 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     pub(super) fn history_context(&self, position: &Position, ply: Ply) -> HistoryContext {
         let threats = if self.knobs().ordering.threat_history { position.threats() } else { Bitboard::FULL };
-        let pawns = (position.all(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as u16;
-        HistoryContext {
-            earlier: self.stack.last_moves(ply),
-            distant: self.stack.before(ply, 4).piece_to,
-            pawns,
-            threats,
-        }
+        HistoryContext { earlier: self.stack.last_moves(ply), threats }
     }
 
     #[inline(always)]

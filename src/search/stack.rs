@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use arrayvec::ArrayVec;
 
 use super::depth::MAX_PLY;
-use super::ordering::{HistoryContext, PieceTo};
+use super::ordering::PieceTo;
 use super::{Depth, Ply, Score};
 use crate::chess::{Move, PieceKind};
 use crate::eval::Signals;
@@ -22,8 +22,6 @@ pub struct Frame {
     pub mv: Option<Move>,
     pub victim: Option<PieceKind>,
     pub piece_to: PieceTo,
-    /// What that move's history depends on.
-    pub context: HistoryContext,
     /// Whether that move is extended.
     pub extended: bool,
     /// What it is being reduced by.
@@ -41,12 +39,6 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The move being searched, if it is neither a capture nor a promotion.
-    #[inline(always)]
-    pub fn quiet_move(&self) -> Option<Move> {
-        self.mv.filter(|mv| self.victim.is_none() && mv.promotion().is_none())
-    }
-
     #[inline(always)]
     pub fn add_killer(&mut self, mv: Move) {
         if self.killers[0] != Some(mv) {

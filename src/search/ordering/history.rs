@@ -1,12 +1,11 @@
 //! How moves have fared, which orders them and sizes their reductions.
 
-use crate::chess::{Bitboard, Color, Move, PieceKind, Position};
+use crate::chess::{Bitboard, Move, PieceKind, Position};
 use crate::knobs::OrderingKnobs;
 use crate::platform::memory::boxed_array;
 
 const LIMIT: i32 = 16_384;
 const PIECE_TO_COUNT: usize = 13 * 64;
-const PAWN_STRUCTURES: usize = 512;
 
 /// A move known by its piece and destination. The default stands for no move.
 #[derive(Clone, Copy, Default)]
@@ -29,10 +28,6 @@ impl PieceTo {
 pub struct HistoryContext {
     /// The moves one and two plies before.
     pub earlier: [PieceTo; 2],
-    /// The move four plies before.
-    pub distant: PieceTo,
-    /// A hash of where the pawns stand.
-    pub pawns: u16,
     /// What the opponent attacks; without `threat_history`, every square.
     pub threats: Bitboard,
 }
@@ -55,8 +50,6 @@ pub struct History {
     quiet: Box<[[[i16; 4]; 2]; 4096]>,
     /// By an earlier move, then this one.
     continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT]>,
-    /// By pawn structure, then move.
-    pawn: Box<[[i16; PIECE_TO_COUNT]; PAWN_STRUCTURES]>,
     /// By move, then victim.
     capture: Box<[[i16; 6]; PIECE_TO_COUNT]>,
     countermoves: Box<[Option<Move>; PIECE_TO_COUNT]>,
@@ -70,18 +63,11 @@ pub fn apply_bonus(value: &mut i16, bonus: i32, limit: i32) {
     *value += (bonus - i32::from(*value) * bonus.abs() / limit) as i16;
 }
 
-/// What a cutoff at this depth adds to a move's history.
-#[inline(always)]
-pub fn cutoff_bonus(knobs: &OrderingKnobs, depth: i32) -> i32 {
-    knobs.history_bonus * (2 * depth.min(knobs.history_depth) - 1) / 2
-}
-
 impl History {
     pub fn new() -> Self {
         Self {
             quiet: boxed_array([[0; 4]; 2]),
             continuation: boxed_array([0; PIECE_TO_COUNT]),
-            pawn: boxed_array([0; PIECE_TO_COUNT]),
             capture: boxed_array([0; 6]),
             countermoves: boxed_array(None),
             cutoffs: boxed_array(0),
@@ -94,9 +80,6 @@ impl History {
         self.countermoves.fill(None);
         if knobs.continuation_history {
             self.continuation.as_flattened_mut().fill(0);
-        }
-        if knobs.pawn_history {
-            self.pawn.as_flattened_mut().fill(0);
         }
     }
 
@@ -111,19 +94,6 @@ impl History {
             for earlier in context.earlier {
                 total += i32::from(self.continuation[earlier.index()][PieceTo::of(position, mv).index()]);
             }
-        }
-        total
-    }
-
-    /// The weaker signs, which order moves and do not size their reductions.
-    #[inline(always)]
-    pub fn hints(&self, knobs: &OrderingKnobs, context: &HistoryContext, piece_to: PieceTo) -> i32 {
-        let mut total = 0;
-        if knobs.distant_continuation {
-            total += i32::from(self.continuation[context.distant.index()][piece_to.index()]) / 2;
-        }
-        if knobs.pawn_history {
-            total += i32::from(self.pawn[usize::from(context.pawns) % PAWN_STRUCTURES][piece_to.index()]);
         }
         total
     }
@@ -143,51 +113,22 @@ impl History {
         mv: Move,
         bonus: i32,
     ) {
-        let piece_to = PieceTo::of(position, mv);
+        let piece_to = PieceTo::of(position, mv).index();
         if position.is_noisy(mv) {
             if knobs.capture_history
                 && let Some(victim) = position.victim(mv)
             {
-                apply_bonus(&mut self.capture[piece_to.index()][victim], bonus, LIMIT);
+                apply_bonus(&mut self.capture[piece_to][victim], bonus, LIMIT);
             }
             return;
         }
-        self.update_squares(knobs, position.side(), context, mv, bonus);
-        self.update_continuations(knobs, context, piece_to, bonus);
-    }
-
-    #[inline(always)]
-    pub fn update_squares(
-        &mut self,
-        knobs: &OrderingKnobs,
-        side: Color,
-        context: &HistoryContext,
-        mv: Move,
-        bonus: i32,
-    ) {
         if knobs.history {
-            apply_bonus(&mut self.quiet[mv.squares()][side][context.threat_index(mv)], bonus, LIMIT);
+            apply_bonus(&mut self.quiet[mv.squares()][position.side()][context.threat_index(mv)], bonus, LIMIT);
         }
-    }
-
-    #[inline(always)]
-    pub fn update_continuations(
-        &mut self,
-        knobs: &OrderingKnobs,
-        context: &HistoryContext,
-        piece_to: PieceTo,
-        bonus: i32,
-    ) {
         if knobs.continuation_history {
             for earlier in context.earlier {
-                apply_bonus(&mut self.continuation[earlier.index()][piece_to.index()], bonus, LIMIT);
+                apply_bonus(&mut self.continuation[earlier.index()][piece_to], bonus, LIMIT);
             }
-        }
-        if knobs.distant_continuation {
-            apply_bonus(&mut self.continuation[context.distant.index()][piece_to.index()], bonus / 2, LIMIT);
-        }
-        if knobs.pawn_history {
-            apply_bonus(&mut self.pawn[usize::from(context.pawns) % PAWN_STRUCTURES][piece_to.index()], bonus, LIMIT);
         }
     }
 
@@ -203,9 +144,9 @@ impl History {
         depth: i32,
     ) {
         let is_quiet = !position.is_noisy(mv);
-        let bonus = cutoff_bonus(knobs, depth);
+        let bonus = knobs.history_bonus * (2 * depth.min(knobs.history_depth) - 1) / 2;
         self.update(knobs, position, context, mv, bonus);
-        for &failed in tried.iter().filter(|&&tried| tried != mv) {
+        for &failed in tried {
             // A capture's success says nothing against the quiet moves.
             if is_quiet || position.is_noisy(failed) {
                 self.update(knobs, position, context, failed, -bonus * knobs.history_malus / 100);

@@ -3,8 +3,7 @@
 //! The stages are the tiers, so they cannot overlap: the table's move, captures, promotions, killers,
 //! the countermove, quiet moves by history, and then losing captures if they were put off.
 
-use super::danger::Danger;
-use super::history::{History, HistoryContext, PieceTo};
+use super::history::{History, HistoryContext};
 use super::queue::Queue;
 use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
 use crate::chess::{Move, MoveList, Position};
@@ -104,9 +103,7 @@ impl MovePicker {
                 }
                 Stage::Noisy => match (self.moves.pop(), self.wanted) {
                     (Some(mv), _) if Some(mv) == self.first => {}
-                    (Some(mv), Wanted::All)
-                        if knobs.losing_captures_last && self.is_losing(knobs, position, history, mv) =>
-                    {
+                    (Some(mv), Wanted::All) if knobs.losing_captures_last && self.is_losing(position, mv) => {
                         self.losing.push(mv)
                     }
                     (Some(mv), _) => return Some(mv),
@@ -150,25 +147,19 @@ impl MovePicker {
     fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
         let context = self.context;
         let checks = knobs.checks_early.then(|| position.checking_squares());
-        let danger = knobs.lesser_attackers.then(|| Danger::of(position));
         self.moves.score(
             #[inline(always)]
             |mv| {
                 let is_check = checks.is_some_and(|checks| checks[position.mover(mv).kind()].contains(mv.to()));
                 let is_safe_check = is_check && (context.is_unopposed(mv) || see::swap(position, mv, 0));
-                let relief = danger.as_ref().map_or(0, |danger| danger.relief(position.mover(mv).kind(), mv));
-                let record = history.quiet(knobs, position, &context, mv)
-                    + history.hints(knobs, &context, PieceTo::of(position, mv));
-                record / 2 + knobs.check_bonus * i32::from(is_safe_check) + knobs.lesser_attacker_bonus * relief
+                history.quiet(knobs, position, &context, mv) / 2 + knobs.check_bonus * i32::from(is_safe_check)
             },
         );
     }
 
     #[inline(always)]
-    fn is_losing(&self, knobs: &OrderingKnobs, position: &Position, history: &History, mv: Move) -> bool {
-        let victim = position.victim(mv).filter(|_| knobs.losing_by_history);
-        let allowance = victim.map_or(0, |victim| 30 + history.capture(knobs, position, mv, victim) / 64);
-        !self.context.is_unopposed(mv) && (mv.is_underpromotion() || !see::swap(position, mv, -allowance))
+    fn is_losing(&self, position: &Position, mv: Move) -> bool {
+        !self.context.is_unopposed(mv) && (mv.is_underpromotion() || !see::swap(position, mv, 0))
     }
 }
 

@@ -23,9 +23,6 @@ impl<C: SearchConfig> Searcher<C> {
             self.announce_bound(root, score, bound);
             width = (width * knobs.aspiration_growth / 100).max(width + 1);
             if bound == Bound::Upper {
-                if knobs.aspiration_narrowing {
-                    window.beta = window.alpha.midpoint(window.beta).max(window.alpha + 1);
-                }
                 window.alpha = (score - width).max(Window::FULL.alpha);
                 fail_highs = 0;
             } else {

@@ -27,10 +27,9 @@ impl<C: SearchConfig> Searcher<C> {
             }
             let is_stable = lines.first().map(|line| line.moves[0]) == root.finished.first().map(|line| line.moves[0]);
             stable_iterations = if is_stable { stable_iterations + 1 } else { 0 };
-            let fall = lines.first().zip(root.finished.first()).map_or(0, |(old, new)| old.score - new.score);
             lines = std::mem::take(&mut root.finished);
             let goes_on = |searcher: &Self, root: &Root| {
-                depth < last_depth && searcher.wants_iteration(root, &lines, stable_iterations, fall)
+                depth < last_depth && searcher.wants_iteration(root, &lines, stable_iterations)
             };
             if let Some(hunt) = &mut hunt
                 && let Some(best) = lines.first()
@@ -90,11 +89,11 @@ impl<C: SearchConfig> Searcher<C> {
         }
     }
 
-    fn wants_iteration(&self, root: &Root, lines: &[Line], stable_iterations: usize, fall: i32) -> bool {
+    fn wants_iteration(&self, root: &Root, lines: &[Line], stable_iterations: usize) -> bool {
         let best_index = lines.first().and_then(|line| root.index_of(line.moves[0]));
         let best_nodes = best_index.map_or(0, |index| root.moves[index].nodes);
         let node_share = best_nodes as f64 / self.nodes().max(1) as f64;
-        let confidence = Confidence { stable_iterations, node_share, fall, is_only_move: root.moves.len() == 1 };
+        let confidence = Confidence { stable_iterations, node_share, is_only_move: root.moves.len() == 1 };
         self.timer.allows_iteration(confidence, &self.knobs().time)
     }
 

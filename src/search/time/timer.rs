@@ -56,8 +56,6 @@ pub struct Confidence {
     pub stable_iterations: usize,
     /// The best move's share of the nodes.
     pub node_share: f64,
-    /// How far the score fell in the last iteration.
-    pub fall: i32,
     pub is_only_move: bool,
 }
 
@@ -183,9 +181,6 @@ impl Timer {
         }
         if knobs.node_share {
             factor *= weighted(1.5 * (1.5 - confidence.node_share), knobs.node_share_weight);
-        }
-        if knobs.falling_score {
-            factor *= 1.0 + f64::from(confidence.fall.clamp(-20, 60)) / 100.0;
         }
         let nodes = self.total_nodes();
         let seconds = || self.charged(nodes).as_secs_f64();

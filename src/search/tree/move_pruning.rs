@@ -23,9 +23,7 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().pruning;
         if !candidate.is_quiet {
             let is_known_to_be_safe = self.knobs().ordering.losing_captures_last && picker.is_before_quiets();
-            return self.is_futile_capture(node, candidate)
-                || (!is_known_to_be_safe
-                    && (self.is_futile_sacrifice(node, candidate) || self.loses_forcing_move(node, candidate)));
+            return !is_known_to_be_safe && self.loses_forcing_move(node, candidate);
         }
         if !(knobs.futility || knobs.history || knobs.see_quiets || knobs.see_captures) {
             return false;
@@ -69,33 +67,6 @@ impl<C: SearchConfig> Searcher<C> {
             node.best = node.best.max(bound);
         }
         is_futile
-    }
-
-    /// Even keeping the victim would not be enough.
-    #[inline(always)]
-    fn is_futile_capture(&self, node: &Node, candidate: Candidate) -> bool {
-        let knobs = &self.knobs().pruning;
-        if !knobs.capture_futility || node.position.in_check() || candidate.mv.promotion().is_some() {
-            return false;
-        }
-        let depth = self.expected_depth(node, candidate);
-        let victim = node.position.victim(candidate.mv).map_or(0, |victim| victim.value());
-        let bound = node.evaluation + victim + knobs.capture_futility_margin * (depth + 1);
-        depth <= 6 && bound <= node.window.alpha && !node.position.gives_check(candidate.mv)
-    }
-
-    /// Giving up material does not mend a score that is short already.
-    #[inline(always)]
-    fn is_futile_sacrifice(&self, node: &Node, candidate: Candidate) -> bool {
-        let knobs = &self.knobs().pruning;
-        let depth = node.depth.whole();
-        knobs.losing_capture_futility
-            && depth <= 6
-            && !node.position.in_check()
-            && node.evaluation + knobs.losing_capture_margin * depth <= node.window.alpha
-            && !see::swap(node.position, candidate.mv, 0)
-            && !node.position.gives_check(candidate.mv)
-            && !self.may_force_stalemate(node, candidate.mv)
     }
 
     /// A move that has failed again and again will not succeed this near the leaves.

@@ -33,14 +33,12 @@ impl<C: SearchConfig> Searcher<C> {
         self.prepare_evaluation(node.position, node.ply);
         self.probe_node::<PV>(node);
         if let Some(score) = self.table_cutoff::<PV>(node.entry, node.depth, node.window) {
-            self.learn_from_table(node, score);
             return score;
         }
         if let Some(score) = self.probe_tablebases(node) {
             return score;
         }
         self.evaluate_node(node);
-        self.learn_from_evaluation(node);
         node.depth = (node.depth + self.hindsight(node)).max(Depth::ONE);
         if let Some(score) = self.prune_node::<PV>(node) {
             return score;
@@ -71,19 +69,10 @@ impl<C: SearchConfig> Searcher<C> {
             if node.has_cut_off() {
                 break;
             }
-            if PV
-                && self.knobs().reductions.after_improvement
-                && node.best_move == Some(mv)
-                && (3..13).contains(&node.depth.whole())
-                && !score.is_decisive()
-            {
-                node.depth = node.depth - Depth::ONE;
-            }
         }
         if node.move_count == 0 {
             return self.without_moves(node);
         }
-        self.damp_cutoff(node);
         self.update_histories_and_table(node, first_window);
         node.best
     }
@@ -117,11 +106,7 @@ impl<C: SearchConfig> Searcher<C> {
                 depth = depth + self.research_adjustment(node, score);
             }
             if score > alpha && (score == Score::INFINITE || reduced < depth) {
-                let was_reduced = score != Score::INFINITE;
                 score = -self.search::<false>(child, -scout, depth, ply, !node.expects_cutoff);
-                if was_reduced {
-                    self.learn_from_research(node, candidate, score);
-                }
             }
         }
         if is_first || (PV && score > alpha) {
@@ -129,15 +114,6 @@ impl<C: SearchConfig> Searcher<C> {
         }
         self.pop_move();
         score
-    }
-
-    /// Pruning below makes a score far above beta less sure than it looks.
-    #[inline(always)]
-    fn damp_cutoff(&self, node: &mut Node) {
-        let beta = node.window.beta;
-        if self.knobs().search.damping && node.best > beta && !node.best.is_decisive() && !beta.is_decisive() {
-            node.best = node.best - (node.best - beta) / (node.depth.whole() + 1);
-        }
     }
 
     /// Principal variation search: later moves need only be shown to be no better than alpha.
@@ -241,9 +217,8 @@ impl<C: SearchConfig> Searcher<C> {
     }
 
     #[inline(always)]
-    pub(in crate::search) fn picker(&mut self, node: &mut Node, first: Option<Move>) -> MovePicker {
+    pub(in crate::search) fn picker(&self, node: &mut Node, first: Option<Move>) -> MovePicker {
         node.context = self.history_context(node.position, node.ply);
-        self.stack[node.ply].context = node.context;
         let [killer, older_killer] = self.stack[node.ply].killers;
         let countermove = self.history.countermove(&self.knobs().ordering, &node.context);
         MovePicker::all(first, [killer, older_killer, countermove], node.context)

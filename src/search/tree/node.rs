@@ -90,12 +90,6 @@ impl<'a> Node<'a> {
         raises_alpha
     }
 
-    /// How far the evaluation was corrected, either way. Where it is far, the position is hard to judge.
-    #[inline(always)]
-    pub fn correction_size(&self) -> i32 {
-        self.raw_evaluation.map_or(0, |raw| (self.evaluation - raw).abs())
-    }
-
     #[inline(always)]
     pub fn has_cut_off(&self) -> bool {
         self.best >= self.window.beta

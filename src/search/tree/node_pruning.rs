@@ -9,9 +9,6 @@ impl<C: SearchConfig> Searcher<C> {
     /// enough for the principal variation.
     #[inline(always)]
     pub(in crate::search) fn prune_node<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
-        if let Some(score) = self.table_probcut::<PV>(node) {
-            return Some(score);
-        }
         if PV || node.position.in_check() || node.excluded.is_some() || node.window.beta.is_decisive() {
             return None;
         }
@@ -30,27 +27,8 @@ impl<C: SearchConfig> Searcher<C> {
             return None;
         }
         let plies = node.depth.whole() - i32::from(node.improving);
-        let doubt = if knobs.reverse_futility_by_correction { node.correction_size() / 2 - 10 } else { 0 };
-        let has_worsened = knobs.opponent_worsening
-            && self.stack.before(node.ply, 1).evaluation.is_some_and(|before| -node.evaluation < before);
-        let margin = knobs.reverse_futility_margin * plies + doubt - 20 * i32::from(has_worsened);
-        let score = node.estimate - margin.max(0);
-        let result = if knobs.reverse_futility_damping { node.estimate.midpoint(node.window.beta) } else { score };
-        (score >= node.window.beta).then_some(result)
-    }
-
-    /// A slightly shallower search that ended far above beta stands for this one.
-    #[inline(always)]
-    pub(in crate::search) fn table_probcut<const PV: bool>(&self, node: &Node) -> Option<Score> {
-        let knobs = &self.knobs().pruning;
-        if !knobs.table_probcut || PV || node.window.beta.is_decisive() {
-            return None;
-        }
-        let entry = node.entry?;
-        let raised_beta = node.window.beta + knobs.table_probcut_margin;
-        let is_above = matches!(entry.bound, Some(Bound::Lower | Bound::Exact)) && entry.score >= raised_beta;
-        let is_deep_enough = entry.depth >= node.depth - Depth::plies(3);
-        (is_above && is_deep_enough && !entry.score.is_decisive()).then_some(raised_beta)
+        let score = node.estimate - knobs.reverse_futility_margin * plies;
+        (score >= node.window.beta).then_some(score)
     }
 
     /// With no threat in sight, passing would keep the evaluation, so the null move need not be played.

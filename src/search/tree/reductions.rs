@@ -77,34 +77,8 @@ impl<C: SearchConfig> Searcher<C> {
             + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)
             - knobs.on_pv * i32::from(PV)
             - knobs.once_on_pv * i32::from(node.was_pv)
-            - knobs.forcing_relief * i32::from(is_forcing)
-            - self.correction_relief(node)
-            - self.table_entry_relief(node)
-            - self.capture_merit(node, candidate);
-        if knobs.fractional {
-            return Depth::quarters((hundredths - 75).max(0) / 25);
-        }
+            - knobs.forcing_relief * i32::from(is_forcing);
         Depth::plies(hundredths.max(0) / 100)
-    }
-
-    #[inline(always)]
-    fn correction_relief(&self, node: &Node) -> i32 {
-        let knobs = &self.knobs().reductions;
-        if knobs.by_correction { (100 * node.correction_size() / knobs.correction_per_ply).min(200) - 20 } else { 0 }
-    }
-
-    #[inline(always)]
-    fn table_entry_relief(&self, node: &Node) -> i32 {
-        let knobs = &self.knobs().reductions;
-        let Some(entry) = node.entry.filter(|entry| knobs.by_table_entry && entry.bound.is_some()) else { return 0 };
-        knobs.table_entry_change * (i32::from(entry.depth >= node.depth) - i32::from(entry.score <= node.window.alpha))
-    }
-
-    #[inline(always)]
-    fn capture_merit(&self, node: &Node, candidate: Candidate) -> i32 {
-        let knobs = self.knobs();
-        let victim = node.position.victim(candidate.mv).filter(|_| knobs.reductions.by_capture_history);
-        victim.map_or(0, |victim| self.history.capture(&knobs.ordering, node.position, candidate.mv, victim) / 60)
     }
 
     /// Romstad's reduction: a ply, and more for coming late, for leaving the score short of alpha, and for a bad history.

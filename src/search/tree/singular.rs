@@ -39,10 +39,7 @@ impl<C: SearchConfig> Searcher<C> {
         } else if others < singular_beta {
             let may_double =
                 knobs.double && !PV && self.stack.before(node.ply, 1).double_extensions < knobs.most_doubles as u8;
-            let is_double = may_double && others < singular_beta - knobs.double_margin;
-            let may_triple = knobs.triple && is_double && !node.position.is_noisy(mv);
-            let is_triple = may_triple && others < singular_beta - knobs.triple_margin;
-            Continue(Depth::plies(1 + i32::from(is_double) + i32::from(is_triple)))
+            Continue(Depth::plies(1 + i32::from(may_double && others < singular_beta - knobs.double_margin)))
         } else if knobs.multi_cut && !PV && others >= node.window.beta && !others.is_decisive() {
             Break(others)
         } else if knobs.negative && entry.score >= node.window.beta {
