@@ -12,6 +12,7 @@ fn a_wrong_name_is_refused_with_the_nearest() {
     desk.refuses("match chesml chal", "the nearest variant is chessml");
     desk.refuses("match chal,quiescence.check_plys=1 chal", "the nearest is quiescence.check_plies");
     desk.refuses("match chal,option.Hsh=1 chal", "the nearest is Hash");
+    desk.refuses("match chal,name= chal", "needs a name");
     desk.refuses("match chal chal --nodes 5,10", "one number here");
     desk.refuses("sweep quiescence.check_plies=0,9", "it takes 0 to 4");
     assert!(!desk.path("runs").exists());

@@ -8,4 +8,3 @@ pub mod ratings;
 pub mod speed;
 pub mod suite;
 pub mod tracer;
-pub mod wdl;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::lab::analysis::wdl::fit_to_runs;
+use crate::lab::experiments::wdl::fit_to_runs;
 use crate::lab::output::Output;
 use crate::lab::system::pool::Pool;
 

@@ -1,6 +1,7 @@
 //! The questions that games answer. Each file has one: which games it needs, and what they show.
 //!
-//! All but `tune` are played by the schedule in `rounds`, and read their figures from `estimates`.
+//! All but `tune` are played by the schedule in `rounds`, and read their figures from `estimates`. `wdl` reads the
+//! games of finished runs.
 
 pub mod ablate;
 pub mod compare;
@@ -18,6 +19,7 @@ mod summary;
 pub mod sweep;
 pub mod tournament;
 pub mod tune;
+pub mod wdl;
 mod worth;
 
 use std::path::Path;

@@ -59,7 +59,7 @@ impl Player {
         let mut knobs_set = Vec::new();
         for &(key, value) in &pairs {
             match key {
-                "name" => {}
+                "name" => ensure!(!value.trim().is_empty(), "name= needs a name"),
                 "build" => ensure!(parts[0].starts_with("rev="), "build= goes with rev="),
                 "dir" => ensure!(player.is_outside(), "dir= goes with cmd= or rev="),
                 "arg" => player.add_argument(value)?,
