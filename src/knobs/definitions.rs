@@ -66,7 +66,7 @@ knobs! {
         /// The share of an error that is learned for each ply of depth, in 128ths.
         correction_rate: i32 = 16 => margin(1, 128).needs(CORRECTIONS);
         /// And by how far off it has been after the same two moves.
-        correction_by_moves: bool = false => technique(COMMON).needs(&["evaluation.correction_history"]);
+        correction_by_moves: bool = false => technique(COMMON).needs(CORRECTIONS);
         /// The weight of that correction, in 128ths.
         correction_moves: i32 = 9 => margin(0, 64).needs(&["evaluation.correction_by_moves"]);
         /// Fade the evaluation as the fifty-move count rises.
@@ -408,9 +408,11 @@ knobs! {
         decided: i32 = 600 => margin(0, 20_000).needs(PROVER);
         /// It also looks when the opponent has at most this many moves.
         cramped: i32 = 4 => margin(0, 218).needs(PROVER);
-        /// The nodes that it then gets, for every hundred of the main search.
+        /// In any other position it goes on while its proof number is below this many times the square root of the nodes.
+        hope: i32 = 0 => margin(0, 100).needs(PROVER);
+        /// The most nodes that it gets, for every hundred of the main search.
         share: i32 = 150 => margin(0, 1000).needs(PROVER);
-        /// The longest mate that it then looks for, in moves.
+        /// The longest mate that it looks for, in moves.
         longest: i32 = 12 => margin(1, 63).needs(PROVER);
     }
 
@@ -426,11 +428,11 @@ knobs! {
         /// The search stops at this much of the share, in hundredths.
         hard_limit: i32 = 400 => margin(200, 1000).needs(MANAGEMENT);
         /// Spend less while the best move stays the same.
-        stability: bool = false => technique(COMMON).needs(&["time.management"]);
+        stability: bool = false => technique(COMMON).needs(MANAGEMENT);
         /// How strongly, in hundredths.
         stability_weight: i32 = 100 => margin(0, 300).needs(&["time.stability"]);
         /// Spend less when the best move took most of the nodes.
-        node_share: bool = false => technique(COMMON).needs(&["time.management"]);
+        node_share: bool = false => technique(COMMON).needs(MANAGEMENT);
         /// How strongly, in hundredths.
         node_share_weight: i32 = 100 => margin(0, 300).needs(&["time.node_share"]);
     }

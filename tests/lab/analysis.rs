@@ -90,6 +90,9 @@ fn suite_reads_mates_as_the_published_suites_write_them() {
     let result = desk.json("suite mates.epd chal --depth 8");
     let mates: Vec<_> = result["positions"].as_array().unwrap().iter().map(|position| &position["dm"]).collect();
     assert_eq!((json!(mates), &result["players"][0]["solved"]), (json!([1, 1, 1, 1, 1, -3, -3, -1]), &json!(7)));
+    desk.write("longer.epd", format!("7k/8/5K2/8/8/8/8/1R6 w - - dm 1;\n{mate} bm #-1;"));
+    let player = &desk.json("suite longer.epd chal --depth 8")["players"][0];
+    assert!(player["solved"] == 0 && player["mates_found"] == 1, "{player}");
     for (operations, cause) in [("bm #0;", "bm"), ("bm #x;", "bm"), ("bm #2; dm 1;", "two lengths")] {
         desk.write("bad.epd", format!("{mate} {operations}"));
         desk.refuses("suite bad.epd", cause);

@@ -1,13 +1,13 @@
 //! When the prover runs between iterations, and which lengths of mate it tries.
 
-use super::prover::{Prover, Verdict};
+use super::prover::{Allowance, Prover, Verdict};
 use crate::chess::{Game, Move};
 use crate::knobs::MatesKnobs;
 use crate::search::{Bound, Limits, Line, Ply, Score, Timer};
 
 /// The longest mate whose line fits in a search.
 const MOST_MOVES: u32 = 63;
-/// A shorter search would spend more on the prover's tables than on using them.
+/// A shorter search cannot spare enough nodes to prove what it does not see itself.
 const LEAST_NODES: u64 = 30_000;
 /// When a mate is asked for, the prover gets this many nodes for each of the main search's, and some to start with.
 const ASKED_RATIO: u64 = 8;
@@ -39,11 +39,18 @@ impl<'a> MateHunt<'a> {
     /// Gives the prover its share of the nodes so far. `score` is the main search's.
     pub fn take_turn(&mut self, score: Score, knobs: &MatesKnobs, timer: &mut Timer) {
         let start = timer.nodes();
-        let due = self.share_of(start - self.nodes, score, knobs).saturating_sub(self.nodes);
-        // Some goes to the shortest length that is still open, which is how lengths get ruled out.
-        self.spend(due / 8, score, knobs, timer, |least, _| least);
-        let left = due.saturating_sub(timer.nodes() - start);
-        self.spend(left, score, knobs, timer, |_, most| most);
+        let main_nodes = start - self.nodes;
+        let due = self.share_of(main_nodes, knobs).saturating_sub(self.nodes);
+        if self.expects_mate(score, knobs) {
+            // Some goes to the shortest length that is still open, which is how lengths get ruled out.
+            self.spend(Allowance::nodes(due / 8), score, knobs, timer, |least, _| least);
+            let left = due.saturating_sub(timer.nodes() - start);
+            self.spend(Allowance::nodes(left), score, knobs, timer, |_, most| most);
+        } else if knobs.hope > 0 {
+            // In most games the proof number soars at once. By the square root, that takes a steady share of the nodes.
+            let hopeless = (knobs.hope as u64 * main_nodes.isqrt()).try_into().unwrap_or(u32::MAX);
+            self.spend(Allowance { nodes: due, hopeless }, score, knobs, timer, |_, most| most);
+        }
         self.nodes += timer.nodes() - start;
     }
 
@@ -59,12 +66,18 @@ impl<'a> MateHunt<'a> {
         self.asked.filter(|&asked| self.least_moves > asked && asked < MOST_MOVES as u8).map(u32::from)
     }
 
-    fn share_of(&self, main_nodes: u64, score: Score, knobs: &MatesKnobs) -> u64 {
+    fn share_of(&self, main_nodes: u64, knobs: &MatesKnobs) -> u64 {
         if self.asked.is_some() {
             return ASKED_RATIO * main_nodes + ASKED_HEAD_START;
         }
-        let is_worthwhile = score.centipawns() >= knobs.decided || self.is_defender_cramped(knobs);
-        if is_worthwhile && main_nodes >= LEAST_NODES { main_nodes * knobs.share as u64 / 100 } else { 0 }
+        if main_nodes >= LEAST_NODES { main_nodes * knobs.share as u64 / 100 } else { 0 }
+    }
+
+    fn expects_mate(&self, score: Score, knobs: &MatesKnobs) -> bool {
+        self.asked.is_some()
+            || self.proved_moves.is_some()
+            || score.centipawns() >= knobs.decided
+            || self.is_defender_cramped(knobs)
     }
 
     /// Zugzwang and stalemate decide such positions, and the evaluation knows neither.
@@ -74,8 +87,15 @@ impl<'a> MateHunt<'a> {
     }
 
     /// Tries the length that `pick` chooses from the open ones, again and again.
-    fn spend(&mut self, nodes: u64, score: Score, knobs: &MatesKnobs, timer: &mut Timer, pick: fn(u8, u8) -> u8) {
-        let last_node = timer.nodes() + nodes;
+    fn spend(
+        &mut self,
+        allowance: Allowance,
+        score: Score,
+        knobs: &MatesKnobs,
+        timer: &mut Timer,
+        pick: fn(u8, u8) -> u8,
+    ) {
+        let last_node = timer.nodes() + allowance.nodes;
         while timer.nodes() < last_node && !timer.has_stopped() {
             let Some(most_moves) = self.most_moves(score, knobs) else { return };
             let moves = pick(self.least_moves, most_moves);
@@ -83,7 +103,8 @@ impl<'a> MateHunt<'a> {
             if prover.is_out_of_memory() {
                 *prover = Prover::new(self.game);
             }
-            match prover.attempt(self.game.position(), &self.first_moves, moves, last_node - timer.nodes(), timer) {
+            let left = Allowance { nodes: last_node - timer.nodes(), ..allowance };
+            match prover.attempt(self.game.position(), &self.first_moves, moves, left, timer) {
                 Verdict::Mate(line) => self.record(line),
                 Verdict::NoMate => self.least_moves = moves + 1,
                 Verdict::Unknown => return,

@@ -1,9 +1,11 @@
 //! A search for mates alone, which prunes nothing and so overlooks no sacrifice or zugzwang.
 
+mod guess;
 mod hunt;
+mod numbers;
 mod prover;
 mod table;
 
 pub use hunt::MateHunt;
 #[cfg(test)]
-pub use prover::{Prover, Verdict};
+pub use prover::{Allowance, Prover, Verdict};

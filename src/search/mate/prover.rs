@@ -3,21 +3,18 @@
 //! It always works on the line with the fewest defences left to answer. The attacker moves when the plies
 //! left are odd. As they only go down, no line can run in a circle.
 
-use arrayvec::ArrayVec;
-
-use super::table::{Mate, MateTable, Numbers};
-use crate::chess::{Color, Game, MAX_MOVES, Move, Position, attacks};
+use super::guess;
+use super::numbers::{Child, Choice, Mate, NEVER, Numbers, Status, Work};
+use super::table::{MATE_ON_THE_BOARD, MateTable, OpenNode};
+use crate::chess::{Game, Move, Position};
 use crate::search::Timer;
-
-/// The number of a goal that cannot be reached.
-const NEVER: u32 = u32::MAX;
 
 /// What a child may add to its work in one turn, at least.
 const LEAST_TURN: u32 = 4;
 
 /// The proof number of a position that is on the line already. Marking time is never needed, but ruling it out
-/// would make what is stored depend on the line.
-const MARKING_TIME: u32 = 1 << 16;
+/// would make what is solved depend on the line.
+const MARKING_TIME: u32 = 1 << 20;
 
 pub enum Verdict {
     /// Its line, to the mate.
@@ -26,57 +23,18 @@ pub enum Verdict {
     Unknown,
 }
 
+/// When an attempt gives up.
 #[derive(Clone, Copy)]
-enum Status {
-    Mate(Mate),
-    NoMate,
-    Open(Numbers),
+pub struct Allowance {
+    pub nodes: u64,
+    /// A proof number that says that a mate is too far off.
+    pub hopeless: u32,
 }
 
-impl Status {
-    fn numbers(self) -> Numbers {
-        match self {
-            Self::Mate(_) => Numbers { proof: 0, disproof: NEVER },
-            Self::NoMate => Numbers { proof: NEVER, disproof: 0 },
-            Self::Open(numbers) => numbers,
-        }
+impl Allowance {
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes, hopeless: NEVER }
     }
-}
-
-/// The two numbers as the side to move sees them: the work to reach its goal, and to see it fail.
-#[derive(Clone, Copy)]
-struct Work {
-    to_win: u32,
-    to_lose: u32,
-}
-
-impl Work {
-    fn of(numbers: Numbers, is_attacker: bool) -> Self {
-        match is_attacker {
-            true => Self { to_win: numbers.proof, to_lose: numbers.disproof },
-            false => Self { to_win: numbers.disproof, to_lose: numbers.proof },
-        }
-    }
-
-    fn numbers(self, is_attacker: bool) -> Numbers {
-        match is_attacker {
-            true => Numbers { proof: self.to_win, disproof: self.to_lose },
-            false => Numbers { proof: self.to_lose, disproof: self.to_win },
-        }
-    }
-}
-
-struct Child {
-    mv: Move,
-    status: Status,
-}
-
-/// What a node's children add up to, and which of them to work on.
-struct Choice {
-    work: Work,
-    best: usize,
-    /// The work to win by the next best.
-    second_best: u32,
 }
 
 pub struct Prover {
@@ -103,13 +61,16 @@ impl Prover {
         root: &Position,
         first_moves: &[Move],
         moves: u8,
-        nodes: u64,
+        allowance: Allowance,
         timer: &mut Timer,
     ) -> Verdict {
-        self.last_node = timer.nodes().saturating_add(nodes);
+        self.last_node = timer.nodes().saturating_add(allowance.nodes);
         self.line = vec![root.key()];
-        let no_bounds = Numbers { proof: NEVER, disproof: NEVER };
-        match self.search_moves(root, first_moves, 2 * moves - 1, no_bounds, timer) {
+        let plies = 2 * moves - 1;
+        let bounds = Numbers { proof: allowance.hopeless, disproof: NEVER };
+        // With moves left out, the root's result is not that of its position, so it stays out of the table.
+        let mut children = self.attacks(root, first_moves, plies, timer);
+        match self.search_children(root, &mut children, plies, bounds, timer) {
             Status::Mate(mate) => Verdict::Mate(self.table.line(mate)),
             Status::NoMate => Verdict::NoMate,
             Status::Open(_) => Verdict::Unknown,
@@ -122,86 +83,113 @@ impl Prover {
 
     /// Works on a position until it is solved, or one of its numbers reaches its bound.
     fn search(&mut self, position: &Position, plies: u8, bounds: Numbers, timer: &mut Timer) -> Status {
-        self.line.push(position.key());
-        let status = self.search_moves(position, &position.legal_moves(), plies, bounds, timer);
-        self.line.pop();
+        let moves = position.legal_moves();
+        if let Some(status) = self.known_result(position, plies, moves.len()) {
+            return status;
+        }
         let key = key(position, plies);
+        let first_node = timer.nodes();
+        self.line.push(position.key());
+        let mut node = self.table.take_open(key, plies).unwrap_or_else(|| {
+            let children = match attacker_moves(plies) {
+                true => self.attacks(position, &moves, plies, timer),
+                false => defences(position, &moves),
+            };
+            OpenNode { children, effort: 0 }
+        });
+        let status = self.search_children(position, &mut node.children, plies, bounds, timer);
+        self.line.pop();
+        node.effort += timer.nodes() - first_node;
         match status {
             Status::Mate(mate) => self.table.store_mate(key, mate),
             Status::NoMate => self.table.store_no_mate(key, plies),
-            Status::Open(numbers) => self.table.store_numbers(key, plies, numbers),
+            Status::Open(_) => self.table.store_open(key, plies, node),
         }
         status
     }
 
-    fn search_moves(
+    fn search_children(
         &mut self,
         position: &Position,
-        moves: &[Move],
+        children: &mut [Child],
         plies: u8,
         bounds: Numbers,
         timer: &mut Timer,
     ) -> Status {
-        let is_attacker = plies % 2 == 1;
+        let is_attacker = attacker_moves(plies);
         let bounds = Work::of(bounds, is_attacker);
-        let mut children = ArrayVec::<Child, MAX_MOVES>::new();
-        // The last move must check.
-        for &mv in moves.iter().filter(|&&mv| plies > 1 || position.gives_check(mv)) {
-            if timer.has_stopped() {
-                return Status::Open(Numbers { proof: 1, disproof: 1 });
-            }
-            timer.count_node();
-            let status = self.first_look(&position.play(mv), plies - 1);
-            children.push(Child { mv, status });
-            if Work::of(status.numbers(), is_attacker).to_win == 0 {
-                break;
-            }
-        }
         loop {
-            let Choice { work, best, second_best } = choose(&children, is_attacker);
+            let Choice { work, best, second_best } = Choice::among(children, is_attacker);
             let numbers = work.numbers(is_attacker);
             if numbers.disproof == 0 {
                 return Status::NoMate;
             }
             if numbers.proof == 0 {
-                return Status::Mate(self.main_line(&children));
+                return Status::Mate(self.main_line(children));
             }
             let must_pause = timer.has_stopped() || timer.nodes() >= self.last_node || self.table.is_full();
             if work.to_win >= bounds.to_win || work.to_lose >= bounds.to_lose || must_pause {
                 return Status::Open(numbers);
             }
             let child = &mut children[best];
+            if is_attacker && !child.was_made {
+                self.make_attack(position, child, plies, timer);
+                continue;
+            }
             let others_to_lose = work.to_lose - Work::of(child.status.numbers(), is_attacker).to_lose.min(work.to_lose);
-            // A child keeps its turn until it is well behind the next best, since coming back costs a move list.
-            let patience = second_best.saturating_mul(2).saturating_add(LEAST_TURN);
+            // A child keeps its turn until it is well behind the next best, since coming back costs a node.
+            let patience = second_best.saturating_add(second_best / 3 + LEAST_TURN);
             let child_bounds = Work { to_win: bounds.to_win.min(patience), to_lose: bounds.to_lose - others_to_lose };
             timer.count_node();
             child.status = self.search(&position.play(child.mv), plies - 1, child_bounds.numbers(is_attacker), timer);
         }
     }
 
-    /// What is known of a position without searching it.
-    fn first_look(&self, position: &Position, plies: u8) -> Status {
-        let moves = position.count_moves() as u32;
-        let is_defender = plies.is_multiple_of(2);
-        if moves == 0 && is_defender && position.in_check() {
-            return Status::Mate(Mate::ON_THE_BOARD);
+    /// Checks are made at once, since they decide how promising the position is. Most other moves never are.
+    fn attacks(&self, position: &Position, moves: &[Move], plies: u8, timer: &mut Timer) -> Vec<Child> {
+        let guess = guess::unmade_attacks(position);
+        let mut children = Vec::with_capacity(moves.len());
+        for &mv in moves {
+            let is_check = position.gives_check(mv);
+            // The last move must check.
+            if plies == 1 && !is_check {
+                continue;
+            }
+            let mut child = Child { mv, status: Status::Open(guess(mv)), was_made: false };
+            if is_check && !timer.has_stopped() {
+                self.make_attack(position, &mut child, plies, timer);
+            }
+            if let Status::Mate(_) = child.status {
+                return vec![child];
+            }
+            children.push(child);
         }
-        if moves == 0 || plies == 0 || self.is_drawn(position) {
-            return Status::NoMate;
+        children
+    }
+
+    /// Replaces the guess from before the move by what the position after it shows.
+    fn make_attack(&self, position: &Position, child: &mut Child, plies: u8, timer: &mut Timer) {
+        timer.count_node();
+        let after = position.play(child.mv);
+        let replies = after.count_moves();
+        child.was_made = true;
+        child.status = self.known_result(&after, plies - 1, replies).unwrap_or_else(|| {
+            let guess = guess::made_attack(&after, child.mv, replies as u32);
+            let marks_time = self.line.contains(&after.key());
+            Status::Open(if marks_time { Numbers { proof: MARKING_TIME, ..guess } } else { guess })
+        });
+    }
+
+    /// The result of a position with so many `moves`, if the laws or the table give it.
+    fn known_result(&self, position: &Position, plies: u8, moves: usize) -> Option<Status> {
+        if moves == 0 && !attacker_moves(plies) && position.in_check() {
+            return Some(Status::Mate(MATE_ON_THE_BOARD));
         }
         let key = key(position, plies);
-        if let Some(mate) = self.table.mate_within(key, plies) {
-            return Status::Mate(mate);
+        if moves == 0 || plies == 0 || self.is_drawn(position) || self.table.has_no_mate_within(key, plies) {
+            return Some(Status::NoMate);
         }
-        if self.table.has_no_mate_within(key, plies) {
-            return Status::NoMate;
-        }
-        let mut numbers = self.table.numbers(key, plies).unwrap_or_else(|| guess(position, moves, is_defender));
-        if self.line.contains(&position.key()) {
-            numbers.proof = numbers.proof.max(MARKING_TIME);
-        }
-        Status::Open(numbers)
+        self.table.mate_within(key, plies).map(Status::Mate)
     }
 
     fn is_drawn(&self, position: &Position) -> bool {
@@ -219,40 +207,13 @@ impl Prover {
     }
 }
 
-/// A mate is nearer when the defender has few moves, its king few squares, and it is in check.
-fn guess(position: &Position, moves: u32, is_defender: bool) -> Numbers {
-    if is_defender {
-        let quietness = if position.in_check() { 0 } else { 2 };
-        Numbers { proof: moves + 2 * flights(position, position.side()) + quietness, disproof: 1 }
-    } else {
-        Numbers { proof: 1 + flights(position, !position.side()), disproof: moves }
-    }
+fn attacker_moves(plies: u8) -> bool {
+    plies % 2 == 1
 }
 
-/// How many squares a side's king could step to.
-fn flights(position: &Position, color: Color) -> u32 {
-    let king = position.king(color);
-    let others = position.occupied() ^ king.bitboard();
-    let steps = attacks::king(king) & !position.colored(color);
-    steps.into_iter().filter(|&square| !position.is_attacked(square, !color, others)).count() as u32
-}
-
-/// One good move is enough to win, and every move must fail to lose.
-fn choose(children: &[Child], is_attacker: bool) -> Choice {
-    let mut choice = Choice { work: Work { to_win: NEVER, to_lose: 0 }, best: 0, second_best: NEVER };
-    for (index, child) in children.iter().enumerate() {
-        let work = Work::of(child.status.numbers(), is_attacker);
-        if work.to_win < choice.work.to_win {
-            choice.second_best = choice.work.to_win;
-            choice.work.to_win = work.to_win;
-            choice.best = index;
-        } else {
-            choice.second_best = choice.second_best.min(work.to_win);
-        }
-        // Only a solved node may reach `NEVER`.
-        choice.work.to_lose = choice.work.to_lose.saturating_add(work.to_lose).min(NEVER - 1);
-    }
-    choice
+fn defences(position: &Position, moves: &[Move]) -> Vec<Child> {
+    let guess = guess::unmade_defences(position);
+    moves.iter().map(|&mv| Child { mv, status: Status::Open(guess(mv)), was_made: false }).collect()
 }
 
 /// Where the fifty-move rule could end a line, its count is part of the position.

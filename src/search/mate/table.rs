@@ -1,26 +1,22 @@
 //! What the prover remembers: mates, the depths to which there is none, and work in progress.
+//!
+//! The maps grow with use, since most searches give the prover only a few hundred nodes.
 
 use std::num::NonZeroU32;
 
+use rustc_hash::FxHashMap;
+
+use super::numbers::{Child, Mate};
 use crate::chess::Move;
 
-/// Slots in each of the two tables, which together take 8 MiB.
-const SLOTS: usize = 1 << 18;
-/// Steps of mating lines, 8 bytes each.
+/// These limits hold each of the three parts to about 16 to 32 MiB.
+const MOST_SOLVED: usize = 800_000;
+const MOST_OPEN: usize = 50_000;
 const MOST_STEPS: usize = 1 << 22;
 
-/// How many more positions must be solved, at least, to show that there is a mate, and that there is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Numbers {
-    pub proof: u32,
-    pub disproof: u32,
-}
+pub const MATE_ON_THE_BOARD: Mate = Mate(NonZeroU32::MIN);
 
-/// A mate, by the place of its line's first step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mate(NonZeroU32);
-
-/// A step never changes, so a line stays whole whatever the tables forget.
+/// A step never changes, so a line stays whole whatever the maps forget.
 struct Step {
     /// `None` where the mate is on the board.
     mv: Option<Move>,
@@ -28,35 +24,31 @@ struct Step {
     rest: Mate,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Solved {
-    key: u64,
     mate: Option<Mate>,
     /// There is no mate in fewer plies than this.
     least_plies: u8,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Open {
-    /// With the plies that were left mixed in.
-    key: u64,
-    numbers: Numbers,
+/// A position that is not solved yet.
+pub struct OpenNode {
+    pub children: Vec<Child>,
+    /// The nodes spent below it, which says how much it would cost to forget it.
+    pub effort: u64,
 }
 
 pub struct MateTable {
-    solved: Vec<Solved>,
-    open: Vec<Open>,
+    solved: FxHashMap<u64, Solved>,
+    /// By key and the plies left.
+    open: FxHashMap<(u64, u8), OpenNode>,
     steps: Vec<Step>,
-}
-
-impl Mate {
-    pub const ON_THE_BOARD: Self = Self(NonZeroU32::MIN);
 }
 
 impl MateTable {
     pub fn new() -> Self {
-        let checkmate = Step { mv: None, plies: 0, rest: Mate::ON_THE_BOARD };
-        Self { solved: vec![Solved::default(); SLOTS], open: vec![Open::default(); SLOTS], steps: vec![checkmate] }
+        let checkmate = Step { mv: None, plies: 0, rest: MATE_ON_THE_BOARD };
+        Self { solved: FxHashMap::default(), open: FxHashMap::default(), steps: vec![checkmate] }
     }
 
     pub fn is_full(&self) -> bool {
@@ -77,17 +69,11 @@ impl MateTable {
     }
 
     pub fn mate_within(&self, key: u64, plies: u8) -> Option<Mate> {
-        self.solved(key).mate.filter(|&mate| self.plies(mate) <= plies)
+        self.solved.get(&key)?.mate.filter(|&mate| self.plies(mate) <= plies)
     }
 
     pub fn has_no_mate_within(&self, key: u64, plies: u8) -> bool {
-        self.solved(key).least_plies > plies
-    }
-
-    pub fn numbers(&self, key: u64, plies: u8) -> Option<Numbers> {
-        let key = with_plies(key, plies);
-        let open = self.open[slot(key)];
-        (open.key == key).then_some(open.numbers)
+        self.solved.get(&key).is_some_and(|solved| solved.least_plies > plies)
     }
 
     /// The mate that starts with `mv`.
@@ -97,21 +83,40 @@ impl MateTable {
     }
 
     pub fn store_mate(&mut self, key: u64, mate: Mate) {
-        self.solved[slot(key)] = Solved { mate: Some(mate), ..self.solved(key) };
+        self.solved_entry(key).mate = Some(mate);
     }
 
     pub fn store_no_mate(&mut self, key: u64, plies: u8) {
-        self.solved[slot(key)] = Solved { least_plies: plies + 1, ..self.solved(key) };
+        self.solved_entry(key).least_plies = plies + 1;
     }
 
-    pub fn store_numbers(&mut self, key: u64, plies: u8, numbers: Numbers) {
-        let key = with_plies(key, plies);
-        self.open[slot(key)] = Open { key, numbers };
+    pub fn take_open(&mut self, key: u64, plies: u8) -> Option<OpenNode> {
+        self.open.remove(&(key, plies))
     }
 
-    fn solved(&self, key: u64) -> Solved {
-        let solved = self.solved[slot(key)];
-        if solved.key == key { solved } else { Solved { key, ..Solved::default() } }
+    pub fn store_open(&mut self, key: u64, plies: u8, node: OpenNode) {
+        if self.open.len() >= MOST_OPEN {
+            self.forget_cheapest_open();
+        }
+        self.open.insert((key, plies), node);
+    }
+
+    /// Nagai's small-tree collection. Old effort counts for less each time, so abandoned lines go too.
+    fn forget_cheapest_open(&mut self) {
+        while self.open.len() > MOST_OPEN / 2 {
+            self.open.retain(|_, node| {
+                node.effort /= 2;
+                node.effort > 0
+            });
+        }
+    }
+
+    /// Starting afresh loses little: an open node keeps the results of its own children.
+    fn solved_entry(&mut self, key: u64) -> &mut Solved {
+        if self.solved.len() >= MOST_SOLVED {
+            self.solved.clear();
+        }
+        self.solved.entry(key).or_default()
     }
 
     fn step(&self, mate: Mate) -> &Step {
@@ -119,10 +124,13 @@ impl MateTable {
     }
 }
 
-fn slot(key: u64) -> usize {
-    key as usize % SLOTS
-}
-
-fn with_plies(key: u64, plies: u8) -> u64 {
-    key ^ u64::from(plies).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+#[test]
+fn a_full_table_keeps_the_open_nodes_that_cost_most() {
+    let mut table = MateTable::new();
+    let node = |effort| OpenNode { children: Vec::new(), effort };
+    table.store_open(0, 1, node(1000));
+    for key in 1..=2 * MOST_OPEN as u64 {
+        table.store_open(key, 1, node(key % 4));
+    }
+    assert!(table.open.len() <= MOST_OPEN && table.take_open(0, 1).is_some() && table.take_open(1, 1).is_none());
 }

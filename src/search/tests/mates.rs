@@ -1,6 +1,6 @@
 //! The prover: what it finds, and what it must never claim.
 
-use super::super::mate::{Prover, Verdict};
+use super::super::mate::{Allowance, MateHunt, Prover, Verdict};
 use super::*;
 use crate::chess::Ending;
 use crate::chess::tests::random_game;
@@ -10,6 +10,8 @@ use crate::variants::Variant;
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1";
 /// Only 1. f4, which gives Black a move, avoids stalemate and wins.
 const NEARLY_STALEMATE: &str = "8/8/8/1B6/6p1/8/3K1Ppp/3N2kr w - - 0 1";
+/// Edward Lasker against George Thomas, 1912: 11. Qxh7+ mates in 7.
+const KING_HUNT: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 11";
 
 fn go_mate(game: &Game, moves: u32, nodes: u64) -> Report {
     Variant::DEFAULT.engine().think(game, &Limits { mate: Some(moves), ..Limits::nodes(nodes) })
@@ -63,9 +65,29 @@ fn the_prover_runs_unasked_against_a_cramped_defender_but_not_in_a_level_game() 
 }
 
 #[test]
+fn with_hope_a_level_score_hides_no_mate_and_a_quiet_position_costs_little() {
+    const MAIN_NODES: u64 = 100_000;
+    let hunt = |settings: &str, fen: &str| {
+        let game = Game::new(position(fen));
+        let mut hunt = MateHunt::new(&game, game.position().legal_moves().to_vec(), &Limits::default());
+        let mut timer = Timer::unlimited();
+        (0..MAIN_NODES).for_each(|_| timer.count_node());
+        hunt.take_turn(Score::DRAW, &knobs(settings).mates, &mut timer);
+        let level = Line { moves: Vec::new(), score: Score::DRAW, bound: Bound::Exact, depth: 1 };
+        (hunt.improvement_on(&level).and_then(|line| line.score.mate_in()), timer.nodes() - MAIN_NODES)
+    };
+    assert_eq!(hunt("", KING_HUNT), (None, 0));
+    assert_eq!(hunt("mates.hope=12", KING_HUNT).0, Some(7));
+    for quiet in [START, KIWIPETE] {
+        let (mate, nodes) = hunt("mates.hope=12", quiet);
+        assert!(mate.is_none() && nodes < MAIN_NODES / 20, "{nodes}");
+    }
+}
+
+#[test]
 fn no_mate_is_claimed_past_a_draw_or_outside_the_moves_asked_for() {
     let attempt = |game: &Game, first_moves: &[Move]| {
-        Prover::new(game).attempt(game.position(), first_moves, 2, u64::MAX, &mut Timer::unlimited())
+        Prover::new(game).attempt(game.position(), first_moves, 2, Allowance::nodes(u64::MAX), &mut Timer::unlimited())
     };
     let all = position(MORPHY).legal_moves();
     let key = position(MORPHY).parse_san("Ra6").unwrap();
@@ -93,7 +115,13 @@ fn the_prover_agrees_with_trying_every_line() {
             random_game(seed, 160).into_iter().skip(60).step_by(3).filter(|position| position.halfmove_clock() < 90)
         {
             let mut prover = Prover::new(&Game::new(position.clone()));
-            let verdict = prover.attempt(&position, &position.legal_moves(), 2, u64::MAX, &mut Timer::unlimited());
+            let verdict = prover.attempt(
+                &position,
+                &position.legal_moves(),
+                2,
+                Allowance::nodes(u64::MAX),
+                &mut Timer::unlimited(),
+            );
             let is_mate = mates_by_force(&position, 2);
             assert!(
                 if is_mate { matches!(verdict, Verdict::Mate(_)) } else { matches!(verdict, Verdict::NoMate) },

@@ -52,7 +52,12 @@ impl Problem {
             return (self.best.is_empty() || self.best.contains(&answer.mv)) && !self.avoid.contains(&answer.mv);
         };
         let found = answer.score.and_then(|score| score.mate_in());
-        found.is_some_and(|found| found.signum() == known.signum() && found.unsigned_abs() <= known.unsigned_abs())
+        found.is_some_and(|found| self.agrees_with_mate(found) && found.unsigned_abs() <= known.unsigned_abs())
+    }
+
+    /// Whether a mate in so many moves, however long, is for the side that is known to mate.
+    pub fn agrees_with_mate(&self, moves: i32) -> bool {
+        self.mate_in.is_some_and(|known| known.signum() == moves.signum())
     }
 }
 

@@ -9,6 +9,11 @@ impl Solutions {
     pub fn to_output(&self) -> Output {
         let mut output = Output { json: self.to_json(), ..Output::default() };
         output.show(self.totals());
+        if self.problems.iter().any(|problem| problem.mate_in.is_some()) {
+            let count = |solver: &Solver| format!("{} {}", solver.name, self.mates_found(solver));
+            let counts: Vec<_> = self.solvers.iter().map(count).collect();
+            output.say(format!("Mates found, those longer than the known one included: {}.", counts.join(", ")));
+        }
         let notable = self.notable_problems();
         if !notable.rows.is_empty() {
             output.show(notable);
@@ -49,6 +54,7 @@ impl Solutions {
             players.push(json!({
                 "name": solver.name,
                 "solved": solver.solved(),
+                "mates_found": self.mates_found(solver),
                 "total": self.problems.len(),
                 "median_nodes_to_solution": solver.median_nodes(),
             }));
@@ -65,6 +71,13 @@ impl Solutions {
             }));
         }
         json!({"players": players, "positions": positions})
+    }
+
+    fn mates_found(&self, solver: &Solver) -> usize {
+        let attempts = self.problems.iter().zip(&solver.attempts);
+        attempts
+            .filter(|(problem, attempt)| attempt.mate_in.is_some_and(|moves| problem.agrees_with_mate(moves)))
+            .count()
     }
 
     fn attempts_at(&self, problem: usize) -> Vec<&Attempt> {
