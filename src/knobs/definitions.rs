@@ -53,7 +53,7 @@ choice!(LateMoves { None = "none", OnePly = "one-ply", Logarithmic = "logarithmi
 
 knobs! {
     evaluation {
-        /// What scores a position.
+        /// What scores a position: piece-square tables ("tapered"), more terms ("handcrafted"), or a neural network (NNUE).
         evaluator: EvaluatorKind = EvaluatorKind::Tapered => technique(CHAL);
         /// Score hanging pieces. Quiescence resolves them anyway, so this exists to measure that pitfall.
         hanging_term: bool = false => technique(CHESSML);
@@ -86,7 +86,7 @@ knobs! {
         delta_pruning: bool = false => technique(CHESSML);
         /// That margin.
         delta_margin: i32 = 200 => margin(0, 2000).needs(&["quiescence.delta_pruning"]);
-        /// How losing captures are recognised, to be skipped. "adaptive" goes by complexity (Romstad).
+        /// Static exchange evaluation (SEE): how losing captures are recognised, to be skipped. "adaptive" goes by complexity (Romstad).
         see: See = See::None => technique(CHESSML).on(See::Swap as i32);
         /// Skip quiet checks that lose the checking piece.
         safe_checks_only: bool = false => technique(COMMON).needs(&["quiescence.check_plies"]);
@@ -115,7 +115,7 @@ knobs! {
         iterative_deepening: bool = false => technique(COMMON);
         /// The root driver: a full or aspirated window, or MTD(f)'s series of zero windows.
         driver: Driver = Driver::Pvs => technique(ROMSTAD);
-        /// Principal variation search: try moves after the first with a zero window.
+        /// Principal variation search (PVS): try moves after the first with a zero window.
         zero_window: bool = false => technique(CHAL).needs(&["search.driver=pvs"]);
         /// Start each iteration with a window around the last score, widening it on failure.
         aspiration: bool = false => technique(CHAL).needs(&["search.driver=pvs"]);
@@ -136,7 +136,7 @@ knobs! {
     }
 
     table {
-        /// Remember each position's best move, score and evaluation.
+        /// The transposition table (TT): remember each position's best move, score and evaluation.
         enabled: bool = false => technique(CHAL);
         /// Return a stored score that is deep enough, off the principal variation.
         cutoffs: bool = false => technique(CHAL).needs(TABLE);
@@ -176,7 +176,7 @@ knobs! {
     pruning {
         /// Prune and reduce less when the evaluation has risen over the last two plies.
         improving: bool = false => technique(COMMON);
-        /// Return the evaluation when it is far above beta.
+        /// Reverse futility pruning (RFP): return the evaluation when it is far above beta.
         reverse_futility: bool = false => technique(CHAL);
         /// How far, per ply of depth.
         reverse_futility_margin: i32 = 70 => margin(0, 500).needs(&["pruning.reverse_futility"]);
@@ -210,7 +210,7 @@ knobs! {
         futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
         /// Once a quiet move would be futile, skip all the rest unseen, checks too.
         futility_ends_quiets: bool = false => technique(COMMON).needs(&["pruning.futility"]);
-        /// Skip the remaining quiet moves after a count that grows with the square of the depth.
+        /// Late move pruning (LMP): skip the remaining quiet moves after a count that grows with the square of the depth.
         late_moves: bool = false => technique(COMMON);
         /// That count at depth zero.
         late_moves_base: i32 = 3 => margin(1, 32).needs(&["pruning.late_moves"]);
@@ -235,13 +235,13 @@ knobs! {
     }
 
     null_move {
-        /// Cut off when passing still reaches beta in a shallower search. Never with pawns alone.
+        /// Null-move pruning (NMP): cut off when passing still reaches beta in a shallower search. Never with pawns alone.
         enabled: bool = false => technique(CHAL);
         /// Least depth for that.
         depth: i32 = 3 => margin(1, 16).needs(NULL_MOVE);
         /// Pass only when the evaluation reaches beta.
         by_evaluation: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
-        /// R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
+        /// The reduction R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
         reduction: NullReduction = NullReduction::Stepped => technique(ROMSTAD).needs(NULL_MOVE);
         /// The scaled R at depth zero, in twelfths of a ply.
         scaled_base: i32 = 36 => margin(0, 96).needs(SCALED);
@@ -264,7 +264,7 @@ knobs! {
     }
 
     reductions {
-        /// Search late moves less deeply: quiet ones by "one-ply" off the principal variation, by a "logarithmic" rule, or by how bad they look ("selective", Romstad).
+        /// Late move reductions (LMR). Search late moves less deeply: quiet ones by "one-ply" off the principal variation, by a "logarithmic" rule, or by how bad they look ("selective", Romstad).
         late_moves: LateMoves = LateMoves::None => technique(CHAL);
         /// Moves searched in full before any is reduced.
         after_moves: i32 = 3 => margin(1, 32).needs(&["reductions.late_moves"]);
@@ -328,7 +328,7 @@ knobs! {
         spare_history: bool = false => technique(ROMSTAD).needs(SELECTIVE);
         /// Often is once in this many nodes.
         nodes_per_cutoff: i32 = 1000 => margin(1, 100_000).needs(&["reductions.spare_history"]);
-        /// Internal iterative reduction: search a ply less when the table has no move.
+        /// Internal iterative reduction (IIR): search a ply less when the table has no move.
         internal_iterative: bool = false => technique(COMMON).needs(TABLE);
         /// Least depth for that.
         internal_iterative_depth: i32 = 4 => margin(2, 16).needs(&["reductions.internal_iterative"]);

@@ -3,6 +3,7 @@
 mod analysis;
 mod commands;
 mod designs;
+mod docs;
 mod learning;
 mod openings;
 #[cfg(unix)]

@@ -102,7 +102,7 @@ fn why_skipped(skip: Skip) -> String {
     match skip {
         Skip::LosingCapture => "it loses material by SEE".into(),
         Skip::Delta(bound) => format!("delta pruning; it brings at most {}, below alpha", bound.centipawns()),
-        Skip::LateCapture => "past the move limit".into(),
+        Skip::LateCapture => "too late, and not a recapture".into(),
         Skip::Underpromotion => "an underpromotion".into(),
         Skip::UnsafeCheck => "the check loses material by SEE".into(),
         Skip::QuietEvasion => "mate is already avoided, so no more quiet evasions".into(),
