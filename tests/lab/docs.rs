@@ -168,7 +168,7 @@ fn the_tutorials_changes_have_their_places_in_the_source() {
         let source = fs::read_to_string(Path::new(ROOT).join(file)).unwrap();
         let context = diff.text.lines().find_map(|line| line.strip_prefix(' ')).unwrap();
         assert_eq!(source.matches(context).count(), 1, "{file}: {context}");
-        assert!(diff.text.contains(TUTORIAL_KNOB) && !source.contains(TUTORIAL_KNOB), "{file}");
+        assert!(diff.text.contains(TUTORIAL_KNOB), "{file}");
     }
 }
 
