@@ -71,12 +71,6 @@ impl Move {
         Square::new((self.bits() >> 6) as u8)
     }
 
-    /// Both squares as one index, below 4096.
-    #[inline(always)]
-    pub(crate) fn squares(self) -> usize {
-        usize::from(self.bits() & 0xfff)
-    }
-
     #[inline(always)]
     pub(crate) fn is_normal(self) -> bool {
         self.bits() & 0x7000 == 0

@@ -94,6 +94,16 @@ impl Position {
         self.by_color[color] & self.by_kind[kind]
     }
 
+    /// The squares on which the two positions have different things.
+    #[inline(always)]
+    pub(crate) fn squares_unlike(&self, other: &Self) -> Bitboard {
+        let mut squares = self.colored(Color::White) ^ other.colored(Color::White);
+        for kind in PieceKind::ALL {
+            squares |= self.all(kind) ^ other.all(kind);
+        }
+        squares
+    }
+
     /// A side's knights, bishops, rooks and queens.
     #[inline(always)]
     pub(crate) fn non_pawn_pieces(&self, color: Color) -> Bitboard {

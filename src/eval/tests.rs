@@ -63,7 +63,7 @@ proptest! {
     #[test]
     fn the_network_updated_by_moves_equals_one_summed_afresh(seed: u64) {
         let mut updated = Network::<WIDTH>::load(&random_network(seed)).unwrap();
-        let (mut fresh, mut random, mut line) = (updated.clone(), Random::new(seed), random_game(seed, 0));
+        let (unused, mut random, mut line) = (updated.clone(), Random::new(seed), random_game(seed, 0));
         updated.start(&line[0]);
         for _ in 0..400 {
             let last = line.last().unwrap().clone();
@@ -78,7 +78,7 @@ proptest! {
                 }
             }
             if random.below(2) == 0 {
-                prop_assert_eq!(updated.evaluate(line.last().unwrap()), afresh(&mut fresh, line.last().unwrap()));
+                prop_assert_eq!(updated.evaluate(line.last().unwrap()), afresh(&mut unused.clone(), line.last().unwrap()));
             }
         }
     }
@@ -95,16 +95,17 @@ proptest! {
     #[test]
     #[cfg(target_arch = "x86_64")]
     fn the_kernels_of_this_processor_agree(seed: u64) {
-        fn score(network: &mut Network<WIDTH>, kernels: impl kernels::Kernels, position: &Position) -> i32 {
-            network.start(position);
-            network.evaluate_with(kernels, position)
+        fn scores(seed: u64, kernels: impl kernels::Kernels) -> Vec<i32> {
+            let mut network = Network::<WIDTH>::load(&random_network(seed)).unwrap();
+            let score = |position: &Position| {
+                network.start(position);
+                network.evaluate_with(kernels, position)
+            };
+            random_game(seed, 120).iter().map(score).collect()
         }
-        let network = &mut Network::load(&random_network(seed)).unwrap();
-        for position in &random_game(seed, 120) {
-            let portable = score(network, Portable, position);
-            prop_assert!(kernels::Avx2::new().is_none_or(|kernels| score(network, kernels, position) == portable));
-            prop_assert!(kernels::Avx512::new().is_none_or(|kernels| score(network, kernels, position) == portable));
-        }
+        let portable = scores(seed, Portable);
+        prop_assert!(kernels::Avx2::new().is_none_or(|kernels| scores(seed, kernels) == portable));
+        prop_assert!(kernels::Avx512::new().is_none_or(|kernels| scores(seed, kernels) == portable));
     }
 }
 

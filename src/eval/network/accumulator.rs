@@ -3,6 +3,7 @@
 use super::inputs::{View, is_mirrored};
 use super::kernels::Kernels;
 use super::rows::{Block, Rows, Width};
+use super::snapshots::Snapshots;
 use super::weights::Weights;
 use crate::chess::{Color, Move, MoveKind, Piece, PieceKind, Position, Square};
 use crate::platform::memory::boxed_array;
@@ -21,7 +22,7 @@ enum State {
         to: Placed,
         victim: Option<Placed>,
     },
-    /// To be summed afresh: at the root, after castling or en passant, or when a king has changed wings.
+    /// To be taken from the snapshots: at the root, after castling or en passant, or when a king has changed wings.
     Unknown,
 }
 
@@ -31,11 +32,17 @@ pub struct Accumulators<W> {
     sums: [Rows<W>; 2],
     states: Box<[State; LEVELS]>,
     top: u8,
+    snapshots: Snapshots<W>,
 }
 
 impl<W: Width> Accumulators<W> {
-    pub fn new(width: W) -> Self {
-        Self { sums: Color::ALL.map(|_| Rows::zeroed(width, LEVELS)), states: boxed_array(State::Unknown), top: 0 }
+    pub fn new(weights: &Weights<W>) -> Self {
+        Self {
+            sums: Color::ALL.map(|_| Rows::zeroed(weights.width, LEVELS)),
+            states: boxed_array(State::Unknown),
+            top: 0,
+            snapshots: Snapshots::new(weights),
+        }
     }
 
     pub fn start(&mut self) {
@@ -83,7 +90,7 @@ impl<W: Width> Accumulators<W> {
             base -= 1;
         }
         if let State::Unknown = self.states[base] {
-            self.sum_afresh(kernels, weights, position, views);
+            self.refresh(kernels, weights, position);
         } else {
             for level in base + 1..top + 1 {
                 self.apply_change(kernels, weights, level, views);
@@ -92,19 +99,10 @@ impl<W: Width> Accumulators<W> {
     }
 
     #[inline(always)]
-    fn sum_afresh(&mut self, kernels: impl Kernels, weights: &Weights<W>, position: &Position, views: [View; 2]) {
+    fn refresh(&mut self, kernels: impl Kernels, weights: &Weights<W>, position: &Position) {
         let top = usize::from(self.top);
-        for side in 0..2 {
-            let sum = self.sums[side].row_mut(top);
-            sum.copy_from_slice(weights.biases.row(0));
-            for square in position.occupied() {
-                if let Some(piece) = position.piece_on(square) {
-                    let added = weights.inputs.row(views[side].input(piece, square));
-                    for block in 0..sum.len() {
-                        sum[block] = kernels.add(&sum[block], &added[block]);
-                    }
-                }
-            }
+        for side in Color::ALL {
+            self.sums[side].row_mut(top).copy_from_slice(self.snapshots.sum(kernels, weights, position, side));
         }
         self.states[top] = State::Current;
     }

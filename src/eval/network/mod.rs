@@ -8,6 +8,7 @@ pub mod format;
 pub mod inputs;
 pub mod kernels;
 mod rows;
+mod snapshots;
 mod weights;
 
 use std::sync::Arc;
@@ -38,7 +39,7 @@ pub struct Nnue<W> {
 impl<W: Width> Nnue<W> {
     pub fn load(file: &[u8]) -> Result<Self, String> {
         let weights = Weights::load(file)?;
-        Ok(Self { accumulators: Accumulators::new(weights.width), weights: Arc::new(weights) })
+        Ok(Self { accumulators: Accumulators::new(&weights), weights: Arc::new(weights) })
     }
 
     pub fn embedded(file: &[u8]) -> Self {

@@ -46,8 +46,8 @@ impl HistoryContext {
 }
 
 pub struct History {
-    /// By squares, side, and threats.
-    quiet: Box<[[[i16; 4]; 2]; 4096]>,
+    /// By side, origin, threats and destination, so that a piece's moves share their cache lines.
+    quiet: Box<[[[[i16; 64]; 4]; 64]; 2]>,
     /// By an earlier move, then this one.
     continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT]>,
     /// By move, then victim.
@@ -66,7 +66,7 @@ pub fn apply_bonus(value: &mut i16, bonus: i32, limit: i32) {
 impl History {
     pub fn new() -> Self {
         Self {
-            quiet: boxed_array([[0; 4]; 2]),
+            quiet: boxed_array([[[0; 64]; 4]; 64]),
             continuation: boxed_array([0; PIECE_TO_COUNT]),
             capture: boxed_array([0; 6]),
             countermoves: boxed_array(None),
@@ -75,7 +75,7 @@ impl History {
     }
 
     pub fn clear(&mut self, knobs: &OrderingKnobs) {
-        self.quiet.as_flattened_mut().as_flattened_mut().fill(0);
+        self.quiet.as_flattened_mut().as_flattened_mut().as_flattened_mut().fill(0);
         self.capture.as_flattened_mut().fill(0);
         self.countermoves.fill(None);
         if knobs.continuation_history {
@@ -88,7 +88,7 @@ impl History {
     pub fn quiet(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
         let mut total = 0;
         if knobs.history {
-            total += i32::from(self.quiet[mv.squares()][position.side()][context.threat_index(mv)]);
+            total += i32::from(self.quiet[position.side()][mv.from()][context.threat_index(mv)][mv.to()]);
         }
         if knobs.continuation_history {
             for earlier in context.earlier {
@@ -123,7 +123,7 @@ impl History {
             return;
         }
         if knobs.history {
-            apply_bonus(&mut self.quiet[mv.squares()][position.side()][context.threat_index(mv)], bonus, LIMIT);
+            apply_bonus(&mut self.quiet[position.side()][mv.from()][context.threat_index(mv)][mv.to()], bonus, LIMIT);
         }
         if knobs.continuation_history {
             for earlier in context.earlier {
