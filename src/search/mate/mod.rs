@@ -3,6 +3,7 @@
 mod guess;
 mod hunt;
 mod numbers;
+mod open;
 mod prover;
 mod table;
 

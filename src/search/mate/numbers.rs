@@ -58,11 +58,18 @@ impl Work {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Child {
     pub mv: Move,
     pub status: Status,
     /// Until an attacking move has been made, its numbers are a guess from the position before it.
     pub was_made: bool,
+}
+
+impl Child {
+    pub fn unmade(mv: Move, guess: Numbers) -> Self {
+        Self { mv, status: Status::Open(guess), was_made: false }
+    }
 }
 
 /// What a node's children add up to, and which of them to work on.

@@ -3,9 +3,12 @@
 //! It always works on the line with the fewest defences left to answer. The attacker moves when the plies
 //! left are odd. As they only go down, no line can run in a circle.
 
+use std::ops::Range;
+
 use super::guess;
 use super::numbers::{Child, Choice, Mate, NEVER, Numbers, Status, Work};
-use super::table::{MATE_ON_THE_BOARD, MateTable, OpenNode};
+use super::open::{OpenNode, OpenNodes};
+use super::table::{MATE_ON_THE_BOARD, MateTable};
 use crate::chess::{Game, Move, Position};
 use crate::search::Timer;
 
@@ -39,6 +42,7 @@ impl Allowance {
 
 pub struct Prover {
     table: MateTable,
+    open: OpenNodes,
     /// Positions that have occurred twice in the game, so that the next time is a draw.
     repeated: Vec<u64>,
     /// The keys of the positions being worked on, from the root down.
@@ -52,7 +56,7 @@ impl Prover {
         let mut keys = [game.earlier_keys(), &[game.position().key()]].concat();
         keys.sort_unstable();
         let repeated = keys.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
-        Self { table: MateTable::new(), repeated, line: Vec::new(), last_node: 0 }
+        Self { table: MateTable::new(), open: OpenNodes::default(), repeated, line: Vec::new(), last_node: 0 }
     }
 
     /// Looks for a mate in `moves` that starts with one of `first_moves`. What it learns helps the next attempt.
@@ -68,12 +72,16 @@ impl Prover {
         self.line = vec![root.key()];
         let plies = 2 * moves - 1;
         let bounds = Numbers { proof: allowance.hopeless, disproof: NEVER };
-        // With moves left out, the root's result is not that of its position, so it stays out of the table.
-        let mut children = self.attacks(root, first_moves, plies, timer);
-        match self.search_children(root, &mut children, plies, bounds, timer) {
-            Status::Mate(mate) => Verdict::Mate(self.table.line(mate)),
-            Status::NoMate => Verdict::NoMate,
-            Status::Open(_) => Verdict::Unknown,
+        loop {
+            // With moves left out, the root's result is not that of its position, so it stays out of the table.
+            let children = self.attacks(root, first_moves, plies, timer);
+            match self.search_children(root, children, plies, bounds, timer) {
+                Status::Mate(mate) => return Verdict::Mate(self.table.line(mate)),
+                Status::NoMate => return Verdict::NoMate,
+                // Only here is no node being worked on, so that children may move.
+                Status::Open(_) if self.open.is_full() => self.open.make_room(),
+                Status::Open(_) => return Verdict::Unknown,
+            }
         }
     }
 
@@ -90,20 +98,20 @@ impl Prover {
         let key = key(position, plies);
         let first_node = timer.nodes();
         self.line.push(position.key());
-        let mut node = self.table.take_open(key, plies).unwrap_or_else(|| {
+        let mut node = self.open.take(key, plies).unwrap_or_else(|| {
             let children = match attacker_moves(plies) {
                 true => self.attacks(position, &moves, plies, timer),
-                false => defences(position, &moves),
+                false => self.defences(position, &moves),
             };
             OpenNode { children, effort: 0 }
         });
-        let status = self.search_children(position, &mut node.children, plies, bounds, timer);
+        let status = self.search_children(position, node.children.clone(), plies, bounds, timer);
         self.line.pop();
         node.effort += timer.nodes() - first_node;
         match status {
             Status::Mate(mate) => self.table.store_mate(key, mate),
             Status::NoMate => self.table.store_no_mate(key, plies),
-            Status::Open(_) => self.table.store_open(key, plies, node),
+            Status::Open(_) => self.open.store(key, plies, node),
         }
         status
     }
@@ -111,7 +119,7 @@ impl Prover {
     fn search_children(
         &mut self,
         position: &Position,
-        children: &mut [Child],
+        children: Range<usize>,
         plies: u8,
         bounds: Numbers,
         timer: &mut Timer,
@@ -119,7 +127,7 @@ impl Prover {
         let is_attacker = attacker_moves(plies);
         let bounds = Work::of(bounds, is_attacker);
         loop {
-            let Choice { work, best, second_best } = Choice::among(children, is_attacker);
+            let Choice { work, best, second_best } = Choice::among(&self.open.children[children.clone()], is_attacker);
             let numbers = work.numbers(is_attacker);
             if numbers.disproof == 0 {
                 return Status::NoMate;
@@ -127,13 +135,13 @@ impl Prover {
             if numbers.proof == 0 {
                 return Status::Mate(self.main_line(children));
             }
-            let must_pause = timer.has_stopped() || timer.nodes() >= self.last_node || self.table.is_full();
-            if work.to_win >= bounds.to_win || work.to_lose >= bounds.to_lose || must_pause {
+            if work.to_win >= bounds.to_win || work.to_lose >= bounds.to_lose || self.must_pause(timer) {
                 return Status::Open(numbers);
             }
-            let child = &mut children[best];
+            let place = children.start + best;
+            let child = self.open.children[place];
             if is_attacker && !child.was_made {
-                self.make_attack(position, child, plies, timer);
+                self.open.children[place] = self.made_attack(position, child.mv, plies, timer);
                 continue;
             }
             let others_to_lose = work.to_lose - Work::of(child.status.numbers(), is_attacker).to_lose.min(work.to_lose);
@@ -141,43 +149,53 @@ impl Prover {
             let patience = second_best.saturating_add(second_best / 3 + LEAST_TURN);
             let child_bounds = Work { to_win: bounds.to_win.min(patience), to_lose: bounds.to_lose - others_to_lose };
             timer.count_node();
-            child.status = self.search(&position.play(child.mv), plies - 1, child_bounds.numbers(is_attacker), timer);
+            let status = self.search(&position.play(child.mv), plies - 1, child_bounds.numbers(is_attacker), timer);
+            self.open.children[place].status = status;
         }
     }
 
+    fn must_pause(&self, timer: &Timer) -> bool {
+        timer.has_stopped() || timer.nodes() >= self.last_node || self.table.is_full() || self.open.is_full()
+    }
+
     /// Checks are made at once, since they decide how promising the position is. Most other moves never are.
-    fn attacks(&self, position: &Position, moves: &[Move], plies: u8, timer: &mut Timer) -> Vec<Child> {
+    fn attacks(&mut self, position: &Position, moves: &[Move], plies: u8, timer: &mut Timer) -> Range<usize> {
         let guess = guess::unmade_attacks(position);
-        let mut children = Vec::with_capacity(moves.len());
+        let start = self.open.children.len();
         for &mv in moves {
             let is_check = position.gives_check(mv);
             // The last move must check.
             if plies == 1 && !is_check {
                 continue;
             }
-            let mut child = Child { mv, status: Status::Open(guess(mv)), was_made: false };
-            if is_check && !timer.has_stopped() {
-                self.make_attack(position, &mut child, plies, timer);
-            }
+            let child = match is_check && !timer.has_stopped() {
+                true => self.made_attack(position, mv, plies, timer),
+                false => Child::unmade(mv, guess(mv)),
+            };
             if let Status::Mate(_) = child.status {
-                return vec![child];
+                return self.open.add_children([child]);
             }
-            children.push(child);
+            self.open.children.push(child);
         }
-        children
+        start..self.open.children.len()
     }
 
-    /// Replaces the guess from before the move by what the position after it shows.
-    fn make_attack(&self, position: &Position, child: &mut Child, plies: u8, timer: &mut Timer) {
+    fn defences(&mut self, position: &Position, moves: &[Move]) -> Range<usize> {
+        let guess = guess::unmade_defences(position);
+        self.open.add_children(moves.iter().map(|&mv| Child::unmade(mv, guess(mv))))
+    }
+
+    /// The position after a move shows more than the guess from before it.
+    fn made_attack(&self, position: &Position, mv: Move, plies: u8, timer: &mut Timer) -> Child {
         timer.count_node();
-        let after = position.play(child.mv);
+        let after = position.play(mv);
         let replies = after.count_moves();
-        child.was_made = true;
-        child.status = self.known_result(&after, plies - 1, replies).unwrap_or_else(|| {
-            let guess = guess::made_attack(&after, child.mv, replies as u32);
+        let status = self.known_result(&after, plies - 1, replies).unwrap_or_else(|| {
+            let guess = guess::made_attack(&after, mv, replies as u32);
             let marks_time = self.line.contains(&after.key());
             Status::Open(if marks_time { Numbers { proof: MARKING_TIME, ..guess } } else { guess })
         });
+        Child { mv, status, was_made: true }
     }
 
     /// The result of a position with so many `moves`, if the laws or the table give it.
@@ -197,8 +215,8 @@ impl Prover {
     }
 
     /// The longest of the children's mates: the attacker has found only one, and the defender has no choice.
-    fn main_line(&mut self, children: &[Child]) -> Mate {
-        let mates = children.iter().filter_map(|child| match child.status {
+    fn main_line(&mut self, children: Range<usize>) -> Mate {
+        let mates = self.open.children[children].iter().filter_map(|child| match child.status {
             Status::Mate(mate) => Some((child.mv, mate)),
             _ => None,
         });
@@ -209,11 +227,6 @@ impl Prover {
 
 fn attacker_moves(plies: u8) -> bool {
     plies % 2 == 1
-}
-
-fn defences(position: &Position, moves: &[Move]) -> Vec<Child> {
-    let guess = guess::unmade_defences(position);
-    moves.iter().map(|&mv| Child { mv, status: Status::Open(guess(mv)), was_made: false }).collect()
 }
 
 /// Where the fifty-move rule could end a line, its count is part of the position.

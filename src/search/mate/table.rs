@@ -1,22 +1,21 @@
-//! What the prover remembers: mates, the depths to which there is none, and work in progress.
+//! What the prover has solved: mates, and the depths to which there is none.
 //!
-//! The maps grow with use, since most searches give the prover only a few hundred nodes.
+//! It grows with use, since most searches give the prover only a few hundred nodes.
 
 use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 
-use super::numbers::{Child, Mate};
+use super::numbers::Mate;
 use crate::chess::Move;
 
-/// These limits hold each of the three parts to about 16 to 32 MiB.
+/// These limits hold each of the two parts to about 16 to 32 MiB.
 const MOST_SOLVED: usize = 800_000;
-const MOST_OPEN: usize = 50_000;
 const MOST_STEPS: usize = 1 << 22;
 
 pub const MATE_ON_THE_BOARD: Mate = Mate(NonZeroU32::MIN);
 
-/// A step never changes, so a line stays whole whatever the maps forget.
+/// A step never changes, so a line stays whole whatever the map forgets.
 struct Step {
     /// `None` where the mate is on the board.
     mv: Option<Move>,
@@ -31,24 +30,15 @@ struct Solved {
     least_plies: u8,
 }
 
-/// A position that is not solved yet.
-pub struct OpenNode {
-    pub children: Vec<Child>,
-    /// The nodes spent below it, which says how much it would cost to forget it.
-    pub effort: u64,
-}
-
 pub struct MateTable {
     solved: FxHashMap<u64, Solved>,
-    /// By key and the plies left.
-    open: FxHashMap<(u64, u8), OpenNode>,
     steps: Vec<Step>,
 }
 
 impl MateTable {
     pub fn new() -> Self {
         let checkmate = Step { mv: None, plies: 0, rest: MATE_ON_THE_BOARD };
-        Self { solved: FxHashMap::default(), open: FxHashMap::default(), steps: vec![checkmate] }
+        Self { solved: FxHashMap::default(), steps: vec![checkmate] }
     }
 
     pub fn is_full(&self) -> bool {
@@ -90,27 +80,6 @@ impl MateTable {
         self.solved_entry(key).least_plies = plies + 1;
     }
 
-    pub fn take_open(&mut self, key: u64, plies: u8) -> Option<OpenNode> {
-        self.open.remove(&(key, plies))
-    }
-
-    pub fn store_open(&mut self, key: u64, plies: u8, node: OpenNode) {
-        if self.open.len() >= MOST_OPEN {
-            self.forget_cheapest_open();
-        }
-        self.open.insert((key, plies), node);
-    }
-
-    /// Nagai's small-tree collection. Old effort counts for less each time, so abandoned lines go too.
-    fn forget_cheapest_open(&mut self) {
-        while self.open.len() > MOST_OPEN / 2 {
-            self.open.retain(|_, node| {
-                node.effort /= 2;
-                node.effort > 0
-            });
-        }
-    }
-
     /// Starting afresh loses little: an open node keeps the results of its own children.
     fn solved_entry(&mut self, key: u64) -> &mut Solved {
         if self.solved.len() >= MOST_SOLVED {
@@ -122,15 +91,4 @@ impl MateTable {
     fn step(&self, mate: Mate) -> &Step {
         &self.steps[mate.0.get() as usize - 1]
     }
-}
-
-#[test]
-fn a_full_table_keeps_the_open_nodes_that_cost_most() {
-    let mut table = MateTable::new();
-    let node = |effort| OpenNode { children: Vec::new(), effort };
-    table.store_open(0, 1, node(1000));
-    for key in 1..=2 * MOST_OPEN as u64 {
-        table.store_open(key, 1, node(key % 4));
-    }
-    assert!(table.open.len() <= MOST_OPEN && table.take_open(0, 1).is_some() && table.take_open(1, 1).is_none());
 }
