@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::lab::learn::inputs::Inputs;
-use crate::lab::learn::recipe::USUAL_SHARING;
 use crate::lab::learn::training::{Learned, Mismatch, Training, fit_handcrafted, starting_model};
 use crate::lab::output::Output;
 use crate::lab::system::files;
@@ -46,7 +45,7 @@ pub struct Train {
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     foresight: f32,
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate.
-    #[arg(long, default_value_t = USUAL_SHARING, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.25, value_parser = fraction)]
     sharing: f32,
     /// Decides the first weights and the order of the positions.
     #[arg(long, default_value_t = 1)]

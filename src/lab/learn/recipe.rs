@@ -9,7 +9,6 @@ use crate::lab::stats::Pentanomial;
 use crate::train::trainer::Settings;
 
 pub const USUAL_NODES: u64 = 300;
-pub const USUAL_SHARING: f32 = 0.25;
 pub const MATCH_NODES: u64 = 1500;
 /// Roughly what a move takes in a match on the clock.
 const TIMED_MATCH_NODES: u64 = 4000;
@@ -28,7 +27,7 @@ const MOST_ROUND_POSITIONS: u64 = 30_000_000;
 /// For random first weights.
 const FIRST_RATE: f32 = 0.004;
 /// For a champion whose games are all at hand.
-const FULL_RATE: f32 = 0.001;
+const FULL_RATE: f32 = 0.0006;
 const LEAST_RATE: f32 = 0.0001;
 
 const FIRST_WIDTH: usize = 128;
@@ -114,7 +113,7 @@ impl Situation {
 
     /// Old games have been through the champion already, so the more of them there are, the fewer the passes.
     fn epochs(&self) -> u32 {
-        let most = if self.champion_width.is_some() { 4 } else { 12 };
+        let most = if self.champion_width.is_some() { 3 } else { 12 };
         (16 * self.new_positions / self.positions_at_hand.max(1)).clamp(1, most) as u32
     }
 
@@ -150,8 +149,8 @@ impl Candidate {
             rate: self.rate,
             weight_decay: 0.05,
             result_weight: 0.03,
-            foresight: 0.8,
-            sharing: USUAL_SHARING,
+            foresight: 0.6,
+            sharing: 0.5,
             seed,
         }
     }
