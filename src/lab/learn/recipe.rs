@@ -11,7 +11,7 @@ use crate::train::trainer::Settings;
 pub const USUAL_NODES: u64 = 300;
 pub const MATCH_NODES: u64 = 1500;
 /// Roughly what a move takes in a match on the clock.
-const TIMED_MATCH_NODES: u64 = 4000;
+const TIMED_MATCH_NODES: u64 = 9000;
 const FEWEST_MATCH_GAMES: u64 = 50;
 const MOST_MATCH_GAMES: u64 = 4000;
 /// What a match may cost, as a share of its round's self-play.
