@@ -2,6 +2,8 @@
 //!
 //! Costs are counted in nodes of search, which holds on any machine.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::record::{Effort, Round};
@@ -26,9 +28,16 @@ const MOST_ROUND_POSITIONS: u64 = 30_000_000;
 
 /// For random first weights.
 const FIRST_RATE: f32 = 0.004;
-/// For a champion whose games are all at hand.
-const FULL_RATE: f32 = 0.0006;
+/// For a champion with at least half of its games at hand.
+const FULL_RATE: f32 = 0.001;
 const LEAST_RATE: f32 = 0.0001;
+
+const FIRST_EPOCHS: u64 = 12;
+/// Few games are soon learned by heart, so there is one epoch for so many positions.
+const POSITIONS_PER_EPOCH: u64 = 1_500_000;
+const EPOCHS: RangeInclusive<u64> = 3..=40;
+/// For each new position. Training then costs at most about as much as self-play, and gains about as much.
+const MOST_PASSES: u64 = 80;
 
 const FIRST_WIDTH: usize = 128;
 /// New units learn only from the games at hand.
@@ -105,25 +114,29 @@ impl Situation {
     /// What training and judging a candidate now would cost, in positions of self-play.
     pub fn closing_cost(&self) -> f64 {
         let candidate = self.candidate();
-        let nodes_per_example = 0.4 + 0.7 * self.width as f64 / 128.0;
+        let nodes_per_example = 0.6 + 1.9 * self.width as f64 / 128.0;
         let training = f64::from(candidate.epochs) * self.positions_at_hand as f64 * nodes_per_example;
         let judging = candidate.match_games as f64 * self.nodes_per_match_game();
         (training + judging) / self.nodes_per_position()
     }
 
-    /// Old games have been through the champion already, so the more of them there are, the fewer the passes.
     fn epochs(&self) -> u32 {
-        let most = if self.champion_width.is_some() { 3 } else { 12 };
-        (16 * self.new_positions / self.positions_at_hand.max(1)).clamp(1, most) as u32
+        let useful = match self.champion_width {
+            None => FIRST_EPOCHS,
+            Some(_) => (self.positions_at_hand / POSITIONS_PER_EPOCH).clamp(*EPOCHS.start(), *EPOCHS.end()),
+        };
+        let affordable = MOST_PASSES * self.new_positions / self.positions_at_hand.max(1);
+        affordable.clamp(1, useful) as u32
     }
 
     /// What the champion learned from games that are not at hand, a high rate would wipe out for good.
     fn rate(&self) -> f32 {
         let share_at_hand = self.positions_at_hand as f32 / self.effort.positions.max(1) as f32;
+        let rate = (2.0 * FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE);
         match self.champion_width {
             None => FIRST_RATE,
-            Some(width) if width < self.width => FULL_RATE * share_at_hand.max(0.5),
-            Some(_) => (FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE),
+            Some(width) if width < self.width => rate.max(FULL_RATE / 2.0),
+            Some(_) => rate,
         }
     }
 
@@ -147,7 +160,7 @@ impl Candidate {
         Settings {
             epochs: self.epochs,
             rate: self.rate,
-            weight_decay: 0.05,
+            weight_decay: 0.15,
             result_weight: 0.03,
             foresight: 0.6,
             sharing: 0.5,
@@ -167,6 +180,24 @@ mod tests {
         for unclear in [[30, 120, 200, 120, 32], [40, 140, 200, 100, 20], [0, 0, 0, 0, 2], [0, 0, 9, 0, 0], [0; 5]] {
             assert!(!has_won(Pentanomial(unclear)), "{unclear:?}");
         }
+    }
+
+    #[test]
+    fn epochs_grow_with_the_games_until_they_cost_as_much_as_the_new_ones() {
+        let epochs = |new_millions: u64, millions_at_hand: u64| {
+            let situation = Situation {
+                effort: Effort::default(),
+                positions_at_hand: millions_at_hand * 1_000_000,
+                new_positions: new_millions * 1_000_000,
+                champion_width: Some(256),
+                width: 256,
+                nodes: USUAL_NODES,
+                match_games: None,
+            };
+            situation.candidate().epochs
+        };
+        assert_eq!([epochs(2, 2), epochs(30, 30), epochs(90, 90)], [3, 20, 40]);
+        assert_eq!([epochs(30, 600), epochs(1, 600)], [4, 1]);
     }
 
     #[test]
