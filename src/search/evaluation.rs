@@ -74,9 +74,11 @@ impl<C: SearchConfig> Searcher<C> {
 
     #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, ply: Ply, raw: Score) -> Score {
+        if let Some(centipawns) = self.known_ending(position) {
+            return Score::estimate(centipawns);
+        }
         let knobs = &self.knobs().evaluation;
-        let known = if knobs.corner_drive { corner_drive::score(position) } else { None };
-        let mut centipawns = known.unwrap_or(raw.centipawns());
+        let mut centipawns = raw.centipawns();
         if knobs.fifty_move_fading {
             centipawns = centipawns * (1000 - knobs.fading_rate * position.halfmove_clock().min(100)) / 1000;
         }
@@ -84,6 +86,12 @@ impl<C: SearchConfig> Searcher<C> {
             centipawns += self.corrections.correction(knobs, self.correction_keys(position, ply));
         }
         Score::estimate(centipawns)
+    }
+
+    /// The score of an ending that is steered by rule. Corrections or fading would drown its small steps.
+    #[inline(always)]
+    pub(super) fn known_ending(&self, position: &Position) -> Option<i32> {
+        if self.knobs().evaluation.corner_drive { corner_drive::score(position) } else { None }
     }
 
     #[inline(always)]

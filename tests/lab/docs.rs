@@ -11,11 +11,13 @@ const ENGINE: &str = env!("CARGO_BIN_EXE_standpat");
 const TUTORIAL_KNOB: &str = "recaptures_from";
 
 /// What the reader has and the test does not, with something of the same kind.
-const STAND_INS: [(&str, &str); 4] = [
+const STAND_INS: [(&str, &str); 6] = [
     (TUTORIAL_KNOB, "move_limit"),
     ("FutilityMargin", "Move Overhead"),
     ("rev=. rev=HEAD", "cmd=./new cmd=./old"),
     ("tc=8+0.08", "nodes=30"),
+    ("SyzygyPath=syzygy", "Hash=8"),
+    ("studies/bishop-and-knight.epd", "uho.epd"),
 ];
 
 /// The flags that make a command long. `small_size` takes their place.

@@ -99,8 +99,20 @@ fn past_the_move_limit_only_recaptures_are_searched() {
 }
 
 #[test]
+fn the_drive_to_the_corner_does_not_fade() {
+    let score = |count: u32| {
+        let position =
+            Position::from_fen(&format!("k7/8/8/8/8/8/8/2B1K1N1 w - - {count} 60"), crate::chess::Rules::Standard);
+        Variant::DEFAULT.engine().quiesce(&Game::new(position.unwrap()))
+    };
+    assert_eq!(score(0), score(60));
+}
+
+#[test]
 fn bishop_and_knight_mate_from_the_wrong_corner() {
-    for fen in ["k7/8/8/8/8/8/8/2B1K1N1 w - - 0 1", "1nb1k3/8/8/8/8/8/8/K7 b - - 0 1"] {
+    for fen in
+        ["k7/8/8/8/8/8/8/2B1K1N1 w - - 0 1", "1nb1k3/8/8/8/8/8/8/K7 b - - 0 1", "8/1k6/8/2B4N/8/3K4/8/8 w - - 0 1"]
+    {
         let mut game = Game::new(Position::from_fen(fen, crate::chess::Rules::Standard).unwrap());
         let mut engine = Variant::DEFAULT.engine();
         while game.ending().is_none() {

@@ -27,7 +27,7 @@ impl<C: SearchConfig> Searcher<C> {
         self.verifies(node, depth).then_some(if score.is_decisive() { beta } else { score })
     }
 
-    /// With pawns alone, having to move is often the whole trouble. Two passes in a row only waste depth.
+    /// With pawns alone, or against a bare king, much hangs on having to move. Two passes in a row only waste depth.
     #[inline(always)]
     fn may_pass(&self, node: &Node) -> bool {
         let knobs = &self.knobs().null_move;
@@ -36,6 +36,7 @@ impl<C: SearchConfig> Searcher<C> {
             && self.stack.before(node.ply, 1).mv.is_some()
             && node.position.non_pawn_pieces(node.position.side()).any()
             && node.ply >= self.first_null_ply
+            && self.known_ending(node.position).is_none()
     }
 
     /// R, in plies.

@@ -38,7 +38,7 @@ impl<C: SearchConfig> Searcher<C> {
     /// Only quiet outcomes count, since the evaluation is not meant to see tactics.
     #[inline(always)]
     fn update_corrections(&mut self, node: &Node, bound: Bound) {
-        if !self.knobs().evaluation.correction_history {
+        if !self.knobs().evaluation.correction_history || self.known_ending(node.position).is_some() {
             return;
         }
         let is_quiet = !node.position.in_check() && node.best_move.is_none_or(|mv| !node.position.is_noisy(mv));
