@@ -36,7 +36,7 @@ const FIRST_EPOCHS: u64 = 12;
 /// Few games are soon learned by heart, so there is one epoch for so many positions.
 const POSITIONS_PER_EPOCH: u64 = 1_500_000;
 const EPOCHS: RangeInclusive<u64> = 3..=40;
-/// For each new position. Training then costs at most about as much as self-play, and gains about as much.
+/// For each new position. Training then costs at most about as much as self-play.
 const MOST_PASSES: u64 = 80;
 
 const FIRST_WIDTH: usize = 128;

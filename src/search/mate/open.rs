@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::numbers::Child;
 
-/// These limits hold the memory to about 40 MiB.
+/// These limits hold the memory to about 40 MiB, and 16 more while room is made.
 const MOST_NODES: usize = 100_000;
 const MOST_CHILDREN: usize = 2_000_000;
 

@@ -27,7 +27,7 @@ impl<C: SearchConfig> Searcher<C> {
         self.verifies(node, depth).then_some(if score.is_decisive() { beta } else { score })
     }
 
-    /// With pawns alone, or against a bare king, much hangs on having to move. Two passes in a row only waste depth.
+    /// With pawns alone, or in a known ending, much hangs on having to move. Two passes in a row only waste depth.
     #[inline(always)]
     fn may_pass(&self, node: &Node) -> bool {
         let knobs = &self.knobs().null_move;
