@@ -15,6 +15,7 @@ pub mod trace;
 mod correction;
 mod endings;
 mod mate;
+pub mod odds;
 mod ordering;
 mod repetition;
 mod stack;

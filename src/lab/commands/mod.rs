@@ -13,6 +13,7 @@ mod inspect;
 mod knobs;
 mod learn;
 mod merge;
+mod odds;
 mod openbench;
 mod ratings;
 mod report;
@@ -105,6 +106,7 @@ commands![
     export::Export,
     train::Train,
     train::Fit,
+    odds::Odds,
     wdl::Wdl,
     inspect::Completions,
 ];

@@ -47,6 +47,22 @@ impl Queue {
         let _ = self.entries.try_extend_from_slice(&[i32::MIN; LANES - 1]);
     }
 
+    /// Gives each move a new score, from its old one, before any has come out.
+    #[inline(always)]
+    pub fn rescore(&mut self, score: impl Fn(Move, i32) -> i32) {
+        for entry in &mut self.entries[..self.left] {
+            let bits = *entry as u16;
+            let score = score(Move::from_present_bits(bits), *entry >> 16);
+            *entry = score.clamp(-MOST_SCORE, MOST_SCORE) << 16 | i32::from(bits);
+        }
+    }
+
+    /// That of the move that came out last.
+    #[inline(always)]
+    pub fn last_score(&self) -> i32 {
+        self.last >> 16
+    }
+
     /// The largest entry below the last one. Counted up from that with wrapping, it is the largest of all.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {

@@ -6,6 +6,7 @@ mod negamax;
 mod node;
 mod node_pruning;
 mod null_move;
+mod odds;
 mod reductions;
 mod singular;
 mod stalemate;

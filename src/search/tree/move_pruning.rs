@@ -17,6 +17,11 @@ impl<C: SearchConfig> Searcher<C> {
         if node.best.is_loss() || (-node.window.alpha).is_loss() {
             return false;
         }
+        if self.has_long_odds(node, candidate) {
+            // The quiet moves that follow have longer odds still.
+            picker.skip_quiets();
+            return true;
+        }
         if self.is_past_late_move_count(node) || self.are_quiet_moves_futile(node, candidate) {
             picker.skip_quiets();
         }
@@ -69,12 +74,16 @@ impl<C: SearchConfig> Searcher<C> {
         is_futile
     }
 
-    /// A move that has failed again and again will not succeed this near the leaves.
+    /// A move that has failed again and again will not succeed this near the leaves. Its odds know that already.
     #[inline(always)]
     fn has_bad_history(&self, node: &Node, candidate: Candidate) -> bool {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
-        knobs.history && depth <= knobs.history_depth && candidate.history < -knobs.history_margin * depth
+        let goes_by_odds = knobs.by_odds && candidate.log_odds.is_some();
+        knobs.history
+            && !goes_by_odds
+            && depth <= knobs.history_depth
+            && candidate.history < -knobs.history_margin * depth
     }
 
     /// A sacrifice needs depth to pay off.

@@ -51,7 +51,7 @@ impl<C: SearchConfig> Searcher<C> {
             if Some(mv) == node.excluded {
                 continue;
             }
-            let candidate = self.candidate(node, mv);
+            let candidate = self.judged_candidate(node, mv, &picker);
             if self.prunes_move(node, candidate, &mut picker) {
                 continue;
             }
@@ -63,6 +63,7 @@ impl<C: SearchConfig> Searcher<C> {
             if self.was_stopped() {
                 return Score::DRAW;
             }
+            self.observe_trial(node, candidate, &picker, score);
             if node.record(mv, score) && PV {
                 self.stack.extend_line(node.ply, mv);
             }
@@ -221,7 +222,9 @@ impl<C: SearchConfig> Searcher<C> {
         node.context = self.history_context(node.position, node.ply);
         let [killer, older_killer] = self.stack[node.ply].killers;
         let countermove = self.history.countermove(&self.knobs().ordering, &node.context);
-        MovePicker::all(first, [killer, older_killer, countermove], node.context)
+        let mut picker = MovePicker::all(first, [killer, older_killer, countermove], node.context);
+        self.ask_for_odds(node, &mut picker);
+        picker
     }
 
     /// The table's entry is asked for here, so that it travels while the move is judged and made.
@@ -232,6 +235,6 @@ impl<C: SearchConfig> Searcher<C> {
         let is_quiet = !node.position.is_noisy(mv);
         let history =
             if is_quiet { self.history.quiet(&self.knobs().ordering, node.position, &node.context, mv) } else { 0 };
-        Candidate { mv, is_quiet, history }
+        Candidate { mv, is_quiet, history, log_odds: None }
     }
 }
