@@ -222,7 +222,7 @@ knobs! {
         late_moves_base: i32 = 3 => margin(1, 32).needs(&["pruning.late_moves"]);
         /// Its factor on the square of the depth, in sixteenths.
         late_moves_slope: i32 = 16 => margin(1, 64).needs(&["pruning.late_moves"]);
-        /// Skip quiet moves with a very bad history near the leaves, unless they are pruned by their odds.
+        /// Skip quiet moves with a very bad history near the leaves.
         history: bool = false => technique(COMMON).needs(HISTORIES);
         /// How bad, per ply of depth.
         history_margin: i32 = 2500 => margin(0, 16000).needs(&["pruning.history"]);
@@ -316,7 +316,7 @@ knobs! {
         by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.
         table_move_extra: i32 = 90 => margin(0, 300).needs(&["reductions.by_table_move"]);
-        /// Where a move's odds are known, reduce by them, and not by its number, its history or `not_improving`.
+        /// Where a move's odds are known, the logarithmic rule goes by them, and not by its number, its history or `not_improving`.
         by_odds: bool = false => technique(STANDPAT).needs(ODDS);
         /// The reduction for each unit of their natural logarithm, in hundredths of a ply.
         odds_slope: i32 = 70 => margin(0, 200).needs(&["reductions.by_odds"]);

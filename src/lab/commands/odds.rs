@@ -16,7 +16,7 @@ use crate::train::odds::model::{BATCH, Model};
 use crate::train::samples::is_held_out;
 
 /// What a game's lessons take, on average and rounded up.
-const BYTES_PER_GAME: usize = 500_000;
+const BYTES_PER_GAME: usize = 800_000;
 
 /// Train the network of move odds on `default`'s own searches. It takes effect at the next build.
 #[derive(clap::Args)]
@@ -25,8 +25,8 @@ pub struct Odds {
     /// The file of weights, which is replaced.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Games, of each of which ten positions are searched. A thousand take 500 MB.
-    #[arg(long, default_value_t = 8000, value_parser = clap::value_parser!(u32).range(2..))]
+    /// Games, of each of which ten positions are searched. A thousand take 800 MB.
+    #[arg(long, default_value_t = 6000, value_parser = clap::value_parser!(u32).range(2..))]
     games: u32,
     /// Passes over the searches' nodes.
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
@@ -40,6 +40,7 @@ impl Odds {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let bytes = BYTES_PER_GAME.saturating_mul(self.games as usize);
         ensure!(memory::can_spare(bytes), "this machine cannot spare {} MiB; use fewer --games", bytes >> 20);
+        files::check_folder(&self.out)?;
         let [mut lessons, held_out] = self.watch_searches(pool)?;
         ensure!(!lessons.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
         let model = self.train(&mut lessons, pool)?;

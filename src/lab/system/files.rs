@@ -84,6 +84,11 @@ pub fn sha256(mut input: impl io::Read) -> io::Result<String> {
 /// Fails now for a new file that could not be written later.
 pub fn check_new(path: &Path) -> Result<()> {
     refuse_existing(path)?;
+    check_folder(path)
+}
+
+/// Fails now for a file whose folder is missing.
+pub fn check_folder(path: &Path) -> Result<()> {
     let folder = std::path::absolute(path)?.with_file_name("");
     anyhow::ensure!(folder.is_dir(), "there is no folder {} for {}", folder.display(), path.display());
     Ok(())

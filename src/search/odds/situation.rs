@@ -11,6 +11,8 @@ pub struct Situation {
     pub alpha: Score,
     pub evaluation: Score,
     pub entry: Option<Entry>,
+    /// The table's move is left out, to learn whether it is singular.
+    pub excludes_move: bool,
     /// `None` after a null move.
     pub last_move: Option<Move>,
     pub expects_cutoff: bool,
@@ -48,7 +50,7 @@ impl Situation {
     #[inline(always)]
     fn entry_band(&self) -> usize {
         const EDGES: [i32; 7] = [-150, -60, -20, 1, 20, 60, 150];
-        let Some(Entry { score, bound: Some(bound), depth, .. }) = self.entry else { return 0 };
+        let Some(Entry { score, bound: Some(bound), depth, .. }) = self.entry else { return self.excludes_move.into() };
         let is_deep = depth + Depth::plies(2) >= self.depth;
         16 * bound as usize + 8 * usize::from(is_deep) + band(score - self.alpha, &EDGES)
     }

@@ -10,7 +10,7 @@ use crate::chess::{Move, MoveList, Position};
 use crate::knobs::OrderingKnobs;
 use crate::platform::cpu;
 use crate::search::odds::{Forecast, Situation};
-use crate::search::{SearchConfig, see};
+use crate::search::{Score, SearchConfig, see};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -79,6 +79,14 @@ impl MovePicker {
     #[inline(always)]
     pub fn judge_by_odds(&mut self, situation: Situation) {
         self.situation = Some(situation);
+    }
+
+    /// Odds that are worked out already stay as they are, which errs toward searching.
+    #[inline(always)]
+    pub fn raise_alpha(&mut self, alpha: Score) {
+        if let (Some(situation), None) = (&mut self.situation, &self.forecast) {
+            situation.alpha = alpha;
+        }
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ fn situation(plies: i32, shortfall: i32) -> Situation {
         alpha: cp(shortfall),
         evaluation: cp(0),
         entry: None,
+        excludes_move: false,
         last_move: None,
         expects_cutoff: false,
         improving: true,

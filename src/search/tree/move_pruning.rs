@@ -74,16 +74,12 @@ impl<C: SearchConfig> Searcher<C> {
         is_futile
     }
 
-    /// A move that has failed again and again will not succeed this near the leaves. Its odds know that already.
+    /// A move that has failed again and again will not succeed this near the leaves.
     #[inline(always)]
     fn has_bad_history(&self, node: &Node, candidate: Candidate) -> bool {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
-        let goes_by_odds = knobs.by_odds && candidate.log_odds.is_some();
-        knobs.history
-            && !goes_by_odds
-            && depth <= knobs.history_depth
-            && candidate.history < -knobs.history_margin * depth
+        knobs.history && depth <= knobs.history_depth && candidate.history < -knobs.history_margin * depth
     }
 
     /// A sacrifice needs depth to pay off.

@@ -66,6 +66,7 @@ impl<C: SearchConfig> Searcher<C> {
             self.observe_trial(node, candidate, &picker, score);
             if node.record(mv, score) && PV {
                 self.stack.extend_line(node.ply, mv);
+                picker.raise_alpha(score);
             }
             if node.has_cut_off() {
                 break;
@@ -235,6 +236,10 @@ impl<C: SearchConfig> Searcher<C> {
         let is_quiet = !node.position.is_noisy(mv);
         let history =
             if is_quiet { self.history.quiet(&self.knobs().ordering, node.position, &node.context, mv) } else { 0 };
-        Candidate { mv, is_quiet, history, log_odds: None }
+        let capture_history = node
+            .position
+            .victim(mv)
+            .map_or(0, |victim| self.history.capture(&self.knobs().ordering, node.position, mv, victim));
+        Candidate { mv, is_quiet, history, capture_history, log_odds: None }
     }
 }

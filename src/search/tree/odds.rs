@@ -17,12 +17,14 @@ impl<C: SearchConfig> Searcher<C> {
         let Node { depth, evaluation, entry, expects_cutoff, improving, was_pv, .. } = *node;
         // With no bound yet, the first move will set one near the evaluation.
         let alpha = if node.window.alpha.is_loss() { evaluation } else { node.window.alpha };
+        let excludes_move = node.excluded.is_some();
         let last_move = self.stack.before(node.ply, 1).mv;
         picker.judge_by_odds(Situation {
             depth,
             alpha,
             evaluation,
             entry,
+            excludes_move,
             last_move,
             expects_cutoff,
             improving,
@@ -61,12 +63,8 @@ impl<C: SearchConfig> Searcher<C> {
         let Some(situation) = candidate.log_odds.and(picker.situation()) else { return };
         let Node { position, ply, move_count, .. } = *node;
         let mv = candidate.mv;
-        let ordering = self.knobs().ordering;
+        let history = if candidate.is_quiet { candidate.history } else { candidate.capture_history };
         self.config.observe(|| {
-            let history = match position.victim(mv) {
-                None => candidate.history,
-                Some(victim) => self.history.capture(&ordering, position, mv, victim),
-            };
             let raised_alpha = score > node.window.alpha;
             Event::Trial(Box::new(Trial {
                 position: position.clone(),

@@ -19,8 +19,8 @@ const GAME_NODES: u64 = 60;
 const STRETCH: usize = 10;
 const LATEST_START: usize = 130;
 const MOST_CENTIPAWNS: u16 = 700;
-const FEWEST_NODES: f64 = 800.0;
-const MOST_NODES: f64 = 100_000.0;
+const FEWEST_NODES: f64 = 1200.0;
+const MOST_NODES: f64 = 150_000.0;
 /// The share of nodes that is kept at one, two and three plies. They would crowd out the deeper ones.
 const KEPT_SHARES: [f64; 3] = [0.25, 0.4, 0.7];
 

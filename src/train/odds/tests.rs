@@ -43,6 +43,7 @@ fn the_search_computes_the_odds_that_were_learned() {
             alpha: Score::DRAW + 5 * number,
             evaluation: Score::DRAW + 60,
             entry: None,
+            excludes_move: false,
             last_move: None,
             expects_cutoff: number % 2 == 0,
             improving: number % 3 == 0,
