@@ -167,7 +167,9 @@ knobs! {
         check_bonus: i32 = 8000 => margin(0, 16_000).needs(&["ordering.checks_early"]);
         /// Order quiet moves by their odds of raising alpha, which a small network works out from the position and their history.
         odds: bool = false => technique(STANDPAT);
-        /// What history counts for there, in hundredths of what the network has learned.
+        /// Use odds only for so many nodes of a search. Later, history knows nearly as much, and costs less.
+        odds_nodes: Option<i32> = None => technique(STANDPAT).up_to(1_000_000).on(10_000).needs(ODDS);
+        /// What history counts for in the odds, in hundredths of what the network has learned.
         odds_history: i32 = 150 => margin(0, 400).needs(ODDS);
         /// Try losing captures and underpromotions after the quiet moves.
         losing_captures_last: bool = false => technique(COMMON);
@@ -236,6 +238,8 @@ knobs! {
         odds_slope: i32 = 95 => margin(0, 300).needs(&["pruning.by_odds"]);
         /// What it grows by at a node that is on the principal variation, or has been.
         odds_on_pv: i32 = 200 => margin(0, 1000).needs(&["pruning.by_odds"]);
+        /// How many more moves late move pruning allows where odds prune too.
+        odds_extra_moves: i32 = 4 => margin(0, 32).needs(&["pruning.by_odds"]);
         /// Skip captures and checks that lose material by SEE.
         see_captures: bool = false => technique(STOCKFISH);
         /// How much they may lose per ply of depth.

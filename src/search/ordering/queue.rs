@@ -38,8 +38,8 @@ impl Queue {
     #[inline(always)]
     pub fn score(&mut self, score: impl Fn(Move) -> i32) {
         for entry in &mut self.entries {
-            let score = score(Move::from_present_bits(*entry as u16));
-            *entry |= score.clamp(-MOST_SCORE, MOST_SCORE) << 16;
+            let mv = Move::from_present_bits(*entry as u16);
+            *entry = packed(mv, score(mv));
         }
         self.last = i32::MAX;
         self.left = self.entries.len();
@@ -51,9 +51,8 @@ impl Queue {
     #[inline(always)]
     pub fn rescore(&mut self, score: impl Fn(Move, i32) -> i32) {
         for entry in &mut self.entries[..self.left] {
-            let bits = *entry as u16;
-            let score = score(Move::from_present_bits(bits), *entry >> 16);
-            *entry = score.clamp(-MOST_SCORE, MOST_SCORE) << 16 | i32::from(bits);
+            let mv = Move::from_present_bits(*entry as u16);
+            *entry = packed(mv, score(mv, *entry >> 16));
         }
     }
 
@@ -76,6 +75,11 @@ impl Queue {
         self.last = self.last.wrapping_add_unsigned(largest.into_iter().fold(0, u32::max));
         Some(Move::from_present_bits(self.last as u16))
     }
+}
+
+#[inline(always)]
+fn packed(mv: Move, score: i32) -> i32 {
+    score.clamp(-MOST_SCORE, MOST_SCORE) << 16 | i32::from(mv.bits())
 }
 
 #[test]

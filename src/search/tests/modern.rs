@@ -24,10 +24,6 @@ fn every_switch_that_can_matter_in_default_changes_its_search() {
         if knob.section() == "time" || ["mate_distance", "verification", "corner_drive"].contains(&knob.key()) {
             continue;
         }
-        // The odds leave it only the evasions, which seldom give check.
-        if knob.key() == "checks_early" {
-            continue;
-        }
         let mut changed = base;
         (knob.set)(&mut changed, if knob.is_on(&base) { (knob.get)(&Knobs::BASE) } else { on });
         assert!(nodes(changed).ne(usual.iter().copied()), "{}", knob.name);

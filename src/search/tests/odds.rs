@@ -77,6 +77,26 @@ fn long_odds_are_pruned_and_more_depth_allows_longer_ones() {
 }
 
 #[test]
+fn odds_are_used_only_until_the_search_has_had_its_nodes() {
+    let judged_moves = |settings: &str| {
+        let mut probe = Probe::new(&format!("{ORDERED} {settings}"), START);
+        probe.search::<true>(Window::FULL, 3);
+        probe.events().iter().filter(|event| matches!(event, Event::Trial(_))).count()
+    };
+    let counts = ["ordering.odds_nodes=0", "ordering.odds_nodes=100", ""].map(judged_moves);
+    assert!(counts[0] == 0 && 0 < counts[1] && counts[1] < counts[2], "{counts:?}");
+}
+
+#[test]
+fn late_move_pruning_allows_more_moves_where_odds_prune() {
+    let count = |extra: u32| {
+        let settings = "pruning.by_odds pruning.odds_base=1000 pruning.late_moves pruning.late_moves_base=3";
+        trials(&format!("{settings} pruning.odds_extra_moves={extra}"), START, 100, 1).len()
+    };
+    assert_eq!([0, 5].map(count), [4, 9]);
+}
+
+#[test]
 fn a_losing_capture_is_judged_too_and_an_evasion_is_not() {
     let is_capture = |trial: &Trial| trial.position.is_noisy(trial.mv);
     assert!(trials("", KIWIPETE, 900, 1).iter().any(is_capture));

@@ -11,7 +11,9 @@ impl<C: SearchConfig> Searcher<C> {
     /// The network goes by the evaluation, which says nothing in check.
     #[inline(always)]
     pub(super) fn ask_for_odds(&self, node: &Node, picker: &mut MovePicker) {
-        if !self.knobs().ordering.odds || node.position.in_check() {
+        let knobs = &self.knobs().ordering;
+        let is_early = knobs.odds_nodes.is_none_or(|most| self.nodes() < most as u64);
+        if !knobs.odds || !is_early || node.position.in_check() {
             return;
         }
         let Node { depth, evaluation, entry, expects_cutoff, improving, was_pv, .. } = *node;

@@ -52,17 +52,17 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     pub(in crate::search) fn expected_depth(&self, node: &Node, candidate: Candidate) -> i32 {
         let is_reduced = self.knobs().reductions.late_moves == LateMoves::Logarithmic;
-        let reduction = if is_reduced { self.base_reduction(node, candidate) / 100 } else { 0 };
-        (node.depth.whole() - reduction).max(0)
+        if !is_reduced {
+            return node.depth.whole();
+        }
+        let hundredths = self.reduction_by_odds(candidate).unwrap_or_else(|| self.base_reduction(node, candidate));
+        (node.depth.whole() - hundredths / 100).max(0)
     }
 
     /// The core of the logarithmic rule, in hundredths of a ply.
     #[inline(always)]
     fn base_reduction(&self, node: &Node, candidate: Candidate) -> i32 {
         let knobs = &self.knobs().reductions;
-        if let Some(hundredths) = self.reduction_by_odds(candidate) {
-            return hundredths;
-        }
         let logarithm = |n: i32| LOGARITHMS[(n as usize).min(63)];
         let merit = if knobs.by_history { 100 * candidate.history / knobs.history_per_ply } else { 0 };
         knobs.base + knobs.slope * logarithm(node.depth.whole()) * logarithm(node.move_count) / 10_000 - merit
@@ -73,9 +73,9 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().reductions;
         let is_often_refuted = self.stack[node.ply.next()].cutoffs > knobs.few_refutations as u32;
         let follows_noisy_table_move = candidate.is_quiet && node.has_noisy_table_move();
-        let is_by_odds = self.reduction_by_odds(candidate).is_some();
-        let hundredths = self.base_reduction(node, candidate)
-            + knobs.not_improving * i32::from(self.knobs().pruning.improving && !node.improving && !is_by_odds)
+        let is_worsening = self.knobs().pruning.improving && !node.improving;
+        let without_odds = || self.base_reduction(node, candidate) + knobs.not_improving * i32::from(is_worsening);
+        let hundredths = self.reduction_by_odds(candidate).unwrap_or_else(without_odds)
             + knobs.cut_node_extra * i32::from(knobs.cut_nodes && node.expects_cutoff)
             + knobs.refutation_extra * i32::from(knobs.by_refutations && is_often_refuted)
             + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)

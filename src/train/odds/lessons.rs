@@ -43,20 +43,20 @@ pub struct Outcome {
 pub struct Observer {
     player: Engine,
     searcher: Searcher<Traced>,
-    events: mpsc::Receiver<Event>,
+    trials: mpsc::Receiver<Trial>,
 }
 
 impl Observer {
     pub fn new() -> Self {
-        let (sender, events) = mpsc::channel();
+        let (sender, trials) = mpsc::channel();
         let listener = move |event| {
-            if matches!(event, Event::Trial(_)) {
-                drop(sender.send(event));
+            if let Event::Trial(trial) = event {
+                let _ = sender.send(*trial);
             }
         };
         let config = Traced { knobs: lenient_knobs(), listener: Box::new(listener) };
         let searcher = Searcher::new(config, BoxedEvaluator::new(Network::default()), Arc::new(Table::tiny()));
-        Self { player: Variant::DEFAULT.engine(), searcher, events }
+        Self { player: Variant::DEFAULT.engine(), searcher, trials }
     }
 
     /// Plays a game, and searches a stretch of it. The random numbers decide all of it.
@@ -82,10 +82,8 @@ impl Observer {
     /// A node's trials are spread among those of the nodes below it.
     fn lessons(&self, random: &mut Random) -> Vec<Lesson> {
         let mut by_ply: Vec<Vec<Trial>> = vec![Vec::new(); Ply::LAST.index()];
-        for event in self.events.try_iter() {
-            if let Event::Trial(trial) = event {
-                by_ply[trial.ply.index()].push(*trial);
-            }
+        for trial in self.trials.try_iter() {
+            by_ply[trial.ply.index()].push(trial);
         }
         let nodes = by_ply.iter().flat_map(|trials| trials.chunk_by(is_same_node));
         nodes.filter(|trials| random.unit() < kept_share(&trials[0].situation)).map(lesson).collect()
@@ -96,6 +94,7 @@ impl Observer {
 fn lenient_knobs() -> Knobs {
     let mut knobs = *Variant::DEFAULT.knobs;
     knobs.ordering.odds = true;
+    knobs.ordering.odds_nodes = None;
     knobs.pruning.by_odds = false;
     knobs.pruning.history = false;
     knobs.pruning.late_moves = true;
