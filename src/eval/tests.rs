@@ -17,7 +17,7 @@ fn position(fen: &str) -> Position {
 /// Weights of any size that the format allows, so that sums overflow and clip.
 fn random_network(seed: u64) -> Vec<u8> {
     let mut random = Random::new(seed);
-    let spans = [60 << random.below(10), 300, format::MOST_OUTPUT_WEIGHT as usize, 30_000];
+    let spans = [60 << random.below(10), 300, format::MOST_OUTPUT_WEIGHT as usize, 30_000, 60 << random.below(10)];
     let spans =
         format::lengths(WIDTH).into_iter().zip(spans).flat_map(|(length, span)| std::iter::repeat_n(span, length));
     format::encode(
@@ -115,7 +115,7 @@ fn a_wrong_or_cut_network_is_refused_with_the_reason() {
     let edited = |place: usize| [&file[..place], &[file[place] ^ 2], &file[place + 1..]].concat();
     for (bytes, reason) in [
         (edited(0), "not a standpat network"),
-        (edited(12), "format version 3"),
+        (edited(13), "format version 514"),
         (edited(1000), "checksum"),
         (file[..1000].into(), "cut short"),
         (Vec::new(), "not a standpat network"),

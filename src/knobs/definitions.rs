@@ -161,7 +161,7 @@ knobs! {
         capture_history: bool = false => technique(COMMON);
         /// What that history counts for beside ten times the victim, in 128ths.
         capture_history_weight: i32 = 16 => margin(0, 31).needs(&["ordering.capture_history"]);
-        /// Try quiet checks that lose no material early, before late-move pruning can skip them. Where odds order the moves, they decide.
+        /// Try quiet checks that lose no material early, before late-move pruning can skip them. It does not act while odds order the moves.
         checks_early: bool = false => technique(COMMON);
         /// What such a check counts for, beside half a move's history.
         check_bonus: i32 = 8000 => margin(0, 16_000).needs(&["ordering.checks_early"]);

@@ -24,7 +24,7 @@ pub fn detect() {
             use std::arch::is_x86_feature_detected as has;
             let avx2 = has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt");
             AVX2.store(avx2, Relaxed);
-            AVX512.store(avx2 && has!("avx512f") && has!("avx512bw"), Relaxed);
+            AVX512.store(avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl"), Relaxed);
         }
     });
 }
@@ -36,7 +36,7 @@ pub fn has_avx2() -> bool {
 
 #[inline(always)]
 pub fn has_avx512() -> bool {
-    cfg!(target_feature = "avx512bw") || AVX512.load(Relaxed)
+    cfg!(all(target_feature = "avx512bw", target_feature = "avx512vl")) || AVX512.load(Relaxed)
 }
 
 /// The path in use, for people.

@@ -2,7 +2,8 @@
 //!
 //! A line of text (the magic, the version, and what is trained on what, as JSON), then in little-endian order:
 //! the parts done (32 bits), the steps taken (64 bits), and as 32-bit floats the weights, both of their moments,
-//! and both moments of the shared factors. Version 1 counts epochs in place of parts, and has no steps or factors.
+//! and both moments of the shared factors; then the motifs' steps, their weights and both of their moments.
+//! Version 2 ends before the motifs. Version 1 also counts epochs in place of parts, and has no steps or factors.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -16,13 +17,13 @@ const DAMAGED: &str = "the checkpoint is damaged";
 const OTHER_START: &str = "the checkpoint began from another network";
 
 pub fn save(trainer: &Trainer) -> Vec<u8> {
-    let mut bytes = format!("{MAGIC} 2 {}\n", description(trainer)).into_bytes();
+    let mut bytes = format!("{MAGIC} 3 {}\n", description(trainer)).into_bytes();
     bytes.extend((trainer.parts_done as u32).to_le_bytes());
     bytes.extend(trainer.adam.steps.to_le_bytes());
     let (own, shared) = (&trainer.adam, &trainer.factors.adam);
-    for values in [&trainer.model.weights, &own.means, &own.squares, &shared.means, &shared.squares] {
-        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-    }
+    write_floats(&mut bytes, [&trainer.model.weights, &own.means, &own.squares, &shared.means, &shared.squares]);
+    bytes.extend(trainer.motif_adam.steps.to_le_bytes());
+    write_floats(&mut bytes, [&trainer.model.motifs, &trainer.motif_adam.means, &trainer.motif_adam.squares]);
     bytes
 }
 
@@ -31,7 +32,7 @@ pub fn restore(trainer: &mut Trainer, checkpoint: &[u8]) -> Result<()> {
     let line_end = checkpoint.iter().position(|&byte| byte == b'\n').context(DAMAGED)?;
     let line = String::from_utf8_lossy(&checkpoint[..line_end]);
     let [MAGIC, version, stored] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { bail!(DAMAGED) };
-    ensure!(["1", "2"].contains(&version), "the checkpoint has format version {version}; this build reads 1 and 2");
+    ensure!(["1", "2", "3"].contains(&version), "the checkpoint has format version {version}; this build reads 1 to 3");
     check_description(trainer, &serde_json::from_str(stored).context(DAMAGED)?)?;
 
     let (done, rest) = checkpoint[line_end + 1..].split_first_chunk().context(DAMAGED)?;
@@ -46,8 +47,19 @@ pub fn restore(trainer: &mut Trainer, checkpoint: &[u8]) -> Result<()> {
     own.steps = u64::from_le_bytes(*steps);
     shared.steps = own.steps;
     let runs = [&mut trainer.model.weights, &mut own.means, &mut own.squares, &mut shared.means, &mut shared.squares];
-    read_floats(floats, runs).context(DAMAGED)?;
+    let mut rest = read_floats(floats, runs).context(DAMAGED)?;
+    if version == "3" {
+        rest = restore_motifs(trainer, rest).context(DAMAGED)?;
+    }
+    ensure!(rest.is_empty(), DAMAGED);
     Ok(())
+}
+
+fn restore_motifs<'a>(trainer: &mut Trainer, bytes: &'a [u8]) -> Option<&'a [u8]> {
+    let (steps, floats) = bytes.split_first_chunk()?;
+    let adam = &mut trainer.motif_adam;
+    adam.steps = u64::from_le_bytes(*steps);
+    read_floats(floats, [&mut trainer.model.motifs, &mut adam.means, &mut adam.squares])
 }
 
 fn description(trainer: &Trainer) -> Value {
@@ -62,7 +74,7 @@ fn description(trainer: &Trainer) -> Value {
     description
 }
 
-/// Compares what the checkpoint has recorded, which in version 1 is less.
+/// Compares what the checkpoint has recorded, which in older versions is less.
 fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
     let current = description(trainer);
     let mut fields = stored.as_object().context(DAMAGED)?.iter();
@@ -77,7 +89,8 @@ fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
 fn restore_version_1(trainer: &mut Trainer, epochs_done: usize, floats: &[u8]) -> Result<()> {
     ensure!(epochs_done <= trainer.settings.epochs as usize, DAMAGED);
     let runs = [&mut trainer.model.weights, &mut trainer.adam.means, &mut trainer.adam.squares];
-    read_floats(floats, runs).context("the checkpoint is damaged, or of a network of another width")?;
+    let is_whole = read_floats(floats, runs).is_some_and(<[u8]>::is_empty);
+    ensure!(is_whole, "the checkpoint is damaged, or of a network of another width");
     ensure!(began_at_start(trainer, epochs_done), OTHER_START);
     trainer.parts_done = epochs_done * trainer.data.parts_per_epoch();
     trainer.adam.steps = (epochs_done * trainer.data.examples.div_ceil(BATCH)) as u64;
@@ -100,14 +113,16 @@ fn began_at_start(trainer: &Trainer, epochs_done: usize) -> bool {
     pairs.all(|(&start, &now)| (f64::from(start) * share_left - f64::from(now)).abs() < TOLERANCE)
 }
 
-/// `None` unless the bytes are finite numbers that exactly fill the runs.
-fn read_floats<const N: usize>(bytes: &[u8], runs: [&mut Vec<f32>; N]) -> Option<()> {
-    let mut words = bytes.chunks(4);
+fn write_floats<const N: usize>(bytes: &mut Vec<u8>, runs: [&Vec<f32>; N]) {
+    bytes.extend(runs.into_iter().flatten().flat_map(|value| value.to_le_bytes()));
+}
+
+/// Fills the runs, and returns the bytes that are left. `None` if there are too few, or a number is not finite.
+fn read_floats<'a, const N: usize>(mut bytes: &'a [u8], runs: [&mut Vec<f32>; N]) -> Option<&'a [u8]> {
     for value in runs.into_iter().flatten() {
-        *value = f32::from_le_bytes(words.next()?.try_into().ok()?);
-        if !value.is_finite() {
-            return None;
-        }
+        let (word, rest) = bytes.split_first_chunk()?;
+        *value = Some(f32::from_le_bytes(*word)).filter(|value| value.is_finite())?;
+        bytes = rest;
     }
-    words.next().is_none().then_some(())
+    Some(bytes)
 }

@@ -14,7 +14,7 @@ use super::samples::{self, Sample};
 use crate::random::Random;
 use crate::search::Control;
 
-/// 128 MiB, from about 50,000 games.
+/// 256 MiB, from about 50,000 games.
 pub const PART_EXAMPLES: usize = 1 << 22;
 /// About 50 games. Their notes take 8 MiB for a billion positions.
 const RUN_EXAMPLES: usize = 4096;

@@ -1,9 +1,11 @@
-//! A position and its target in 32 bytes, as the network's trainer keeps them.
+//! A position and its target in 64 bytes, as the network's trainer keeps them.
 
 use super::samples::Sample;
 use super::target::target;
 use crate::chess::{Bitboard, Color, Piece};
 use crate::eval::network::inputs::View;
+use crate::eval::network::motifs::Motifs;
+use crate::platform::cpu;
 
 pub const MOST_PIECES: usize = 32;
 const PIECE_BITS: u32 = 4;
@@ -15,11 +17,12 @@ pub struct Example {
     occupied: u64,
     /// The mover's, then the opponent's.
     views: [View; 2],
+    pub motifs: Motifs,
     /// The expected result for the mover.
     pub target: f32,
 }
 
-static_assertions::assert_eq_size!(Example, [u8; 32]);
+static_assertions::assert_eq_size!(Example, [u8; 64]);
 
 impl Example {
     pub fn new(sample: &Sample, result_weight: f32) -> Self {
@@ -38,6 +41,10 @@ impl Example {
             pieces,
             occupied: position.occupied().0,
             views: [mover, !mover].map(|side| View::new(side, position.king(side))),
+            motifs: cpu::accelerated(
+                #[inline(always)]
+                || Motifs::of(position),
+            ),
             target: if mover == Color::White { white_target } else { 1.0 - white_target },
         }
     }

@@ -6,8 +6,9 @@
 use super::example::{Example, MOST_PIECES};
 use super::model::{BIAS_ROW, FIRST_OUTPUT_ROW, Model, ROWS};
 use super::target::sigmoid;
-use crate::eval::network::format::{BUCKETS, WIDTH_STEP};
+use crate::eval::network::format::{BUCKETS, MOTIF_ROWS, WIDTH_STEP};
 use crate::eval::network::inputs;
+use crate::eval::network::motifs::Motifs;
 use crate::platform::cpu;
 
 const GROUP_EXAMPLES: usize = 256;
@@ -47,6 +48,8 @@ impl Lanes {
 pub struct Tiled {
     tiles: Vec<Tile>,
     output_biases: [f32; BUCKETS],
+    /// These feed the first tile only.
+    motifs: Vec<[Lanes; 2]>,
 }
 
 /// An example on its way through the network.
@@ -54,6 +57,7 @@ struct Pass {
     /// For each piece, the row of the mover's view and of the opponent's.
     rows: [[u16; 2]; MOST_PIECES],
     pieces: usize,
+    motifs: Motifs,
     bucket: usize,
     /// The output for the mover, summed over the tiles so far.
     logit: f32,
@@ -78,7 +82,11 @@ struct Group {
 
 impl Tiled {
     pub fn zeroed(width: usize) -> Self {
-        Self { tiles: vec![[Lanes::ZERO; ROWS]; width / WIDTH_STEP], output_biases: [0.0; BUCKETS] }
+        Self {
+            tiles: vec![[Lanes::ZERO; ROWS]; width / WIDTH_STEP],
+            output_biases: [0.0; BUCKETS],
+            motifs: vec![[Lanes::ZERO; 2]; MOTIF_ROWS],
+        }
     }
 
     pub fn of(model: &Model) -> Self {
@@ -95,12 +103,20 @@ impl Tiled {
             }
         }
         self.output_biases.copy_from_slice(model.output_biases());
+        for (lanes, &weights) in self.motifs.as_flattened_mut().iter_mut().zip(model.motifs.as_chunks().0) {
+            *lanes = Lanes(weights);
+        }
     }
 
-    /// Adds these values to `totals`, which are in the file's order, and leaves zeros here.
+    /// Adds these values to `totals`, and leaves zeros here.
     #[inline(always)]
-    pub fn drain_into(&mut self, totals: &mut [f32]) {
-        let (rows, output_biases) = totals.as_chunks_mut::<WIDTH_STEP>();
+    pub fn drain_into(&mut self, totals: &mut Model) {
+        for (lanes, totals) in
+            self.motifs.as_flattened_mut().iter_mut().zip(totals.motifs.as_chunks_mut::<WIDTH_STEP>().0)
+        {
+            drain(&mut lanes.0, totals);
+        }
+        let (rows, output_biases) = totals.weights.as_chunks_mut::<WIDTH_STEP>();
         for (row, totals) in rows.chunks_mut(self.tiles.len()).enumerate() {
             for (tile, totals) in self.tiles.iter_mut().zip(totals) {
                 drain(&mut tile[row].0, totals);
@@ -156,35 +172,54 @@ impl Tiled {
             group.passes.push(Pass {
                 rows: example.inputs(),
                 pieces,
+                motifs: example.motifs,
                 bucket,
                 logit: self.output_biases[bucket],
                 slope: 0.0,
             });
         }
         group.hidden.resize(self.tiles.len() * examples.len(), [Lanes::ZERO; 2]);
-        for (tile, hidden) in self.tiles.iter().zip(group.hidden.chunks_mut(examples.len())) {
+        for (number, hidden) in group.hidden.chunks_mut(examples.len()).enumerate() {
+            let tile = &self.tiles[number];
             for index in 0..hidden.len() {
                 let pass = &mut group.passes[index];
-                pass.logit += forward_tile(tile, pass, &mut hidden[index]);
+                let mut sums = [tile[BIAS_ROW]; 2];
+                if number == 0 {
+                    pass.motifs.each_row(
+                        #[inline(always)]
+                        |row| add_views(&mut sums, &self.motifs[row]),
+                    );
+                }
+                pass.logit += forward_tile(tile, pass, sums, &mut hidden[index]);
             }
         }
     }
 
     #[inline(always)]
     fn backward(&self, group: &Group, gradient: &mut Self) {
-        let hidden = group.hidden.chunks(group.passes.len());
-        for ((tile, gradient), hidden) in self.tiles.iter().zip(&mut gradient.tiles).zip(hidden) {
+        for (number, hidden) in group.hidden.chunks(group.passes.len()).enumerate() {
+            let tile = &self.tiles[number];
+            let tile_gradient = &mut gradient.tiles[number];
             for index in 0..hidden.len() {
-                backward_tile(tile, &group.passes[index], &hidden[index], gradient);
+                let pass = &group.passes[index];
+                let by_sums = [
+                    backward_view(tile, pass, 0, &hidden[index][0], tile_gradient),
+                    backward_view(tile, pass, 1, &hidden[index][1], tile_gradient),
+                ];
+                if number == 0 {
+                    pass.motifs.each_row(
+                        #[inline(always)]
+                        |row| add_views(&mut gradient.motifs[row], &by_sums),
+                    );
+                }
             }
         }
     }
 }
 
-/// The tile's share of the logit.
+/// Adds the pieces to both views' `sums`, and returns the tile's share of the logit.
 #[inline(always)]
-fn forward_tile(tile: &Tile, pass: &Pass, hidden: &mut [Lanes; 2]) -> f32 {
-    let mut sums = [tile[BIAS_ROW]; 2];
+fn forward_tile(tile: &Tile, pass: &Pass, mut sums: [Lanes; 2], hidden: &mut [Lanes; 2]) -> f32 {
     for &[mover_row, opponent_row] in &pass.rows[..pass.pieces] {
         sums[0].add(&tile[usize::from(mover_row)]);
         sums[1].add(&tile[usize::from(opponent_row)]);
@@ -201,24 +236,30 @@ fn forward_tile(tile: &Tile, pass: &Pass, hidden: &mut [Lanes; 2]) -> f32 {
     products.sum()
 }
 
+/// Returns the slope by each of the view's sums.
 #[inline(always)]
-fn backward_tile(tile: &Tile, pass: &Pass, hidden: &[Lanes; 2], gradient: &mut Tile) {
-    for side in 0..2 {
-        let outputs = &tile[pass.output_row(side)];
-        let mut by_output = Lanes::ZERO;
-        let mut by_sum = Lanes::ZERO;
-        for lane in 0..WIDTH_STEP {
-            let value = hidden[side].0[lane];
-            let unclipped = if value < 1.0 { value } else { 0.0 };
-            by_output.0[lane] = pass.slope * value * value;
-            by_sum.0[lane] = 2.0 * pass.slope * unclipped * outputs.0[lane];
-        }
-        gradient[pass.output_row(side)].add(&by_output);
-        gradient[BIAS_ROW].add(&by_sum);
-        for rows in &pass.rows[..pass.pieces] {
-            gradient[usize::from(rows[side])].add(&by_sum);
-        }
+fn backward_view(tile: &Tile, pass: &Pass, side: usize, hidden: &Lanes, gradient: &mut Tile) -> Lanes {
+    let outputs = &tile[pass.output_row(side)];
+    let mut by_output = Lanes::ZERO;
+    let mut by_sum = Lanes::ZERO;
+    for lane in 0..WIDTH_STEP {
+        let value = hidden.0[lane];
+        let unclipped = if value < 1.0 { value } else { 0.0 };
+        by_output.0[lane] = pass.slope * value * value;
+        by_sum.0[lane] = 2.0 * pass.slope * unclipped * outputs.0[lane];
     }
+    gradient[pass.output_row(side)].add(&by_output);
+    gradient[BIAS_ROW].add(&by_sum);
+    for rows in &pass.rows[..pass.pieces] {
+        gradient[usize::from(rows[side])].add(&by_sum);
+    }
+    by_sum
+}
+
+#[inline(always)]
+fn add_views(sums: &mut [Lanes; 2], values: &[Lanes; 2]) {
+    sums[0].add(&values[0]);
+    sums[1].add(&values[1]);
 }
 
 #[inline(always)]

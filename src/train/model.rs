@@ -1,6 +1,6 @@
 //! The network in floating point, and its quantised file.
 
-use crate::eval::network::format::{self, BUCKETS, HIDDEN_ONE, INPUTS, MOST_OUTPUT_WEIGHT, OUTPUT_ONE};
+use crate::eval::network::format::{self, BUCKETS, HIDDEN_ONE, INPUTS, MOST_OUTPUT_WEIGHT, MOTIF_WEIGHTS, OUTPUT_ONE};
 use crate::random::Random;
 
 /// The weights are rows of one width, and then the output biases. After the inputs' rows comes the hidden biases'.
@@ -9,30 +9,39 @@ pub const BIAS_ROW: usize = INPUTS;
 pub const FIRST_OUTPUT_ROW: usize = BIAS_ROW + 1;
 pub const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
 
-/// Keeps output weights within what the kernels allow, and 32 inputs' sum within 16 bits.
+/// Keeps output weights within what the kernels allow, and the sum of all inputs and motifs within 16 bits.
 const MOST_WEIGHT: f32 = MOST_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 #[derive(Clone)]
 pub struct Model {
     pub width: usize,
-    /// In the file's order.
+    /// In the file's order, up to the motifs.
     pub weights: Vec<f32>,
+    pub motifs: Vec<f32>,
 }
 
 impl Model {
+    pub fn zeroed(width: usize) -> Self {
+        Self { width, weights: vec![0.0; ROWS * width + BUCKETS], motifs: vec![0.0; MOTIF_WEIGHTS] }
+    }
+
     pub fn random(width: usize, random: &mut Random) -> Self {
-        let weights = quantised_ones(width).map(|_| (random.unit() as f32 - 0.5) / 6.0).collect();
-        Self { width, weights }
+        let mut model = Self::zeroed(width);
+        model.weights.fill_with(|| (random.unit() as f32 - 0.5) / 6.0);
+        model
     }
 
     pub fn from_file(file: &[u8]) -> Result<Self, String> {
         let (width, quantised) = format::decode(file)?;
-        let weights = quantised.into_iter().zip(quantised_ones(width)).map(|(weight, one)| f32::from(weight) / one);
-        Ok(Self { width, weights: weights.collect() })
+        let scaled = quantised.into_iter().zip(quantised_ones(width)).map(|(weight, one)| f32::from(weight) / one);
+        let mut weights: Vec<f32> = scaled.collect();
+        let motifs = weights.split_off(weights.len() - MOTIF_WEIGHTS);
+        Ok(Self { width, weights, motifs })
     }
 
     pub fn to_file(&self) -> Vec<u8> {
-        let scaled = self.weights.iter().zip(quantised_ones(self.width)).map(|(weight, one)| weight * one);
+        let weights = self.weights.iter().chain(&self.motifs);
+        let scaled = weights.zip(quantised_ones(self.width)).map(|(weight, one)| weight * one);
         let quantised: Vec<i16> = scaled.map(|weight| weight.round() as i16).collect();
         format::encode(self.width, &quantised)
     }
@@ -49,6 +58,7 @@ impl Model {
             wider.weights[row * width..][..self.width].copy_from_slice(self.row(row));
         }
         wider.weights[ROWS * width..].copy_from_slice(self.output_biases());
+        wider.motifs.clone_from(&self.motifs);
         Ok(wider)
     }
 
@@ -62,14 +72,16 @@ impl Model {
 
     #[inline(always)]
     pub fn clip(&mut self) {
-        for weight in &mut self.weights {
-            *weight = weight.clamp(-MOST_WEIGHT, MOST_WEIGHT);
+        for weights in [&mut self.weights, &mut self.motifs] {
+            for weight in weights {
+                *weight = weight.clamp(-MOST_WEIGHT, MOST_WEIGHT);
+            }
         }
     }
 }
 
 /// What 1.0 is for each weight, once quantised.
 fn quantised_ones(width: usize) -> impl Iterator<Item = f32> {
-    let ones = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, HIDDEN_ONE * OUTPUT_ONE];
+    let ones = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, HIDDEN_ONE * OUTPUT_ONE, HIDDEN_ONE];
     format::lengths(width).into_iter().zip(ones).flat_map(|(length, one)| std::iter::repeat_n(one as f32, length))
 }

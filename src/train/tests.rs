@@ -19,8 +19,16 @@ use crate::random::Random;
 use crate::search::{Control, Limits};
 use crate::variants::Variant;
 
-const SETTINGS: Settings =
-    Settings { epochs: 30, rate: 0.01, weight_decay: 0.05, result_weight: 0.0, foresight: 0.0, sharing: 0.5, seed: 1 };
+const SETTINGS: Settings = Settings {
+    epochs: 30,
+    rate: 0.01,
+    weight_decay: 0.05,
+    result_weight: 0.0,
+    foresight: 0.0,
+    sharing: 0.5,
+    motif_rate: 1.0,
+    seed: 1,
+};
 
 fn self_play(seed: u64) -> PlayedGame {
     selfplay::play(&mut Variant::named("chal").unwrap().engine(), 100, &mut Random::new(seed))
@@ -126,15 +134,16 @@ fn the_gradient_is_the_slope_of_the_loss() {
     let model = model(64, 1);
     let mut tiled_gradient = Tiled::zeroed(64);
     Tiled::of(&model).learn(&examples, &mut tiled_gradient);
-    let mut gradient = vec![0.0; model.weights.len()];
-    tiled_gradient.drain_into(&mut gradient);
+    let mut drained = Model::zeroed(64);
+    tiled_gradient.drain_into(&mut drained);
+    let gradient = [drained.weights, drained.motifs].concat();
 
     const STEP: f32 = 0.002;
     for section in crate::eval::network::format::sections(64) {
         let steepest = section.max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
         let half_loss = |shift: f32| {
             let mut shifted = model.clone();
-            shifted.weights[steepest] += shift;
+            *shifted.weights.iter_mut().chain(&mut shifted.motifs).nth(steepest).unwrap() += shift;
             Tiled::of(&shifted).learn(&examples, &mut Tiled::zeroed(64)) as f32 / 2.0
         };
         let slope = (half_loss(STEP) - half_loss(-STEP)) / (2.0 * STEP);
@@ -173,6 +182,18 @@ fn training_learns_and_the_quantised_network_agrees_with_it() {
 }
 
 #[test]
+fn a_network_gains_motifs_and_the_second_format_only_if_they_learn() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);
+    let version = |motif_rate| {
+        let mut trainer = Trainer::new(model(32, 1), &data, Settings { motif_rate, ..SETTINGS });
+        trainer.train_part(1, &Control::default()).unwrap();
+        trainer.model.to_file()["standpat-net".len()]
+    };
+    assert_eq!([0.0, 10.0].map(version), [1, 2]);
+}
+
+#[test]
 fn a_widened_network_scores_as_before_and_its_new_units_learn() {
     let file = include_bytes!("../../tests/samples/network-1.net");
     let narrow = Model::from_file(file).unwrap();
@@ -204,7 +225,8 @@ fn a_checkpoint_continues_only_its_own_training_and_does_so_exactly() {
     checkpoint::restore(&mut resumed, &saved).unwrap();
     straight.train_part(1, &Control::default()).unwrap();
     resumed.train_part(1, &Control::default()).unwrap();
-    assert!(straight.model.weights == resumed.model.weights && resumed.parts_done == 2);
+    assert!(straight.model.weights == resumed.model.weights && straight.model.motifs == resumed.model.motifs);
+    assert_eq!(resumed.parts_done, 2);
 
     let other_data = dataset(&[write_games(&folder, 5..10)], usize::MAX);
     for (mut trainer, bytes, cause) in [

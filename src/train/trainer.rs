@@ -27,6 +27,8 @@ pub struct Settings {
     pub foresight: f32,
     /// The shared factors' rate, as a multiple of `rate`.
     pub sharing: f32,
+    /// The motifs' rate, as a multiple of `rate`.
+    pub motif_rate: f32,
     pub seed: u64,
 }
 
@@ -43,6 +45,7 @@ pub struct Trainer<'a> {
     pub(super) settings: Settings,
     pub(super) start: Model,
     pub(super) adam: Adam,
+    pub(super) motif_adam: Adam,
     pub(super) factors: Factors,
 }
 
@@ -54,6 +57,7 @@ impl<'a> Trainer<'a> {
             data,
             settings,
             adam: Adam::new(start.weights.len()),
+            motif_adam: Adam::new(start.motifs.len()),
             factors: Factors::new(start.width),
             start,
         }
@@ -70,7 +74,7 @@ impl<'a> Trainer<'a> {
         let batches = examples.len().div_ceil(BATCH);
         let mut weights = Tiled::of(&self.model);
         let mut thread_gradients = vec![Tiled::zeroed(self.model.width); threads.min(BATCH / 256)];
-        let mut gradient = vec![0.0; self.model.weights.len()];
+        let mut gradient = Model::zeroed(self.model.width);
         let mut loss = 0.0;
         for (number, batch) in examples.chunks(examples.len().div_ceil(batches)).enumerate() {
             ensure!(!interrupt.is_stopped(), "interrupted");
@@ -100,11 +104,13 @@ impl<'a> Trainer<'a> {
     }
 
     #[inline(always)]
-    fn step(&mut self, gradient: &mut [f32], rate: f32) {
-        if self.settings.sharing > 0.0 {
-            self.factors.step(&mut self.model, gradient, rate * self.settings.sharing);
+    fn step(&mut self, gradient: &mut Model, rate: f32) {
+        let Settings { sharing, motif_rate, weight_decay, .. } = self.settings;
+        if sharing > 0.0 {
+            self.factors.step(&mut self.model, &gradient.weights, rate * sharing);
         }
-        self.adam.step(&mut self.model.weights, gradient, rate, self.settings.weight_decay);
+        self.adam.step(&mut self.model.weights, &mut gradient.weights, rate, weight_decay);
+        self.motif_adam.step(&mut self.model.motifs, &mut gradient.motifs, rate * motif_rate, weight_decay);
         self.model.clip();
     }
 }

@@ -10,6 +10,7 @@ use super::{Desk, unzipped};
 
 const GAMES_1: &[u8] = include_bytes!("../samples/games-1.games");
 const NETWORK_1: &[u8] = include_bytes!("../samples/network-1.net");
+const NETWORK_2: &[u8] = include_bytes!("../samples/network-2.net.gz");
 /// Six games, one of them twice, as OpenBench's worker packs them and its server gathers them.
 const OPENBENCH: &[u8] = include_bytes!("../samples/openbench.pgn.tar");
 const OPENBENCH_POSITIONS: u64 = 433;
@@ -52,17 +53,18 @@ fn count(value: &Value) -> usize {
 #[test]
 fn learning_goes_on_from_a_network_and_its_record_alone_with_new_seeds() {
     let desk = Desk::new();
-    desk.write("first.net", NETWORK_1);
+    let network = unzipped(NETWORK_2);
+    desk.write("first.net", &network);
     let first = desk.json(&format!("learn {TINY_ROUND} --from first.net --seed 1"));
     // Two games prove nothing.
     assert_eq!(first["rounds"][0]["kept"], false);
     assert_eq!(first["rounds"][0]["limit"], "1500 nodes a move");
-    assert!(fs::read(desk.path("learn/champion.net")).unwrap() == NETWORK_1);
+    assert!(fs::read(desk.path("learn/champion.net")).unwrap() == network);
     assert!(desk.read("learn/history.svg").contains("<circle") && desk.read("learn/history.txt").contains("Elo"));
     desk.refuses("learn --from handcrafted", "did not come from");
 
     let elsewhere = Desk::new();
-    elsewhere.write("kept.net", NETWORK_1);
+    elsewhere.write("kept.net", &network);
     elsewhere.write("kept.json", desk.read("learn/champion.json"));
     let second = elsewhere.json(&format!("learn {TINY_ROUND} --from kept.net --seed 1 --width 64"));
     assert_eq!(second["rounds"][0], first["rounds"][0]);
@@ -70,6 +72,14 @@ fn learning_goes_on_from_a_network_and_its_record_alone_with_new_seeds() {
     assert_eq!(count(&second["seeds"]), 2);
     assert_eq!(second["rounds"][1]["width"], 64);
     assert!(!second["rounds"][1]["limit"].as_str().unwrap().contains("nodes a move"), "{second}");
+}
+
+#[test]
+fn a_candidate_with_the_first_motifs_plays_on_the_clock() {
+    let desk = Desk::new();
+    desk.write("plain.net", NETWORK_1);
+    let round = &desk.json(&format!("learn {TINY_ROUND} --from plain.net"))["rounds"][0];
+    assert_eq!([&round["width"], &round["limit"]], [&json!(32), &json!("0.1+0.001")]);
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn a_checkpoint_of_format_2_and_a_learning_state_of_format_1_open() {
     desk.write("start.net", include_bytes!("../samples/network-1.net"));
     desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-2.gz")));
     desk.refuses("train games --from start.net --epochs 201 --out new.net", "epochs was 200");
-    let loss = desk.json("train games --from start.net --epochs 200 --out new.net")["held_out_loss"].as_f64().unwrap();
+    let resumed = desk.json("train games --from start.net --epochs 200 --motif-rate 0 --out new.net");
+    let loss = resumed["held_out_loss"].as_f64().unwrap();
     assert!((loss - 0.1321).abs() < 1e-4, "{loss}");
 
     desk.write("learn/state.json", include_bytes!("../samples/learn-1.state.json"));
@@ -55,6 +56,21 @@ fn games_and_a_network_of_format_1_open() {
     let loss =
         desk.json("train games --from old.net --epochs 1 --rate 0 --out new.net")["held_out_loss"].as_f64().unwrap();
     assert!((loss - 0.1329).abs() < 1e-4, "{loss}");
+}
+
+#[test]
+fn a_network_of_format_2_and_a_checkpoint_of_format_3_open() {
+    let desk = Desk::new();
+    desk.write("games", include_bytes!("../samples/games-1.games"));
+    desk.write("start.net", unzipped(include_bytes!("../samples/network-2.net.gz")));
+    let loss = |line| desk.json(line)["held_out_loss"].as_f64().unwrap();
+    let as_stored = loss("train games --from start.net --epochs 1 --rate 0 --out same.net");
+    assert!((as_stored - 0.133325).abs() < 1e-5, "{as_stored}");
+
+    desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-3.gz")));
+    desk.refuses("train games --from start.net --epochs 200 --motif-rate 0 --out new.net", "motif_rate was 2");
+    let resumed = loss("train games --from start.net --epochs 200 --out new.net");
+    assert!((resumed - 0.1343).abs() < 1e-4, "{resumed}");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 //!
 //! A file is the magic, the version and the width (16 bits each), the weights (16 bits each), and a
 //! 64-bit FNV-1a hash of all that, in little-endian order. The weights are those of each input, the
-//! hidden biases, each bucket's output weights (the mover's half first), and the output biases.
+//! hidden biases, each bucket's output weights (the mover's half first), the output biases, and the motifs' rows.
+//! Version 1 has no motifs, and is still written for a network whose motifs' weights are all zero.
 
 use std::fs::File;
 use std::io::Read;
@@ -21,19 +22,24 @@ pub const MOST_OUTPUT_WEIGHT: i16 = 127;
 /// A width fills whole vector registers.
 pub const WIDTH_STEP: usize = 32;
 pub const MAX_WIDTH: usize = 1024;
+/// The values of all of one side's motifs.
+pub const MOTIF_VALUES: usize = 1999;
+/// The mover's values, then the opponent's. A row has a weight for the first `WIDTH_STEP` units of each view.
+pub const MOTIF_ROWS: usize = 2 * MOTIF_VALUES;
+pub const MOTIF_WEIGHTS: usize = MOTIF_ROWS * 2 * WIDTH_STEP;
 
 const MAGIC: &[u8] = b"standpat-net";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 4;
 const HASH_BYTES: usize = 8;
 
-/// The four runs of weights, in the file's order.
-pub const fn lengths(width: usize) -> [usize; 4] {
-    [INPUTS * width, width, BUCKETS * 2 * width, BUCKETS]
+/// The five runs of weights, in the file's order.
+pub const fn lengths(width: usize) -> [usize; 5] {
+    [INPUTS * width, width, BUCKETS * 2 * width, BUCKETS, MOTIF_WEIGHTS]
 }
 
 /// Where each of those runs lies among the weights.
-pub fn sections(width: usize) -> [Range<usize>; 4] {
+pub fn sections(width: usize) -> [Range<usize>; 5] {
     let mut end = 0;
     lengths(width).map(|length| {
         end += length;
@@ -41,15 +47,20 @@ pub fn sections(width: usize) -> [Range<usize>; 4] {
     })
 }
 
-fn file_bytes(width: usize) -> usize {
-    HEADER_BYTES + 2 * lengths(width).iter().sum::<usize>() + HASH_BYTES
+fn stored_weights(version: u16, width: usize) -> usize {
+    let [.., motifs] = sections(width);
+    if version == 1 { motifs.start } else { motifs.end }
+}
+
+fn file_bytes(version: u16, width: usize) -> usize {
+    HEADER_BYTES + 2 * stored_weights(version, width) + HASH_BYTES
 }
 
 /// A sound file's bytes, and its width.
 pub fn read(path: &Path) -> Result<(Vec<u8>, usize), String> {
     let located = |cause: String| format!("{}: {cause}", path.display());
     let mut bytes = Vec::new();
-    let most_bytes = file_bytes(MAX_WIDTH) as u64 + 1;
+    let most_bytes = file_bytes(VERSION, MAX_WIDTH) as u64 + 1;
     File::open(path)
         .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(|error| located(error.to_string()))?;
@@ -57,27 +68,30 @@ pub fn read(path: &Path) -> Result<(Vec<u8>, usize), String> {
     Ok((bytes, width))
 }
 
-/// The width and the weights.
+/// The width, and all five runs of weights.
 pub fn decode(bytes: &[u8]) -> Result<(usize, Vec<i16>), String> {
     let Some(&[v0, v1, w0, w1]) = bytes.strip_prefix(MAGIC).and_then(|rest| rest.first_chunk()) else {
         return Err("this is not a standpat network; `standpat-lab train` makes one".into());
     };
     let version = u16::from_le_bytes([v0, v1]);
     let width = usize::from(u16::from_le_bytes([w0, w1]));
-    if version != VERSION {
-        return Err(format!("the network has format version {version}; this build reads version {VERSION}"));
+    if !(1..=VERSION).contains(&version) {
+        return Err(format!("the network has format version {version}; this build reads 1 to {VERSION}"));
     }
     check_width(width)?;
-    if bytes.len() != file_bytes(width) {
-        let fault = if bytes.len() < file_bytes(width) { "is cut short" } else { "is too long" };
-        return Err(format!("the network {fault}: width {width} takes {} bytes", file_bytes(width)));
+    let expected_bytes = file_bytes(version, width);
+    if bytes.len() != expected_bytes {
+        let fault = if bytes.len() < expected_bytes { "is cut short" } else { "is too long" };
+        return Err(format!("the network {fault}: width {width} takes {expected_bytes} bytes"));
     }
     let (body, stored_hash) = bytes.split_at(bytes.len() - HASH_BYTES);
     if hash(body).to_le_bytes() != stored_hash {
         return Err("the network is damaged: its checksum does not match".into());
     }
-    let weights: Vec<i16> = body[HEADER_BYTES..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-    let [_, _, outputs, _] = sections(width);
+    let mut weights: Vec<i16> =
+        body[HEADER_BYTES..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+    weights.resize(stored_weights(VERSION, width), 0);
+    let [_, _, outputs, ..] = sections(width);
     if weights[outputs].iter().any(|weight| weight.unsigned_abs() > MOST_OUTPUT_WEIGHT as u16) {
         return Err(format!("the network has an output weight beyond ±{MOST_OUTPUT_WEIGHT}"));
     }
@@ -85,10 +99,16 @@ pub fn decode(bytes: &[u8]) -> Result<(usize, Vec<i16>), String> {
 }
 
 pub fn encode(width: usize, weights: &[i16]) -> Vec<u8> {
-    let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &(width as u16).to_le_bytes()].concat();
-    bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
+    let version = if has_motifs(width, weights) { VERSION } else { 1 };
+    let mut bytes = [MAGIC, &version.to_le_bytes(), &(width as u16).to_le_bytes()].concat();
+    bytes.extend(weights[..stored_weights(version, width)].iter().flat_map(|weight| weight.to_le_bytes()));
     bytes.extend(hash(&bytes).to_le_bytes());
     bytes
+}
+
+pub fn has_motifs(width: usize, weights: &[i16]) -> bool {
+    let [.., motifs] = sections(width);
+    weights[motifs].iter().any(|&weight| weight != 0)
 }
 
 pub fn check_width(width: usize) -> Result<(), String> {

@@ -168,6 +168,6 @@ mod x86 {
         };
     }
 
-    vector_kernels!(Avx2, 256, cpu::has_avx2, "avx2,bmi1,popcnt");
-    vector_kernels!(Avx512, 512, cpu::has_avx512, "avx512f,avx512bw,bmi1,popcnt");
+    vector_kernels!(Avx2, 256, cpu::has_avx2, "avx2,bmi1,bmi2,popcnt");
+    vector_kernels!(Avx512, 512, cpu::has_avx512, "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt");
 }

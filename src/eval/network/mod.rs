@@ -1,4 +1,4 @@
-//! A quantised network: 768 inputs to one hidden layer, seen from both sides, with squared clipped ReLU.
+//! A quantised network: 768 inputs and some motifs to one hidden layer, seen from both sides, with squared clipped ReLU.
 
 // Loops go by index: in a build without link-time optimisation, `zip` and an array's `map` stay calls.
 #![allow(clippy::needless_range_loop)]
@@ -7,6 +7,7 @@ mod accumulator;
 pub mod format;
 pub mod inputs;
 pub mod kernels;
+pub mod motifs;
 mod rows;
 mod snapshots;
 mod weights;
@@ -16,7 +17,8 @@ use std::sync::Arc;
 use self::accumulator::Accumulators;
 use self::format::{HIDDEN_ONE, OUTPUT_ONE};
 use self::kernels::Kernels;
-use self::rows::{AnyWidth, FixedWidth, Width};
+use self::motifs::Motifs;
+use self::rows::{AnyWidth, Block, FixedWidth, Width};
 use self::weights::Weights;
 use super::Evaluator;
 use crate::chess::{Move, Position};
@@ -53,8 +55,23 @@ impl<W: Width> Nnue<W> {
         let views = [self.accumulators.hidden_layer(us), self.accumulators.hidden_layer(!us)];
         let bucket = inputs::bucket(position.occupied().count() as usize);
         let outputs = [self.weights.outputs.row(2 * bucket), self.weights.outputs.row(2 * bucket + 1)];
-        let sum = kernels.activate(views, outputs);
+        let [mover, opponent] = self.with_motifs(kernels, position, [views[0][0], views[1][0]]);
+        let sum = kernels
+            .activate([&[mover], &[opponent]], [&outputs[0][..1], &outputs[1][..1]])
+            .wrapping_add(kernels.activate([&views[0][1..], &views[1][1..]], [&outputs[0][1..], &outputs[1][1..]]));
         (sum / HIDDEN_ONE + i32::from(self.weights.output_biases[bucket])) * SCALE / (HIDDEN_ONE * OUTPUT_ONE)
+    }
+
+    /// Any move can change any motif, so they are added afresh, and only to each view's first block.
+    #[inline(always)]
+    fn with_motifs(&self, kernels: impl Kernels, position: &Position, mut blocks: [Block; 2]) -> [Block; 2] {
+        if let Some(rows) = &self.weights.motifs {
+            Motifs::of(position).each_row(
+                #[inline(always)]
+                |row| blocks = [kernels.add(&blocks[0], &rows[row][0]), kernels.add(&blocks[1], &rows[row][1])],
+            );
+        }
+        blocks
     }
 
     #[inline(always)]

@@ -47,6 +47,9 @@ pub struct Train {
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate.
     #[arg(long, default_value_t = 0.25, value_parser = fraction)]
     sharing: f32,
+    /// The motifs' rate, as a multiple of --rate. With 0, a network that has no motifs gets none.
+    #[arg(long, default_value_t = 2.0, value_parser = multiple)]
+    motif_rate: f32,
     /// Decides the first weights and the order of the positions.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -55,13 +58,13 @@ pub struct Train {
 impl Train {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         files::refuse_existing(&self.out)?;
-        let Self { epochs, rate, weight_decay, result_weight, foresight, sharing, seed, .. } = self;
+        let Self { epochs, rate, weight_decay, result_weight, foresight, sharing, motif_rate, seed, .. } = self;
         let start = starting_model(self.from.as_deref(), self.width, USUAL_WIDTH, seed)?;
         let inputs = Inputs::open(&self.data, pool)?;
         let training = Training {
             start,
             data: &inputs.paths,
-            settings: Settings { epochs, rate, weight_decay, result_weight, foresight, sharing, seed },
+            settings: Settings { epochs, rate, weight_decay, result_weight, foresight, sharing, motif_rate, seed },
             out: &self.out,
             mismatch: Mismatch::Refuse,
         };
@@ -99,6 +102,10 @@ fn report(path: &Path, learned: Learned) -> Output {
     let Learned { positions, held_out_loss } = learned;
     let text = format!("Wrote {} from {positions} positions. The held-out loss is {held_out_loss:.6}.", path.display());
     Output::sentence(text, json!({"positions": positions, "held_out_loss": held_out_loss}))
+}
+
+fn multiple(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=100.0).contains(number)).ok_or("it takes a number from 0 to 100")
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {

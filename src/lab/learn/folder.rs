@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::history;
 use super::origin::Origin;
-use super::recipe::Candidate;
+use super::recipe::{Candidate, Shape};
 use super::record::{Effort, Record, Round, parse_versioned};
 use crate::eval::network::format;
 use crate::lab::output::Output;
@@ -127,9 +127,10 @@ impl Folder {
         self.state.champion_round.map(|round| network_path(&self.path, round))
     }
 
-    pub fn champion_width(&self) -> Result<Option<usize>> {
-        let read = |path: PathBuf| format::read(&path).map(|(_, width)| width).map_err(Error::msg);
-        self.champion_network().map(read).transpose()
+    pub fn champion_shape(&self) -> Result<Option<Shape>> {
+        let Some(path) = self.champion_network() else { return Ok(None) };
+        let (width, weights) = format::read(&path).and_then(|(file, _)| format::decode(&file)).map_err(Error::msg)?;
+        Ok(Some(Shape { width, has_motifs: format::has_motifs(width, &weights) }))
     }
 
     pub fn candidate_network(&self) -> PathBuf {

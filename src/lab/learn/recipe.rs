@@ -55,6 +55,19 @@ pub struct Candidate {
     pub match_games: u64,
 }
 
+/// What decides how long a network takes to score a position.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shape {
+    pub width: usize,
+    pub has_motifs: bool,
+}
+
+impl Shape {
+    pub fn of_candidate(width: usize) -> Self {
+        Self { width, has_motifs: true }
+    }
+}
+
 /// All that a candidate's plan depends on.
 #[derive(Clone, Copy)]
 pub struct Situation {
@@ -64,7 +77,7 @@ pub struct Situation {
     /// Those that no candidate has learned from.
     pub new_positions: u64,
     /// `None` for the handcrafted evaluator.
-    pub champion_width: Option<usize>,
+    pub champion: Option<Shape>,
     pub width: usize,
     pub nodes: u64,
     pub match_games: Option<u64>,
@@ -121,7 +134,7 @@ impl Situation {
     }
 
     fn epochs(&self) -> u32 {
-        let useful = match self.champion_width {
+        let useful = match self.champion {
             None => FIRST_EPOCHS,
             Some(_) => (self.positions_at_hand / POSITIONS_PER_EPOCH).clamp(*EPOCHS.start(), *EPOCHS.end()),
         };
@@ -133,15 +146,19 @@ impl Situation {
     fn rate(&self) -> f32 {
         let share_at_hand = self.positions_at_hand as f32 / self.effort.positions.max(1) as f32;
         let rate = (2.0 * FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE);
-        match self.champion_width {
+        match self.champion {
             None => FIRST_RATE,
-            Some(width) if width < self.width => rate.max(FULL_RATE / 2.0),
-            Some(_) => rate,
+            Some(_) if self.keeps_shape() => rate,
+            Some(_) => rate.max(FULL_RATE / 2.0),
         }
     }
 
+    fn keeps_shape(&self) -> bool {
+        self.champion == Some(Shape::of_candidate(self.width))
+    }
+
     fn nodes_per_match_game(&self) -> f64 {
-        let nodes = if self.champion_width == Some(self.width) { MATCH_NODES } else { TIMED_MATCH_NODES };
+        let nodes = if self.keeps_shape() { MATCH_NODES } else { TIMED_MATCH_NODES };
         (PLIES_PER_MATCH_GAME * nodes) as f64
     }
 
@@ -164,6 +181,7 @@ impl Candidate {
             result_weight: 0.03,
             foresight: 0.6,
             sharing: 0.5,
+            motif_rate: 3.0,
             seed,
         }
     }
@@ -189,7 +207,7 @@ mod tests {
                 effort: Effort::default(),
                 positions_at_hand: millions_at_hand * 1_000_000,
                 new_positions: new_millions * 1_000_000,
-                champion_width: Some(256),
+                champion: Some(Shape::of_candidate(256)),
                 width: 256,
                 nodes: USUAL_NODES,
                 match_games: None,

@@ -15,7 +15,7 @@ use super::folder::Folder;
 use super::inputs::Inputs;
 use super::origin::Origin;
 use super::pause::Pause;
-use super::recipe::{self, Candidate, Situation};
+use super::recipe::{self, Candidate, Shape, Situation};
 use super::record::{Effort, Round};
 use super::training::{Mismatch, Training, starting_model};
 use crate::eval::network::format;
@@ -82,7 +82,7 @@ pub fn run(options: &Options, pool: &Pool) -> Result<()> {
 impl Learner<'_> {
     fn check_width(&self) -> Result<()> {
         let Some(width) = self.options.width else { return Ok(()) };
-        let champion_width = self.folder.champion_width()?.unwrap_or(0);
+        let champion_width = self.folder.champion_shape()?.map_or(0, |shape| shape.width);
         ensure!(width >= champion_width, "the champion is {champion_width} wide, and cannot be narrowed to {width}");
         if self.folder.state.candidate.is_some_and(|candidate| candidate.width != width) {
             warn("this round's candidate is under way, so --width holds from the next round");
@@ -122,11 +122,11 @@ impl Learner<'_> {
     fn play(&mut self, pool: &Pool) -> Result<()> {
         let usual = recipe::round_positions(self.folder.state.record.champion_effort());
         let usual = self.options.round_positions.unwrap_or(usual).max(FEWEST_POSITIONS);
-        let champion_width = self.folder.champion_width()?;
-        if self.folder.state.new_positions() < usual && !self.play_games(usual, champion_width, pool)? {
+        let champion = self.folder.champion_shape()?;
+        if self.folder.state.new_positions() < usual && !self.play_games(usual, champion, pool)? {
             return Ok(());
         }
-        let situation = self.situation(champion_width);
+        let situation = self.situation(champion);
         self.budget.has_cut_a_round |= situation.new_positions < usual;
         self.folder.state.positions_tried = situation.positions_at_hand;
         self.folder.state.candidate = Some(situation.candidate());
@@ -135,7 +135,7 @@ impl Learner<'_> {
 
     /// Each call has a new file and seed, so it does not matter if the search has changed since the last.
     /// Returns whether the round has its games.
-    fn play_games(&mut self, usual: u64, champion_width: Option<usize>, pool: &Pool) -> Result<bool> {
+    fn play_games(&mut self, usual: u64, champion: Option<Shape>, pool: &Pool) -> Result<bool> {
         let round = self.folder.state.round();
         let player = player("champion", self.folder.champion_network().as_deref())?;
         let (path, seed) = self.folder.begin_games(&mut self.seeds)?;
@@ -156,7 +156,7 @@ impl Learner<'_> {
                 self.folder.save()?;
                 last_save = Instant::now();
             }
-            let situation = self.situation(champion_width);
+            let situation = self.situation(champion);
             let pace = file.count.positions as f64 / start.elapsed().as_secs_f64();
             let is_warm = start.elapsed() >= WARM_UP;
             let goal = if is_warm { self.budget.goal(&situation, usual, pace) } else { Goal::Round(usual) };
@@ -187,7 +187,8 @@ impl Learner<'_> {
         format!("{pace:.0} a second{}", budget.unwrap_or_default())
     }
 
-    fn situation(&self, champion_width: Option<usize>) -> Situation {
+    fn situation(&self, champion: Option<Shape>) -> Situation {
+        let champion_width = champion.map(|shape| shape.width);
         let state = &self.folder.state;
         let effort = state.inherited + state.at_hand();
         let usual_width = recipe::width(effort, state.at_hand().positions, champion_width, state.record.rounds.last());
@@ -195,7 +196,7 @@ impl Learner<'_> {
             effort,
             positions_at_hand: state.at_hand().positions,
             new_positions: state.new_positions(),
-            champion_width,
+            champion,
             width: self.options.width.unwrap_or(usual_width).max(champion_width.unwrap_or(0)),
             nodes: self.options.nodes,
             match_games: self.options.match_games,
@@ -224,7 +225,7 @@ impl Learner<'_> {
         let contest = Contest {
             candidate: player("candidate", Some(&network))?,
             champion: player("champion", self.folder.champion_network().as_deref())?,
-            is_timed: self.folder.champion_width()? != Some(candidate.width),
+            is_timed: self.folder.champion_shape()? != Some(Shape::of_candidate(candidate.width)),
             games: candidate.match_games,
             seed: candidate.effort.positions,
             folder: &self.folder.match_folder(),

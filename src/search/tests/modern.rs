@@ -16,7 +16,9 @@ fn every_switch_that_can_matter_in_default_changes_its_search() {
         let positions = bench::positions().into_iter().step_by(5);
         positions.map(move |position| engine.think(&Game::new(position), &Limits::depth(9)).nodes)
     };
-    let base = *Variant::DEFAULT.knobs;
+    let mut base = *Variant::DEFAULT.knobs;
+    // So that these short searches run both with move odds and without.
+    base.ordering.odds_nodes = Some(1000);
     let usual: Vec<_> = nodes(base).collect();
     for knob in KNOBS.iter().filter(|knob| ORIGINS.contains(&knob.rules.origin) && knob.idle_reason(&base).is_none()) {
         let Role::Technique { on } = knob.rules.role else { continue };

@@ -90,7 +90,7 @@ fn odds_are_used_only_until_the_search_has_had_its_nodes() {
 #[test]
 fn late_move_pruning_allows_more_moves_where_odds_prune() {
     let count = |extra: u32| {
-        let settings = "pruning.by_odds pruning.odds_base=1000 pruning.late_moves pruning.late_moves_base=3";
+        let settings = "pruning.by_odds pruning.odds_base=1000 pruning.odds_slope=300 pruning.late_moves";
         trials(&format!("{settings} pruning.odds_extra_moves={extra}"), START, 100, 1).len()
     };
     assert_eq!([0, 5].map(count), [4, 9]);
