@@ -127,7 +127,7 @@ impl Situation {
     /// What training and judging a candidate now would cost, in positions of self-play.
     pub fn closing_cost(&self) -> f64 {
         let candidate = self.candidate();
-        let nodes_per_example = 0.6 + 1.9 * self.width as f64 / 128.0;
+        let nodes_per_example = 2.5 + 1.9 * self.width as f64 / 128.0;
         let training = f64::from(candidate.epochs) * self.positions_at_hand as f64 * nodes_per_example;
         let judging = candidate.match_games as f64 * self.nodes_per_match_game();
         (training + judging) / self.nodes_per_position()
