@@ -15,13 +15,13 @@ struct Level {
 
 /// Weakest first. docs/uci.md says how they were rated.
 const LEVELS: [Level; 7] = [
-    Level { elo: 1070.0, nodes: 1.0, oversight: 0.55 },
-    Level { elo: 1320.0, nodes: 6.0, oversight: 0.33 },
-    Level { elo: 1480.0, nodes: 21.0, oversight: 0.23 },
-    Level { elo: 1680.0, nodes: 70.0, oversight: 0.15 },
-    Level { elo: 2040.0, nodes: 250.0, oversight: 0.08 },
+    Level { elo: 1070.0, nodes: 1.0, oversight: 0.59 },
+    Level { elo: 1320.0, nodes: 4.0, oversight: 0.38 },
+    Level { elo: 1480.0, nodes: 19.0, oversight: 0.24 },
+    Level { elo: 1680.0, nodes: 55.0, oversight: 0.17 },
+    Level { elo: 2040.0, nodes: 210.0, oversight: 0.09 },
     Level { elo: 2290.0, nodes: 510.0, oversight: 0.05 },
-    Level { elo: 2590.0, nodes: 1300.0, oversight: 0.0 },
+    Level { elo: 2590.0, nodes: 1150.0, oversight: 0.0 },
 ];
 
 pub const LEAST_ELO: usize = LEVELS[0].elo as usize;
