@@ -1,4 +1,4 @@
-//! What each side attacks: the one pass over the pieces that evaluation and signals both need.
+//! What each side attacks: the one pass over the pieces that evaluation, signals and move odds all need.
 
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
@@ -63,6 +63,17 @@ impl Activity {
     #[inline(always)]
     pub fn by_minors(&self) -> Bitboard {
         self.by_kind[Knight] | self.by_kind[Bishop]
+    }
+
+    /// Where an enemy piece of this kind could be taken by a cheaper one.
+    #[inline(always)]
+    pub fn by_cheaper_than(&self, kind: PieceKind) -> Bitboard {
+        match kind {
+            Pawn | King => Bitboard::EMPTY,
+            Knight | Bishop => self.by_kind[Pawn],
+            Rook => self.by_kind[Pawn] | self.by_minors(),
+            Queen => self.by_kind[Pawn] | self.by_minors() | self.by_kind[Rook],
+        }
     }
 }
 

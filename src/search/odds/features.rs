@@ -1,9 +1,10 @@
 //! Which weights a node and a move pick. The trainer uses the same functions.
 
-use super::attack_map::AttackMap;
 use super::layout::*;
 use super::situation::{Situation, number};
+use super::threats::threatening_squares;
 use crate::chess::{Bitboard, Move, Piece, PieceKind, Position};
+use crate::eval::activity::Activity;
 use crate::eval::network::inputs::View;
 
 /// A position as the side to move sees it.
@@ -39,16 +40,16 @@ impl Features {
     #[inline(always)]
     pub fn new(position: &Position, situation: &Situation) -> Self {
         let us = position.side();
-        let ours = AttackMap::of(position, us);
-        let theirs = AttackMap::of(position, !us);
+        let ours = Activity::of(position, us, |_, _, _| {});
+        let theirs = Activity::of(position, !us, |_, _, _| {});
         let checking = position.checking_squares();
-        let threatening = theirs.threatening_squares(position, !us);
+        let threatening = threatening_squares(position, !us, theirs.all);
         let squares_for = |kind: PieceKind| {
             // A piece does not defend the square that it moves to, but only a pawn gets there without attacking it.
-            let defended = if kind == PieceKind::Pawn { ours.once } else { ours.twice };
+            let defended = if kind == PieceKind::Pawn { ours.all } else { ours.twice };
             MoverSquares {
-                endangered: theirs.by_lesser[kind] | (theirs.once & !ours.once),
-                unsafe_to_enter: theirs.by_lesser[kind] | (theirs.once & !defended),
+                endangered: theirs.by_cheaper_than(kind) | (theirs.all & !ours.all),
+                unsafe_to_enter: theirs.by_cheaper_than(kind) | (theirs.all & !defended),
                 checking: checking[kind],
                 threatening: threatening[kind],
             }
@@ -60,8 +61,8 @@ impl Features {
         Self {
             view: View::new(us, position.king(us)),
             depth_band: situation.depth_band(),
-            attacked_pieces: (position.colored(us) & theirs.once) | (position.colored(!us) & ours.once),
-            enemy_attacks: theirs.once,
+            attacked_pieces: (position.colored(us) & theirs.all) | (position.colored(!us) & ours.all),
+            enemy_attacks: theirs.all,
             enemy_double_attacks: theirs.twice,
             by_mover,
         }

@@ -7,10 +7,10 @@
 // Loops go by index: in a build without link-time optimisation, `zip` stays a call.
 #![allow(clippy::needless_range_loop)]
 
-mod attack_map;
 mod features;
 pub mod layout;
 mod situation;
+mod threats;
 
 use std::sync::LazyLock;
 

@@ -211,16 +211,12 @@ impl<'a> Tactics<'a> {
 
     #[inline(always)]
     fn attacked_by_minors(&self) -> Both {
-        self.attacked_by(Knight) | self.attacked_by(Bishop)
+        both!(|us| self.activity[!us].by_minors())
     }
 
     #[inline(always)]
     fn attacked_by_cheaper(&self, kind: PieceKind) -> Both {
-        match kind {
-            Queen => self.attacked_by(Pawn) | self.attacked_by_minors() | self.attacked_by(Rook),
-            Rook => self.attacked_by(Pawn) | self.attacked_by_minors(),
-            _ => self.attacked_by(Pawn),
-        }
+        both!(|us| self.activity[!us].by_cheaper_than(kind))
     }
 
     #[inline(always)]
