@@ -27,7 +27,7 @@ impl Networks {
             return Ok(index);
         }
         println!("cargo::rerun-if-changed={}", path.display());
-        let (_, width) = network_format::read(&path)?;
+        let (_, network_format::Shape { width, .. }) = network_format::read(&path)?;
         self.0.push((path, width));
         Ok(self.0.len() - 1)
     }

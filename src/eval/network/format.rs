@@ -56,16 +56,23 @@ fn file_bytes(version: u16, width: usize) -> usize {
     HEADER_BYTES + 2 * stored_weights(version, width) + HASH_BYTES
 }
 
-/// A sound file's bytes, and its width.
-pub fn read(path: &Path) -> Result<(Vec<u8>, usize), String> {
+/// What decides how long a network takes to score a position.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shape {
+    pub width: usize,
+    pub has_motifs: bool,
+}
+
+/// A sound file's bytes, and its shape.
+pub fn read(path: &Path) -> Result<(Vec<u8>, Shape), String> {
     let located = |cause: String| format!("{}: {cause}", path.display());
     let mut bytes = Vec::new();
     let most_bytes = file_bytes(VERSION, MAX_WIDTH) as u64 + 1;
     File::open(path)
         .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(|error| located(error.to_string()))?;
-    let (width, _) = decode(&bytes).map_err(located)?;
-    Ok((bytes, width))
+    let (width, weights) = decode(&bytes).map_err(located)?;
+    Ok((bytes, Shape { width, has_motifs: has_motifs(width, &weights) }))
 }
 
 /// The width, and all five runs of weights.

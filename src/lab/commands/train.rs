@@ -33,22 +33,22 @@ pub struct Train {
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The highest learning rate.
-    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.002, value_parser = up_to::<1>)]
     rate: f32,
     /// AdamW's pull toward zero.
-    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.05, value_parser = up_to::<1>)]
     weight_decay: f32,
     /// The game result's share in the target; the rest is the search's score.
-    #[arg(long, default_value_t = 0.2, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.2, value_parser = up_to::<1>)]
     result_weight: f32,
     /// The share of the next move's score in each score, and so on to the game's end: TD's lambda.
-    #[arg(long, default_value_t = 0.0, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.0, value_parser = up_to::<1>)]
     foresight: f32,
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate.
-    #[arg(long, default_value_t = 0.25, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.25, value_parser = up_to::<1>)]
     sharing: f32,
     /// The motifs' rate, as a multiple of --rate. With 0, a network that has no motifs gets none.
-    #[arg(long, default_value_t = 2.0, value_parser = multiple)]
+    #[arg(long, default_value_t = 2.0, value_parser = up_to::<100>)]
     motif_rate: f32,
     /// Decides the first weights and the order of the positions.
     #[arg(long, default_value_t = 1)]
@@ -86,7 +86,7 @@ pub struct Fit {
     #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The game result's share in the target; the rest is the search's score.
-    #[arg(long, default_value_t = 0.4, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.4, value_parser = up_to::<1>)]
     result_weight: f32,
 }
 
@@ -104,10 +104,7 @@ fn report(path: &Path, learned: Learned) -> Output {
     Output::sentence(text, json!({"positions": positions, "held_out_loss": held_out_loss}))
 }
 
-fn multiple(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=100.0).contains(number)).ok_or("it takes a number from 0 to 100")
-}
-
-fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("it takes a number from 0 to 1")
+fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("it takes a number from 0 to {MOST}"))
 }

@@ -82,7 +82,7 @@ fn the_last_round_leaves_time_for_its_candidate_or_waits_for_the_next_budget() {
         effort: super::record::Effort::default(),
         positions_at_hand: 0,
         new_positions: 0,
-        champion: Some(super::recipe::Shape::of_candidate(128)),
+        champion: Some(crate::eval::network::format::Shape { width: 128, has_motifs: true }),
         width: 128,
         nodes: 200,
         match_games: None,

@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::history;
 use super::origin::Origin;
-use super::recipe::{Candidate, Shape};
+use super::recipe::Candidate;
 use super::record::{Effort, Record, Round, parse_versioned};
-use crate::eval::network::format;
+use crate::eval::network::format::{self, Shape};
 use crate::lab::output::Output;
 use crate::lab::system::console::remark;
 use crate::lab::system::files::{self, Lock};
@@ -129,8 +129,8 @@ impl Folder {
 
     pub fn champion_shape(&self) -> Result<Option<Shape>> {
         let Some(path) = self.champion_network() else { return Ok(None) };
-        let (width, weights) = format::read(&path).and_then(|(file, _)| format::decode(&file)).map_err(Error::msg)?;
-        Ok(Some(Shape { width, has_motifs: format::has_motifs(width, &weights) }))
+        let (_, shape) = format::read(&path).map_err(Error::msg)?;
+        Ok(Some(shape))
     }
 
     pub fn candidate_network(&self) -> PathBuf {

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::record::{Effort, Round};
+use crate::eval::network::format::Shape;
 use crate::lab::stats::Pentanomial;
 use crate::train::trainer::Settings;
 
@@ -55,19 +56,6 @@ pub struct Candidate {
     pub match_games: u64,
 }
 
-/// What decides how long a network takes to score a position.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Shape {
-    pub width: usize,
-    pub has_motifs: bool,
-}
-
-impl Shape {
-    pub fn of_candidate(width: usize) -> Self {
-        Self { width, has_motifs: true }
-    }
-}
-
 /// All that a candidate's plan depends on.
 #[derive(Clone, Copy)]
 pub struct Situation {
@@ -102,6 +90,11 @@ pub fn width(
     }
     let mut wider = WIDTHS.into_iter().filter(|&(_, width)| width > champion_width);
     wider.next().filter(|&(positions, _)| effort.positions >= positions).map_or(champion_width, |(_, width)| width)
+}
+
+/// Whether a candidate of this width is as fast as the champion. Every candidate has motifs.
+pub fn keeps_shape(champion: Option<Shape>, width: usize) -> bool {
+    champion == Some(Shape { width, has_motifs: true })
 }
 
 pub fn has_won(pentanomial: Pentanomial) -> bool {
@@ -148,17 +141,13 @@ impl Situation {
         let rate = (2.0 * FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE);
         match self.champion {
             None => FIRST_RATE,
-            Some(_) if self.keeps_shape() => rate,
+            Some(_) if keeps_shape(self.champion, self.width) => rate,
             Some(_) => rate.max(FULL_RATE / 2.0),
         }
     }
 
-    fn keeps_shape(&self) -> bool {
-        self.champion == Some(Shape::of_candidate(self.width))
-    }
-
     fn nodes_per_match_game(&self) -> f64 {
-        let nodes = if self.keeps_shape() { MATCH_NODES } else { TIMED_MATCH_NODES };
+        let nodes = if keeps_shape(self.champion, self.width) { MATCH_NODES } else { TIMED_MATCH_NODES };
         (PLIES_PER_MATCH_GAME * nodes) as f64
     }
 
@@ -207,7 +196,7 @@ mod tests {
                 effort: Effort::default(),
                 positions_at_hand: millions_at_hand * 1_000_000,
                 new_positions: new_millions * 1_000_000,
-                champion: Some(Shape::of_candidate(256)),
+                champion: Some(Shape { width: 256, has_motifs: true }),
                 width: 256,
                 nodes: USUAL_NODES,
                 match_games: None,

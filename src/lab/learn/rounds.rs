@@ -15,10 +15,10 @@ use super::folder::Folder;
 use super::inputs::Inputs;
 use super::origin::Origin;
 use super::pause::Pause;
-use super::recipe::{self, Candidate, Shape, Situation};
+use super::recipe::{self, Candidate, Situation};
 use super::record::{Effort, Round};
 use super::training::{Mismatch, Training, starting_model};
-use crate::eval::network::format;
+use crate::eval::network::format::{self, Shape};
 use crate::lab::player::Player;
 use crate::lab::runner::shard::Shard;
 use crate::lab::system::console::{Meter, remark, roughly, warn};
@@ -225,7 +225,7 @@ impl Learner<'_> {
         let contest = Contest {
             candidate: player("candidate", Some(&network))?,
             champion: player("champion", self.folder.champion_network().as_deref())?,
-            is_timed: self.folder.champion_shape()? != Some(Shape::of_candidate(candidate.width)),
+            is_timed: !recipe::keeps_shape(self.folder.champion_shape()?, candidate.width),
             games: candidate.match_games,
             seed: candidate.effort.positions,
             folder: &self.folder.match_folder(),

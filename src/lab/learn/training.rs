@@ -46,8 +46,8 @@ pub fn starting_model(from: Option<&Path>, width: Option<usize>, usual_width: us
         format::check_width(width).map_err(Error::msg)?;
         return Ok(Model::random(width, random));
     };
-    let (file, own_width) = format::read(path).map_err(Error::msg)?;
-    let model = Model::from_file(&file).and_then(|model| model.widened(width.unwrap_or(own_width), random));
+    let (file, shape) = format::read(path).map_err(Error::msg)?;
+    let model = Model::from_file(&file).and_then(|model| model.widened(width.unwrap_or(shape.width), random));
     model.map_err(Error::msg)
 }
 
