@@ -71,6 +71,22 @@ pub fn accelerated<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+/// Like `accelerated`, with AVX-512 where it exists: for long loops over floating-point numbers.
+#[cfg(feature = "lab")]
+#[inline(always)]
+pub fn with_widest_vectors<R>(kernel: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx512() {
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt,lzcnt")]
+        fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        // SAFETY: `detect` found every feature that `with_avx512` enables.
+        return unsafe { with_avx512(kernel) };
+    }
+    accelerated(kernel)
+}
+
 /// The bits of `value` under `mask`, packed, if the processor does that quickly.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]

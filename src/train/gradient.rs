@@ -130,7 +130,7 @@ impl Tiled {
         let mut group = Group::default();
         let mut logits = Vec::new();
         for examples in examples.chunks(GROUP_EXAMPLES) {
-            cpu::accelerated(
+            cpu::with_widest_vectors(
                 #[inline(always)]
                 || self.forward(examples, &mut group),
             );
@@ -144,7 +144,7 @@ impl Tiled {
         let mut group = Group::default();
         let mut loss = 0.0;
         for examples in examples.chunks(GROUP_EXAMPLES) {
-            cpu::accelerated(
+            cpu::with_widest_vectors(
                 #[inline(always)]
                 || self.forward(examples, &mut group),
             );
@@ -155,7 +155,7 @@ impl Tiled {
                 gradient.output_biases[pass.bucket] += pass.slope;
                 loss += f64::from(error * error);
             }
-            cpu::accelerated(
+            cpu::with_widest_vectors(
                 #[inline(always)]
                 || self.backward(&group, gradient),
             );

@@ -70,13 +70,14 @@ impl<'a> Trainer<'a> {
 
     /// Learns from the next part of the data, and returns its mean loss. After an error the trainer is spoiled.
     pub fn train_part(&mut self, threads: usize, interrupt: &Control) -> Result<f64> {
-        let examples = self.data.read_part(self.parts_done, self.settings.seed, threads)?;
+        let mut examples = self.data.read_part(self.parts_done, self.settings.seed, threads)?;
         let batches = examples.len().div_ceil(BATCH);
         let mut weights = Tiled::of(&self.model);
         let mut thread_gradients = vec![Tiled::zeroed(self.model.width); threads.min(BATCH / 256)];
         let mut gradient = Model::zeroed(self.model.width);
         let mut loss = 0.0;
-        for (number, batch) in examples.chunks(examples.len().div_ceil(batches)).enumerate() {
+        let batch_examples = examples.len().div_ceil(batches);
+        for (number, batch) in examples.chunks_mut(batch_examples).enumerate() {
             ensure!(!interrupt.is_stopped(), "interrupted");
             loss += learn_on_threads(&weights, batch, &mut thread_gradients)?;
             let progress = (self.parts_done as f32 + number as f32 / batches as f32) / self.parts() as f32;
@@ -116,16 +117,21 @@ impl<'a> Trainer<'a> {
 }
 
 /// Shares a batch among the gradients, a thread for each. Returns the summed loss.
-fn learn_on_threads(weights: &Tiled, batch: &[Example], gradients: &mut [Tiled]) -> Result<f64> {
-    let mut shares = batch.chunks(batch.len().div_ceil(gradients.len())).zip(gradients);
+fn learn_on_threads(weights: &Tiled, batch: &mut [Example], gradients: &mut [Tiled]) -> Result<f64> {
+    let learn = |examples: &mut [Example], gradient: &mut Tiled| {
+        // The loops over the pieces then keep their length, which the processor can predict.
+        examples.sort_by_cached_key(Example::piece_count);
+        weights.learn(examples, gradient)
+    };
+    let mut shares = batch.chunks_mut(batch.len().div_ceil(gradients.len())).zip(gradients);
     let own_share = shares.next();
     thread::scope(|scope| {
         let mut helpers = Vec::new();
         for (examples, gradient) in shares {
-            let helper = thread::Builder::new().spawn_scoped(scope, || weights.learn(examples, gradient));
+            let helper = thread::Builder::new().spawn_scoped(scope, move || learn(examples, gradient));
             helpers.push(helper.context("this machine cannot start so many jobs")?);
         }
-        let mut loss = own_share.map_or(0.0, |(examples, gradient)| weights.learn(examples, gradient));
+        let mut loss = own_share.map_or(0.0, |(examples, gradient)| learn(examples, gradient));
         for helper in helpers {
             loss += helper.join().expect("learning does not panic");
         }
