@@ -144,6 +144,8 @@ knobs! {
         cutoffs: bool = false => technique(CHAL).needs(TABLE);
         /// Prune by the stored score where it improves on the evaluation.
         refines_evaluation: bool = false => technique(COMMON).needs(TABLE);
+        /// Store the evaluation of a node that is pruned, so that the next visit need not work it out.
+        pruned_nodes: bool = false => technique(COMMON).needs(TABLE);
     }
 
     ordering {

@@ -74,14 +74,6 @@ impl<W: Width> Nnue<W> {
         blocks
     }
 
-    #[inline(always)]
-    fn prepare_with(&mut self, kernels: impl Kernels, position: &Position) {
-        kernels.run(
-            #[inline(always)]
-            || self.accumulators.update(kernels, &self.weights, position),
-        );
-    }
-
     /// The score by the given kernels, all of which agree.
     #[inline(always)]
     pub fn evaluate_with(&mut self, kernels: impl Kernels, position: &Position) -> i32 {
@@ -92,28 +84,17 @@ impl<W: Width> Nnue<W> {
     }
 }
 
-/// Calls a method with the best kernels that the processor has.
-macro_rules! with_best_kernels {
-    ($network:ident.$method:ident($position:ident)) => {{
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernels) = kernels::Avx512::new() {
-            return $network.$method(kernels, $position);
-        } else if let Some(kernels) = kernels::Avx2::new() {
-            return $network.$method(kernels, $position);
-        }
-        $network.$method(kernels::Portable, $position)
-    }};
-}
-
+// There is no `prepare`: many nodes find their score in the table, and never need their hidden layer.
 impl<W: Width> Evaluator for Nnue<W> {
     #[inline]
     fn evaluate(&mut self, position: &Position) -> i32 {
-        with_best_kernels!(self.evaluate_with(position))
-    }
-
-    #[inline]
-    fn prepare(&mut self, position: &Position) {
-        with_best_kernels!(self.prepare_with(position))
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernels) = kernels::Avx512::new() {
+            return self.evaluate_with(kernels, position);
+        } else if let Some(kernels) = kernels::Avx2::new() {
+            return self.evaluate_with(kernels, position);
+        }
+        self.evaluate_with(kernels::Portable, position)
     }
 
     fn start(&mut self, _root: &Position) {

@@ -7,7 +7,7 @@ use static_assertions::{assert_eq_size, assert_impl_all};
 use super::entry::{AGES, CHECK_BITS, CHECK_MASK, Entry, Packed};
 use super::journal::Journal;
 use crate::platform::{cpu, memory};
-use crate::search::{Bound, Depth, Ply};
+use crate::search::{Bound, Depth, Ply, Score};
 
 const WAYS: usize = 3;
 /// With more buckets in use than this, clearing sweeps the whole table.
@@ -43,6 +43,11 @@ impl Bucket {
         let stored_check = |way| checks >> (way * CHECK_BITS) & CHECK_MASK;
         let mut ways = (0..WAYS).map(|way| (way, self.get(way)));
         ways.find(|&(way, packed)| packed.check(key) == stored_check(way) && !packed.is_empty())
+    }
+
+    #[inline(always)]
+    fn least_worth(&self, age: u64) -> usize {
+        (0..WAYS).min_by_key(|&way| self.get(way).worth(age)).unwrap_or(0)
     }
 
     /// Threads that race here can lose an entry, which costs only a search.
@@ -129,12 +134,30 @@ impl Table {
                 entry.mv = entry.mv.or(old.mv());
                 way
             }
-            None => (0..WAYS).min_by_key(|&way| bucket.get(way).worth(age)).unwrap_or(0),
+            None => bucket.least_worth(age),
         };
+        self.write(key, way, Packed::new(entry, ply, age));
+    }
+
+    /// An evaluation alone saves only a little time, so it displaces no entry that is worth more.
+    #[inline(always)]
+    pub fn store_evaluation(&self, key: u64, evaluation: Option<Score>) {
+        let bucket = self.bucket(key);
+        let age = self.age();
+        let packed = Packed::new(Entry { evaluation, ..Entry::UNSEARCHED }, Ply::ROOT, age);
+        let way = bucket.least_worth(age);
+        if bucket.find(key).is_none() && bucket.get(way).worth(age) <= packed.worth(age) {
+            self.write(key, way, packed);
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, key: u64, way: usize, packed: Packed) {
+        let bucket = self.bucket(key);
         if bucket.checks.load(Relaxed) == 0 {
             self.journal.note(self.index(key));
         }
-        bucket.set(way, key, Packed::new(entry, ply, age));
+        bucket.set(way, key, packed);
     }
 
     #[inline(always)]
@@ -159,7 +182,7 @@ fn clearing_forgets_a_few_entries_or_a_great_many() {
     let mut table = Table::new(1).unwrap();
     let entry = Entry {
         mv: None,
-        score: crate::search::Score::DRAW,
+        score: Score::DRAW,
         bound: Some(Bound::Exact),
         evaluation: None,
         depth: Depth::ONE,
@@ -177,4 +200,21 @@ fn clearing_forgets_a_few_entries_or_a_great_many() {
         table.clear();
         assert!(is_empty(&table), "{count}");
     }
+}
+
+#[test]
+fn an_evaluation_alone_takes_free_room_and_gives_way_to_results() {
+    let table = Table::tiny();
+    let evaluation = Some(Score::DRAW + 25);
+    let result = Entry { bound: Some(Bound::Lower), depth: Depth::ZERO, ..Entry::UNSEARCHED };
+    table.store(1, Ply::ROOT, result);
+    table.store_evaluation(1, evaluation);
+    table.store_evaluation(2, evaluation);
+    assert_eq!(table.probe(1, Ply::ROOT), Some(result));
+    assert_eq!(table.probe(2, Ply::ROOT), Some(Entry { evaluation, ..Entry::UNSEARCHED }));
+
+    table.store(3, Ply::ROOT, result);
+    table.store(4, Ply::ROOT, result);
+    table.store_evaluation(5, evaluation);
+    assert_eq!([1, 2, 3, 4, 5].map(|key| table.probe(key, Ply::ROOT).is_some()), [true, false, true, true, false]);
 }

@@ -27,6 +27,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Of a position that was at most evaluated. Its depth makes it worth less than a result of quiescence.
+    pub const UNSEARCHED: Self =
+        Self { mv: None, score: Score::DRAW, bound: None, evaluation: None, depth: Depth::plies(-3), was_pv: false };
+
     /// The score, if it is from a search of at least `depth`, and settles the window.
     #[inline(always)]
     pub fn cutoff(self, depth: Depth, window: Window) -> Option<Score> {

@@ -55,6 +55,11 @@ impl ThreadTable {
         }
         self.shared.store(key(position), ply, entry);
     }
+
+    #[inline(always)]
+    pub fn store_evaluation(&self, position: &Position, evaluation: Option<Score>) {
+        self.shared.store_evaluation(key(position), evaluation);
+    }
 }
 
 #[inline(always)]

@@ -140,3 +140,16 @@ fn a_stored_score_refines_the_evaluation_only_on_the_side_that_it_bounds() {
     assert_eq!(estimate(cp(-300), Bound::Lower), cp(0));
     assert_eq!(estimate(Score::mate_at(Ply(5)), Bound::Lower), cp(0));
 }
+
+#[test]
+fn a_pruned_node_leaves_its_evaluation_in_the_table_and_no_result() {
+    let entry_left = |setting| {
+        let mut probe = Probe::new(&format!("table.enabled pruning.reverse_futility {setting}"), QUEEN_UP);
+        probe.search::<false>(Window::reaching(cp(0)), 2);
+        let entry = probe.searcher.probe_table(&probe.position, probe.ply);
+        (entry, probe.evaluation())
+    };
+    assert_eq!(entry_left("").0, None);
+    let (entry, evaluation) = entry_left("table.pruned_nodes");
+    assert_eq!(entry, Some(Entry { evaluation: Some(evaluation), ..Entry::UNSEARCHED }));
+}

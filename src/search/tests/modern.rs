@@ -28,7 +28,9 @@ fn every_switch_that_can_matter_in_default_changes_its_search() {
         }
         let mut changed = base;
         (knob.set)(&mut changed, if knob.is_on(&base) { (knob.get)(&Knobs::BASE) } else { on });
-        assert!(nodes(changed).ne(usual.iter().copied()), "{}", knob.name);
+        // Keeping evaluations only saves time, as long as the table has room.
+        let is_for_speed = knob.name == "table.pruned_nodes";
+        assert_eq!(nodes(changed).eq(usual.iter().copied()), is_for_speed, "{}", knob.name);
     }
 }
 

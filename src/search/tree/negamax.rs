@@ -41,6 +41,7 @@ impl<C: SearchConfig> Searcher<C> {
         self.evaluate_node(node);
         node.depth = (node.depth + self.hindsight(node)).max(Depth::ONE);
         if let Some(score) = self.prune_node::<PV>(node) {
+            self.store_evaluation(node);
             return score;
         }
         node.depth = node.depth - self.internal_iterative_reduction::<PV>(node);

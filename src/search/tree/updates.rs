@@ -48,6 +48,14 @@ impl<C: SearchConfig> Searcher<C> {
         }
     }
 
+    /// A pruned node has no result, but the next iteration will ask for its evaluation again.
+    #[inline(always)]
+    pub(super) fn store_evaluation(&self, node: &Node) {
+        if self.knobs().table.pruned_nodes && self.knobs().table.enabled && node.entry.is_none() {
+            self.table.store_evaluation(node.position, node.raw_evaluation);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn store_node(&self, node: &Node, score: Score, bound: Bound, depth: Depth) {
         // With a move left out, the result is not this position's.
