@@ -70,6 +70,14 @@ impl Model {
         &self.weights[ROWS * self.width..]
     }
 
+    /// Makes the output weights what the file will hold.
+    pub fn round_outputs(&mut self) {
+        const ONE: f32 = OUTPUT_ONE as f32;
+        for weight in &mut self.weights[FIRST_OUTPUT_ROW * self.width..ROWS * self.width] {
+            *weight = (*weight * ONE).round() / ONE;
+        }
+    }
+
     #[inline(always)]
     pub fn clip(&mut self) {
         for weights in [&mut self.weights, &mut self.motifs] {

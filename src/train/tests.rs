@@ -182,6 +182,20 @@ fn training_learns_and_the_quantised_network_agrees_with_it() {
 }
 
 #[test]
+fn training_ends_with_the_output_weights_that_the_file_holds() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);
+    let mut trainer = Trainer::new(model(32, 1), &data, Settings { epochs: 4, ..SETTINGS });
+    let [_, _, outputs, ..] = crate::eval::network::format::sections(32);
+    let is_exact_after_each_epoch = [(); 4].map(|()| {
+        trainer.train_part(1, &Control::default()).unwrap();
+        let stored = Model::from_file(&trainer.model.to_file()).unwrap();
+        stored.weights[outputs.clone()] == trainer.model.weights[outputs.clone()]
+    });
+    assert_eq!(is_exact_after_each_epoch, [false, false, false, true]);
+}
+
+#[test]
 fn a_network_gains_motifs_and_the_second_format_only_if_they_learn() {
     let folder = TempDir::new().unwrap();
     let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);

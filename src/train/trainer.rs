@@ -16,6 +16,8 @@ use crate::platform::cpu;
 use crate::search::Control;
 
 pub const BATCH: usize = 8192;
+/// The file's output weights are coarse. From this progress on they are kept rounded, and the others make up for it.
+const ROUNDING_PROGRESS: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Settings {
@@ -87,7 +89,7 @@ impl<'a> Trainer<'a> {
                     for share in &mut thread_gradients {
                         share.drain_into(&mut gradient);
                     }
-                    self.step(&mut gradient, self.settings.rate * schedule(progress));
+                    self.step(&mut gradient, progress);
                     weights.copy_from(&self.model);
                 },
             );
@@ -105,14 +107,18 @@ impl<'a> Trainer<'a> {
     }
 
     #[inline(always)]
-    fn step(&mut self, gradient: &mut Model, rate: f32) {
+    fn step(&mut self, gradient: &mut Model, progress: f32) {
         let Settings { sharing, motif_rate, weight_decay, .. } = self.settings;
+        let rate = self.settings.rate * schedule(progress);
         if sharing > 0.0 {
             self.factors.step(&mut self.model, &gradient.weights, rate * sharing);
         }
         self.adam.step(&mut self.model.weights, &mut gradient.weights, rate, weight_decay);
         self.motif_adam.step(&mut self.model.motifs, &mut gradient.motifs, rate * motif_rate, weight_decay);
         self.model.clip();
+        if progress >= ROUNDING_PROGRESS {
+            self.model.round_outputs();
+        }
     }
 }
 

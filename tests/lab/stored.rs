@@ -70,7 +70,7 @@ fn a_network_of_format_2_and_a_checkpoint_of_format_3_open() {
     desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-3.gz")));
     desk.refuses("train games --from start.net --epochs 200 --motif-rate 0 --out new.net", "motif_rate was 2");
     let resumed = loss("train games --from start.net --epochs 200 --out new.net");
-    assert!((resumed - 0.1343).abs() < 1e-4, "{resumed}");
+    assert!((resumed - 0.1345).abs() < 1e-4, "{resumed}");
 }
 
 #[test]

@@ -31,7 +31,8 @@ const MOST_ROUND_POSITIONS: u64 = 30_000_000;
 const FIRST_RATE: f32 = 0.004;
 /// For a champion with at least half of its games at hand.
 const FULL_RATE: f32 = 0.001;
-const LEAST_RATE: f32 = 0.0001;
+const LEAST_FREEDOM: f32 = 0.1;
+const LEAST_FREEDOM_WITH_NEW_WEIGHTS: f32 = 0.5;
 
 const FIRST_EPOCHS: u64 = 12;
 /// Few games are soon learned by heart, so there is one epoch for so many positions.
@@ -41,8 +42,9 @@ const EPOCHS: RangeInclusive<u64> = 3..=40;
 const MOST_PASSES: u64 = 80;
 
 const FIRST_WIDTH: usize = 128;
-/// New units learn only from the games at hand.
+/// New units learn only from the games at hand: at least so many positions, and one in so many of all.
 const FEWEST_WIDENING_POSITIONS: u64 = 30_000_000;
+const WIDENING_DIVISOR: u64 = 4;
 /// Positions in all, and the width that they can fill.
 const WIDTHS: [(u64, usize); 3] = [(50_000_000, 256), (250_000_000, 384), (600_000_000, 512)];
 
@@ -53,7 +55,14 @@ pub struct Candidate {
     pub width: usize,
     pub epochs: u32,
     pub rate: f32,
+    /// See `Situation::freedom`.
+    #[serde(default = "full_freedom")]
+    pub freedom: f32,
     pub match_games: u64,
+}
+
+fn full_freedom() -> f32 {
+    1.0
 }
 
 /// All that a candidate's plan depends on.
@@ -85,7 +94,8 @@ pub fn width(
 ) -> usize {
     let Some(champion_width) = champion_width else { return FIRST_WIDTH };
     let has_just_lost = last_round.is_some_and(|round| !round.kept && round.width > champion_width);
-    if has_just_lost || positions_at_hand < FEWEST_WIDENING_POSITIONS {
+    let needed_at_hand = FEWEST_WIDENING_POSITIONS.max(effort.positions / WIDENING_DIVISOR);
+    if has_just_lost || positions_at_hand < needed_at_hand {
         return champion_width;
     }
     let mut wider = WIDTHS.into_iter().filter(|&(_, width)| width > champion_width);
@@ -113,6 +123,7 @@ impl Situation {
             width: self.width,
             epochs: self.epochs(),
             rate: self.rate(),
+            freedom: self.freedom(),
             match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
         }
     }
@@ -131,19 +142,25 @@ impl Situation {
             None => FIRST_EPOCHS,
             Some(_) => (self.positions_at_hand / POSITIONS_PER_EPOCH).clamp(*EPOCHS.start(), *EPOCHS.end()),
         };
+        let harmless = (useful as f32 * self.freedom()) as u64;
         let affordable = MOST_PASSES * self.new_positions / self.positions_at_hand.max(1);
-        affordable.clamp(1, useful) as u32
+        affordable.min(harmless).max(1) as u32
     }
 
-    /// What the champion learned from games that are not at hand, a high rate would wipe out for good.
     fn rate(&self) -> f32 {
+        if self.champion.is_some() { FULL_RATE * self.freedom() } else { FIRST_RATE }
+    }
+
+    /// How far training may move from the champion, up to 1. What that learned from games which are not at hand,
+    /// a long or hasty training would wipe out for good. New units and motifs need some room to learn at all.
+    fn freedom(&self) -> f32 {
         let share_at_hand = self.positions_at_hand as f32 / self.effort.positions.max(1) as f32;
-        let rate = (2.0 * FULL_RATE * share_at_hand).clamp(LEAST_RATE, FULL_RATE);
-        match self.champion {
-            None => FIRST_RATE,
-            Some(_) if keeps_shape(self.champion, self.width) => rate,
-            Some(_) => rate.max(FULL_RATE / 2.0),
-        }
+        let least = match self.champion {
+            None => full_freedom(),
+            Some(_) if keeps_shape(self.champion, self.width) => LEAST_FREEDOM,
+            Some(_) => LEAST_FREEDOM_WITH_NEW_WEIGHTS,
+        };
+        (2.0 * share_at_hand).clamp(least, full_freedom())
     }
 
     fn nodes_per_match_game(&self) -> f64 {
@@ -166,11 +183,11 @@ impl Candidate {
         Settings {
             epochs: self.epochs,
             rate: self.rate,
-            weight_decay: 0.15,
+            weight_decay: 0.15 * self.freedom,
             result_weight: 0.03,
             foresight: 0.6,
-            sharing: 0.5,
-            motif_rate: 3.0,
+            sharing: 0.5 * self.freedom,
+            motif_rate: (3.0 * self.freedom).max(1.0),
             seed,
         }
     }
@@ -208,13 +225,42 @@ mod tests {
     }
 
     #[test]
+    fn training_is_gentle_when_most_of_the_champions_games_are_gone() {
+        let plan = |millions_in_all: u64, width| {
+            let situation = Situation {
+                effort: Effort { positions: millions_in_all * 1_000_000, core_hours: 0.0 },
+                positions_at_hand: 30_000_000,
+                new_positions: 30_000_000,
+                champion: Some(Shape { width: 256, has_motifs: true }),
+                width,
+                nodes: USUAL_NODES,
+                match_games: None,
+            };
+            let Settings { epochs, rate, sharing, motif_rate, .. } = situation.candidate().settings(1);
+            (epochs, rate, sharing, motif_rate)
+        };
+        assert_eq!(plan(60, 256), (20, FULL_RATE, 0.5, 3.0));
+        assert_eq!(plan(240, 256), (5, FULL_RATE / 4.0, 0.125, 1.0));
+        assert_eq!(plan(240, 384), (10, FULL_RATE / 2.0, 0.25, 1.5));
+    }
+
+    #[test]
+    fn a_candidate_that_was_stored_without_its_freedom_keeps_its_settings() {
+        let stored =
+            r#"{"effort":{"positions":9,"core_hours":0.5},"width":32,"epochs":3,"rate":0.0001,"match_games":50}"#;
+        let settings = serde_json::from_str::<Candidate>(stored).unwrap().settings(1);
+        assert_eq!([settings.weight_decay, settings.sharing, settings.motif_rate], [0.15, 0.5, 3.0]);
+    }
+
+    #[test]
     fn the_network_widens_a_step_at_a_time_and_takes_turns_after_a_loss() {
         const AMPLE: u64 = FEWEST_WIDENING_POSITIONS;
         let effort = |millions: u64| Effort { positions: millions * 1_000_000, core_hours: 0.0 };
         assert_eq!(width(effort(30), AMPLE, Some(128), None), 128);
-        assert_eq!(width(effort(900), AMPLE, Some(128), None), 256);
-        assert_eq!(width(effort(900), AMPLE, Some(768), None), 768);
-        assert_eq!(width(effort(900), AMPLE - 1, Some(128), None), 128);
+        assert_eq!(width(effort(90), AMPLE - 1, Some(128), None), 128);
+        assert_eq!(width(effort(900), AMPLE, Some(128), None), 128);
+        assert_eq!(width(effort(900), 10 * AMPLE, Some(128), None), 256);
+        assert_eq!(width(effort(900), 10 * AMPLE, Some(768), None), 768);
         let lost = Round {
             effort: effort(60),
             width: 256,
