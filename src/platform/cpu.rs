@@ -50,15 +50,27 @@ pub fn describe() -> String {
     format!("{vectors}, {}", if fast_pext(0, 0).is_some() { "pext" } else { "magics" })
 }
 
+/// # Safety
+/// `has_avx2` must hold.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,lzcnt")]
+pub unsafe fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+/// # Safety
+/// `has_avx512` must hold.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt,lzcnt")]
+pub unsafe fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
 /// Runs `kernel` with AVX2, BMI and POPCNT where they exist. Only what is inlined into it gains.
 #[inline(always)]
 pub fn accelerated<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
     {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,lzcnt")]
-        fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
         #[cold]
         #[inline(never)]
         fn without_avx2<R>(kernel: impl FnOnce() -> R) -> R {
@@ -77,10 +89,6 @@ pub fn accelerated<R>(kernel: impl FnOnce() -> R) -> R {
 pub fn with_widest_vectors<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     if has_avx512() {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt,lzcnt")]
-        fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
         // SAFETY: `detect` found every feature that `with_avx512` enables.
         return unsafe { with_avx512(kernel) };
     }

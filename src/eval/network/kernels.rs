@@ -75,7 +75,7 @@ mod x86 {
     use crate::platform::cpu;
 
     macro_rules! vector_kernels {
-        ($name:ident, $bits:literal, $is_present:path, $features:literal) => {
+        ($name:ident, $bits:literal, $is_present:path, $with_features:path) => {
             paste! {
                 #[derive(Clone, Copy)]
                 pub struct $name(());
@@ -104,12 +104,8 @@ mod x86 {
                 impl Kernels for $name {
                     #[inline(always)]
                     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-                        #[target_feature(enable = $features)]
-                        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-                            work()
-                        }
                         // SAFETY: `new` found these features.
-                        unsafe { enabled(work) }
+                        unsafe { $with_features(work) }
                     }
 
                     #[inline(always)]
@@ -168,6 +164,6 @@ mod x86 {
         };
     }
 
-    vector_kernels!(Avx2, 256, cpu::has_avx2, "avx2,bmi1,bmi2,popcnt");
-    vector_kernels!(Avx512, 512, cpu::has_avx512, "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt");
+    vector_kernels!(Avx2, 256, cpu::has_avx2, cpu::with_avx2);
+    vector_kernels!(Avx512, 512, cpu::has_avx512, cpu::with_avx512);
 }

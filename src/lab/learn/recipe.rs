@@ -197,6 +197,24 @@ impl Candidate {
 mod tests {
     use super::*;
 
+    fn effort(millions: u64) -> Effort {
+        Effort { positions: millions * 1_000_000, core_hours: 0.0 }
+    }
+
+    /// A champion of width 256, with all its games at hand and new.
+    fn situation(millions: u64) -> Situation {
+        let effort = effort(millions);
+        Situation {
+            effort,
+            positions_at_hand: effort.positions,
+            new_positions: effort.positions,
+            champion: Some(Shape { width: 256, has_motifs: true }),
+            width: 256,
+            nodes: USUAL_NODES,
+            match_games: None,
+        }
+    }
+
     #[test]
     fn only_a_clear_lead_wins() {
         assert!(has_won(Pentanomial([20, 100, 200, 140, 40])));
@@ -209,15 +227,7 @@ mod tests {
     #[test]
     fn epochs_grow_with_the_games_until_they_cost_as_much_as_the_new_ones() {
         let epochs = |new_millions: u64, millions_at_hand: u64| {
-            let situation = Situation {
-                effort: Effort::default(),
-                positions_at_hand: millions_at_hand * 1_000_000,
-                new_positions: new_millions * 1_000_000,
-                champion: Some(Shape { width: 256, has_motifs: true }),
-                width: 256,
-                nodes: USUAL_NODES,
-                match_games: None,
-            };
+            let situation = Situation { new_positions: new_millions * 1_000_000, ..situation(millions_at_hand) };
             situation.candidate().epochs
         };
         assert_eq!([epochs(2, 2), epochs(30, 30), epochs(90, 90)], [3, 20, 40]);
@@ -227,15 +237,7 @@ mod tests {
     #[test]
     fn training_is_gentle_when_most_of_the_champions_games_are_gone() {
         let plan = |millions_in_all: u64, width| {
-            let situation = Situation {
-                effort: Effort { positions: millions_in_all * 1_000_000, core_hours: 0.0 },
-                positions_at_hand: 30_000_000,
-                new_positions: 30_000_000,
-                champion: Some(Shape { width: 256, has_motifs: true }),
-                width,
-                nodes: USUAL_NODES,
-                match_games: None,
-            };
+            let situation = Situation { effort: effort(millions_in_all), width, ..situation(30) };
             let Settings { epochs, rate, sharing, motif_rate, .. } = situation.candidate().settings(1);
             (epochs, rate, sharing, motif_rate)
         };
@@ -255,7 +257,6 @@ mod tests {
     #[test]
     fn the_network_widens_a_step_at_a_time_and_takes_turns_after_a_loss() {
         const AMPLE: u64 = FEWEST_WIDENING_POSITIONS;
-        let effort = |millions: u64| Effort { positions: millions * 1_000_000, core_hours: 0.0 };
         assert_eq!(width(effort(30), AMPLE, Some(128), None), 128);
         assert_eq!(width(effort(90), AMPLE - 1, Some(128), None), 128);
         assert_eq!(width(effort(900), AMPLE, Some(128), None), 128);
