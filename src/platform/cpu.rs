@@ -12,6 +12,7 @@ use super::pext;
 // Every path gives the same results, so reading these before `detect` costs only speed.
 static AVX2: AtomicBool = AtomicBool::new(false);
 static AVX512: AtomicBool = AtomicBool::new(false);
+static VBMI2: AtomicBool = AtomicBool::new(false);
 static FAST_PEXT: AtomicBool = AtomicBool::new(false);
 
 /// Looks at the processor, once.
@@ -25,6 +26,7 @@ pub fn detect() {
             let avx2 = has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt");
             AVX2.store(avx2, Relaxed);
             AVX512.store(avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl"), Relaxed);
+            VBMI2.store(has!("avx512vbmi2"), Relaxed);
         }
     });
 }
@@ -39,10 +41,17 @@ pub fn has_avx512() -> bool {
     cfg!(all(target_feature = "avx512bw", target_feature = "avx512vl")) || AVX512.load(Relaxed)
 }
 
-/// The path in use, for people.
+/// Whether AVX-512 pays in short bursts, as in a search. Before Ice Lake, which brought VBMI2, it lowers the
+/// clock for all the code between them too.
+#[inline(always)]
+pub fn has_fast_avx512() -> bool {
+    has_avx512() && (cfg!(target_feature = "avx512vbmi2") || VBMI2.load(Relaxed))
+}
+
+/// The search's path, for people.
 pub fn describe() -> String {
     detect();
-    let vectors = match (has_avx512(), has_avx2()) {
+    let vectors = match (has_fast_avx512(), has_avx2()) {
         (true, _) => "avx512",
         (false, true) => "avx2",
         (false, false) => "portable",

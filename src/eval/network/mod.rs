@@ -89,7 +89,9 @@ impl<W: Width> Evaluator for Nnue<W> {
     #[inline]
     fn evaluate(&mut self, position: &Position) -> i32 {
         #[cfg(target_arch = "x86_64")]
-        if let Some(kernels) = kernels::Avx512::new() {
+        if crate::platform::cpu::has_fast_avx512()
+            && let Some(kernels) = kernels::Avx512::new()
+        {
             return self.evaluate_with(kernels, position);
         } else if let Some(kernels) = kernels::Avx2::new() {
             return self.evaluate_with(kernels, position);
