@@ -128,7 +128,8 @@ fn an_engine_hears_its_own_spelling_its_own_limits_and_quit_in_its_own_folder() 
 #[test]
 fn a_flag_that_falls_against_a_bare_king_is_a_draw_and_a_margin_saves_it() {
     let desk = Desk::new();
-    wrap_engine(&desk, "go*1Q2K3*) sleep 0.6; echo go nodes 10;; go*) echo go nodes 10;;");
+    // White's move is given, since so small a search may stalemate.
+    wrap_engine(&desk, "go*1Q2K3*) sleep 0.6; echo go nodes 10 searchmoves e1e2;; go*) echo go nodes 10;;");
     desk.write("book.fen", "7k/8/8/8/8/8/8/1Q2K3 w - -");
     let line = "match cmd=./engine,tc=0.1 chal,nodes=10 --book book.fen --games 2 --max-moves 1";
     desk.run(&format!("{line} --out late"));
