@@ -70,10 +70,32 @@ fn a_narrower_error_continues_to_the_counts_of_one_run() {
 }
 
 #[test]
+fn the_larger_sizes_leave_out_what_most_nodes_names() {
+    let desk = desk();
+    let sizes = "nodes = [20, 40, 80]\nmost_nodes = { minor = 40, bases = { chessml = 10 } }";
+    let study = STUDY.replace("nodes = 60", sizes).replace("[\"base.toml\"]", "[\"base.toml\", \"chessml\"]");
+    desk.write("s.toml", study);
+    let answer = desk.json("study s.toml --books books --busy");
+    // Three doublings and five contrasts in the first base, and one and two in the second.
+    assert_eq!(each(&answer, "state").len(), 11);
+
+    let page = desk.read("page.md");
+    let sizes_shown = |row: &str| {
+        let is_shown = |nodes: &u64| page.contains(&format!("| {row} | {nodes} |"));
+        [20, 40, 80].into_iter().filter(is_shown).collect::<Vec<_>>()
+    };
+    assert_eq!(sizes_shown("none | base.toml"), [20, 40, 80]);
+    assert_eq!(sizes_shown("own | base.toml"), [20, 40]);
+    assert_eq!(sizes_shown("none | chessml"), [20]);
+    assert!(!page.contains("not played |  |") && !page.contains("on the clock"), "{page}");
+}
+
+#[test]
 fn a_bad_study_is_refused_with_its_cause() {
     let desk = desk();
     for (good, bad, cause) in [
         ("nodes = 60", "nodes = 0", "nonzero"),
+        ("nodes = 60", "nodes = 60\nmost_nodes.bases.chal = 60", "chal, which is not among the bases"),
         ("error = 200", "error = nan", "at least 0.1"),
         ("difference", "diference", "unknown field"),
         ("\"depth\"", "\"../depth\"", "only letters"),

@@ -1,5 +1,6 @@
 //! The study's file, and the experiments that it calls for.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -28,6 +29,8 @@ pub struct StudyFile {
     /// Smallest first.
     #[serde(deserialize_with = "sizes")]
     pub nodes: Vec<u64>,
+    #[serde(default)]
+    pub most_nodes: MostNodes,
     /// The half-width, in Elo, that each interval is narrowed to.
     pub error: f64,
     /// A half-width of this share of the effect is enough too.
@@ -41,6 +44,15 @@ pub struct StudyFile {
     pub clock: Option<OnTheClock>,
     #[serde(rename = "question")]
     pub questions: Vec<Question>,
+}
+
+/// What is left out at the larger sizes, since those take nearly all of a study's time.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MostNodes {
+    bases: BTreeMap<String, u64>,
+    /// For the contrasts that are not main ones.
+    minor: Option<u64>,
 }
 
 /// How the main contrasts are also played in one base.
@@ -104,13 +116,16 @@ impl StudyFile {
     pub fn goals(&self) -> Vec<Goal> {
         let mut wanted = Vec::new();
         for base in &self.bases {
-            wanted.extend(self.nodes.iter().filter_map(|&nodes| self.doubling(base, nodes)));
+            let contrasts = self.questions.iter().flat_map(|question| &question.contrasts);
+            let sizes: BTreeSet<&u64> = contrasts.flat_map(|contrast| self.sizes(contrast, base)).collect();
+            wanted.extend(sizes.into_iter().filter_map(|&nodes| self.doubling(base, nodes)));
         }
         for is_main in [true, false] {
             for question in &self.questions {
                 for contrast in question.contrasts.iter().filter(|contrast| contrast.main == is_main) {
                     for base in &self.bases {
-                        wanted.extend(self.nodes.iter().map(|&nodes| self.at_nodes(question, contrast, base, nodes)));
+                        let sizes = self.sizes(contrast, base);
+                        wanted.extend(sizes.iter().map(|&nodes| self.at_nodes(question, contrast, base, nodes)));
                         wanted.extend(self.on_the_clock(question, contrast, base));
                     }
                 }
@@ -123,6 +138,14 @@ impl StudyFile {
             }
         }
         goals
+    }
+
+    /// The nodes a move that a contrast is played at in a base. The smallest size is always among them.
+    pub fn sizes(&self, contrast: &Contrast, base: &str) -> &[u64] {
+        let for_base = self.most_nodes.bases.get(base).copied();
+        let for_contrast = self.most_nodes.minor.filter(|_| !contrast.main);
+        let is_allowed = |&nodes: &u64| for_base.into_iter().chain(for_contrast).all(|most| nodes <= most);
+        &self.nodes[..self.nodes.partition_point(is_allowed).max(1)]
     }
 
     pub fn at_nodes(&self, question: &Question, contrast: &Contrast, base: &str, nodes: u64) -> Goal {
@@ -181,6 +204,9 @@ impl StudyFile {
         ensure!((0.0..=0.25).contains(&self.relative_error), "relative_error takes 0 to 0.25");
         if let Some(clock) = &self.clock {
             ensure!(self.bases.contains(&clock.base), "the clock's base, {}, is not among the bases", clock.base);
+        }
+        for base in self.most_nodes.bases.keys() {
+            ensure!(self.bases.contains(base), "most_nodes names {base}, which is not among the bases");
         }
         for (index, Question { name, contrasts, difference, .. }) in self.questions.iter().enumerate() {
             let is_plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');

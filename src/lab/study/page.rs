@@ -84,19 +84,20 @@ impl Writer<'_> {
 
     fn table(&self, question: &Question) -> Table {
         let if_sizes = |cells: Vec<String>| if self.has_sizes() { cells } else { Vec::new() };
+        let if_clock = |cells: Vec<String>| if self.study.clock.is_some() { cells } else { Vec::new() };
         let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
         let headings = [
             words(&["Contrast", "In"]),
             if_sizes(words(&["Nodes"])),
             words(&["Elo, equal nodes", "Games", "Finding", "Speed"]),
             if_sizes(words(&["Worth in nodes", "Verdict"])),
-            words(&["Elo, on the clock", "Games"]),
+            if_clock(words(&["Elo, on the clock", "Games"])),
         ];
         let mut table = Table::new(headings.concat());
         for base in &self.study.bases {
             for contrast in &question.contrasts {
                 let mut timed = self.find(self.study.on_the_clock(question, contrast, base));
-                for &nodes in &self.study.nodes {
+                for &nodes in self.study.sizes(contrast, base) {
                     let fixed = self.at_nodes(question, contrast, base, nodes);
                     let speed = fixed.and_then(|finding| finding.result.speed).map(|speed| speed.ratio_text());
                     let worth = fixed.map(|finding| self.worth(finding, base, nodes)).unwrap_or_default();
@@ -106,7 +107,7 @@ impl Writer<'_> {
                         figures(fixed),
                         words(&[fixed.map_or("not played", Finding::words), &speed.unwrap_or_default()]),
                         if_sizes(vec![worth.worth_text(), worth.verdict]),
-                        figures(timed.take()),
+                        if_clock(figures(timed.take())),
                     ];
                     table.row(cells.concat());
                 }
@@ -143,7 +144,7 @@ impl Writer<'_> {
                 let point = |&nodes: &u64| {
                     Some((nodes, self.at_nodes(question, contrast, base, nodes)?.result.estimate().measure()?))
                 };
-                let points: Vec<_> = self.study.nodes.iter().filter_map(point).collect();
+                let points: Vec<_> = self.study.sizes(contrast, base).iter().filter_map(point).collect();
                 if let Some(found) = Trajectory::new(&contrast.label, &points, significance.min(SIGNIFICANT)) {
                     table.row([
                         found.label.clone(),
@@ -166,7 +167,7 @@ impl Writer<'_> {
                     let label = |finding: &Finding| format!("{}: {base}{how}{}", contrast.label, finding.caution());
                     rows.extend(finding.map(|finding| (label(finding), finding.result.estimate())));
                 };
-                for &nodes in &self.study.nodes {
+                for &nodes in self.study.sizes(contrast, base) {
                     let size = if self.has_sizes() { format!(", {nodes} nodes") } else { String::new() };
                     add(self.at_nodes(question, contrast, base, nodes), &size);
                 }
