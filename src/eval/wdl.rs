@@ -9,8 +9,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// From `standpat-lab wdl`, on games of `default` against itself at 1+0.01.
-    pub const FITTED: Self = Self { midpoint: 124.0, spread: 62.0 };
+    /// From `standpat-lab wdl`, on games of `default` against itself at a virtual 1+0.01.
+    pub const FITTED: Self = Self { midpoint: 142.0, spread: 63.0 };
 
     /// Of a win, a draw and a loss.
     pub fn chances(self, centipawns: i32) -> [f64; 3] {
