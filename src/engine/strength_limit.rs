@@ -19,9 +19,9 @@ const LEVELS: [Level; 7] = [
     Level { elo: 1320.0, nodes: 4.0, oversight: 0.42 },
     Level { elo: 1480.0, nodes: 16.0, oversight: 0.26 },
     Level { elo: 1680.0, nodes: 45.0, oversight: 0.17 },
-    Level { elo: 2040.0, nodes: 180.0, oversight: 0.09 },
+    Level { elo: 2040.0, nodes: 160.0, oversight: 0.09 },
     Level { elo: 2290.0, nodes: 510.0, oversight: 0.05 },
-    Level { elo: 2590.0, nodes: 1000.0, oversight: 0.0 },
+    Level { elo: 2590.0, nodes: 860.0, oversight: 0.0 },
 ];
 
 pub const LEAST_ELO: usize = LEVELS[0].elo as usize;
