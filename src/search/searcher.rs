@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::correction::Corrections;
 use super::depth::MAX_PLY;
-use super::ordering::{History, HistoryContext, PieceTo};
+use super::ordering::{History, HistoryContext, MovePicker, PieceTo};
 use super::repetition::Repetitions;
 use super::stack::Stack;
 use super::table::{Entry, ThreadTable};
@@ -148,6 +148,18 @@ impl<C: SearchConfig> Searcher<C> {
     pub(super) fn history_context(&self, position: &Position, ply: Ply) -> HistoryContext {
         let threats = if self.knobs().ordering.threat_history { position.threats() } else { Bitboard::FULL };
         HistoryContext { earlier: self.stack.last_moves(ply), threats }
+    }
+
+    /// An entry of the table takes longer to come from memory than a move takes to make, so it is asked for early.
+    #[inline(always)]
+    pub(super) fn next_move(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
+        picker.next(
+            &self.config,
+            position,
+            &self.history,
+            #[inline(always)]
+            |mv| self.prefetch_entry(position, mv),
+        )
     }
 
     #[inline(always)]

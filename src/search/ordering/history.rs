@@ -1,7 +1,8 @@
 //! How moves have fared, which orders them and sizes their reductions.
 
-use crate::chess::{Bitboard, Move, PieceKind, Position};
+use crate::chess::{Bitboard, Move, Piece, PieceKind, Position};
 use crate::knobs::OrderingKnobs;
+use crate::platform::cpu;
 use crate::platform::memory::boxed_array;
 
 const LIMIT: i32 = 16_384;
@@ -14,7 +15,12 @@ pub struct PieceTo(u16);
 impl PieceTo {
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self((position.mover(mv) as u16 + 1) * 64 + mv.to().index() as u16)
+        Self::new(position.mover(mv), mv.to().index())
+    }
+
+    #[inline(always)]
+    fn new(piece: Piece, to: usize) -> Self {
+        Self((piece as u16 + 1) * 64 + to as u16)
     }
 
     #[inline(always)]
@@ -80,6 +86,23 @@ impl History {
         self.countermoves.fill(None);
         if knobs.continuation_history {
             self.continuation.as_flattened_mut().fill(0);
+        }
+    }
+
+    /// Starts loading what `quiet` will read of the continuation history, which is too large to stay in the cache.
+    #[inline(always)]
+    pub fn prefetch_quiets(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext) {
+        if !knobs.continuation_history {
+            return;
+        }
+        for earlier in context.earlier {
+            for kind in PieceKind::ALL {
+                // The middle of each half of the board, since a cache line holds 32 squares.
+                for to in [16, 48] {
+                    let piece_to = PieceTo::new(Piece::new(position.side(), kind), to);
+                    cpu::prefetch(&self.continuation[earlier.index()][piece_to.index()]);
+                }
+            }
         }
     }
 

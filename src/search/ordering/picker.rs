@@ -112,15 +112,28 @@ impl MovePicker {
         self.stage == Stage::Noisy
     }
 
-    pub fn next(&mut self, config: &impl SearchConfig, position: &Position, history: &History) -> Option<Move> {
+    /// `foresee` hears of moves that are likely to come soon, some of which may be illegal.
+    pub fn next(
+        &mut self,
+        config: &impl SearchConfig,
+        position: &Position,
+        history: &History,
+        foresee: impl Fn(Move),
+    ) -> Option<Move> {
         cpu::accelerated(
             #[inline(always)]
-            || self.advance(&config.knobs().ordering, position, history),
+            || self.advance(&config.knobs().ordering, position, history, foresee),
         )
     }
 
     #[inline(always)]
-    fn advance(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) -> Option<Move> {
+    fn advance(
+        &mut self,
+        knobs: &OrderingKnobs,
+        position: &Position,
+        history: &History,
+        foresee: impl Fn(Move),
+    ) -> Option<Move> {
         loop {
             match self.stage {
                 Stage::First => {
@@ -132,8 +145,7 @@ impl MovePicker {
                     }
                 }
                 Stage::GenerateNoisy => {
-                    position.generate::<NOISY>(&mut self.moves);
-                    self.moves.score(|mv| noisy_score(knobs, position, history, mv));
+                    self.generate_noisy(knobs, position, history, &foresee);
                     self.stage = Stage::Noisy;
                 }
                 Stage::Noisy => match (self.moves.pop(), self.wanted) {
@@ -157,18 +169,16 @@ impl MovePicker {
                     }
                 }
                 Stage::GenerateQuiet => {
-                    self.moves.clear();
-                    match self.wanted {
-                        Wanted::All => position.generate::<QUIET>(&mut self.moves),
-                        _ => position.generate::<QUIET_CHECKS>(&mut self.moves),
-                    }
-                    self.score_quiets(knobs, position, history);
+                    self.generate_quiets(knobs, position, history);
                     self.stage = Stage::Quiet;
                 }
                 Stage::Quiet => match self.moves.pop() {
                     None => self.stage = Stage::Losing(0),
                     mv if mv == self.first || self.refutations.contains(&mv) => {}
                     mv => {
+                        if let Some(next) = self.moves.peek() {
+                            foresee(next);
+                        }
                         self.merit = (knobs.odds && self.forecast.is_some()).then(|| self.moves.last_score());
                         return mv;
                     }
@@ -181,6 +191,38 @@ impl MovePicker {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn generate_noisy(
+        &mut self,
+        knobs: &OrderingKnobs,
+        position: &Position,
+        history: &History,
+        foresee: &impl Fn(Move),
+    ) {
+        position.generate::<NOISY>(&mut self.moves);
+        self.moves.score(
+            #[inline(always)]
+            |mv| {
+                foresee(mv);
+                noisy_score(knobs, position, history, mv)
+            },
+        );
+        if let Some(killer) = self.refutations[0] {
+            foresee(killer);
+        }
+    }
+
+    #[inline(always)]
+    fn generate_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
+        history.prefetch_quiets(knobs, position, &self.context);
+        self.moves.clear();
+        match self.wanted {
+            Wanted::All => position.generate::<QUIET>(&mut self.moves),
+            _ => position.generate::<QUIET_CHECKS>(&mut self.moves),
+        }
+        self.score_quiets(knobs, position, history);
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ pub struct Queue {
     entries: ArrayVec<i32, { MAX_MOVES + LANES }>,
     /// The entry that came out last.
     last: i32,
+    /// The one after it, once that has been looked for. Until then it equals `last`.
+    next: i32,
     left: usize,
 }
 
@@ -26,7 +28,7 @@ impl Sink for Queue {
 impl Queue {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { entries: ArrayVec::new(), last: 0, left: 0 }
+        Self { entries: ArrayVec::new(), last: 0, next: 0, left: 0 }
     }
 
     #[inline(always)]
@@ -42,6 +44,7 @@ impl Queue {
             *entry = packed(mv, score(mv));
         }
         self.last = i32::MAX;
+        self.next = self.last;
         self.left = self.entries.len();
         // Fills the last vector with entries that would come out after every move.
         let _ = self.entries.try_extend_from_slice(&[i32::MIN; LANES - 1]);
@@ -62,18 +65,36 @@ impl Queue {
         self.last >> 16
     }
 
-    /// The largest entry below the last one. Counted up from that with wrapping, it is the largest of all.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
-        self.left = self.left.checked_sub(1)?;
+        let mv = self.peek()?;
+        self.last = self.next;
+        self.left -= 1;
+        Some(mv)
+    }
+
+    /// The move that `pop` will give next.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<Move> {
+        if self.left == 0 {
+            return None;
+        }
+        if self.next == self.last {
+            self.next = self.largest_below_last();
+        }
+        Some(Move::from_present_bits(self.next as u16))
+    }
+
+    /// Counted up from the last entry with wrapping, it is the largest of all.
+    #[inline(always)]
+    fn largest_below_last(&self) -> i32 {
         let mut largest = [0; LANES];
         for vector in self.entries.as_chunks::<LANES>().0 {
             largest = std::array::from_fn(|lane| largest[lane].max(vector[lane].wrapping_sub(self.last) as u32));
             // Keeps the compiler from vectorising this loop a second time, which makes it several times slower.
             std::hint::black_box(());
         }
-        self.last = self.last.wrapping_add_unsigned(largest.into_iter().fold(0, u32::max));
-        Some(Move::from_present_bits(self.last as u16))
+        self.last.wrapping_add_unsigned(largest.into_iter().fold(0, u32::max))
     }
 }
 
@@ -92,6 +113,12 @@ fn every_move_comes_out_once_in_the_order_of_its_score() {
         position.generate::<ALL>(&mut queue);
         queue.score(score);
         sorted.sort_by_key(|&mv| std::cmp::Reverse((score(mv), mv.bits())));
-        assert_eq!(std::iter::from_fn(|| queue.pop()).collect::<Vec<_>>(), sorted);
+        for (index, &mv) in sorted.iter().enumerate() {
+            for _ in 0..index % 3 {
+                assert_eq!(queue.peek(), Some(mv));
+            }
+            assert_eq!(queue.pop(), Some(mv));
+        }
+        assert_eq!((queue.peek(), queue.pop()), (None, None));
     }
 }

@@ -1,7 +1,7 @@
 //! A node's steps: draws and the table, standing pat, then captures.
 
 use super::node::QuiescenceNode;
-use crate::chess::{Color, PieceKind, Position};
+use crate::chess::{Color, Move, PieceKind, Position};
 use crate::search::ordering::MovePicker;
 use crate::search::table::Entry;
 use crate::search::trace::{Event, Exit, Skip};
@@ -136,10 +136,7 @@ impl<C: SearchConfig> Searcher<C> {
             true => MovePicker::all(table_move, [None; 3], context()),
             false => MovePicker::forcing(table_move, self.searches_checks(node).then(context)),
         };
-        while let Some(mv) = picker.next(&self.config, position, &self.history) {
-            if self.knobs().quiescence.table {
-                self.prefetch_entry(position, mv);
-            }
+        while let Some(mv) = self.next_quiescence_move(&mut picker, position) {
             if let Some(skip) = self.reason_to_skip(node, mv) {
                 self.config.observe(|| Event::Skip(mv, skip));
                 match skip {
@@ -172,6 +169,17 @@ impl<C: SearchConfig> Searcher<C> {
             return Exit::Checkmate;
         }
         Exit::NoMoreMoves
+    }
+
+    /// Without the table there is nothing to prefetch.
+    #[inline(always)]
+    fn next_quiescence_move(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
+        if !self.knobs().quiescence.table {
+            return picker.next(&self.config, position, &self.history, |_| ());
+        }
+        let mv = self.next_move(picker, position)?;
+        self.prefetch_entry(position, mv);
+        Some(mv)
     }
 
     /// Little search stands behind a score far above beta, so it is only half believed.

@@ -20,7 +20,7 @@ impl<C: SearchConfig> Searcher<C> {
         // A move that the tablebases rank lower waits for a later line.
         let best_rank = root.first_open_move().and_then(|mv| self.endings.rank(mv));
         let mut picker = self.picker(node, root.first_move.or(node.table_move()));
-        while let Some(mv) = picker.next(&self.config, node.position, &self.history) {
+        while let Some(mv) = self.next_move(&mut picker, node.position) {
             let is_open = !root.is_taken(mv) && self.endings.rank(mv) == best_rank;
             let Some(index) = root.index_of(mv).filter(|_| is_open) else {
                 continue;

@@ -26,7 +26,7 @@ impl Probe {
     fn order(&mut self) -> Vec<String> {
         self.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
             let mut picker = searcher.picker(node, None);
-            let moves = std::iter::from_fn(|| picker.next(&searcher.config, node.position, &searcher.history));
+            let moves = std::iter::from_fn(|| searcher.next_move(&mut picker, node.position));
             moves.map(|mv| node.position.to_san(mv)).collect()
         })
     }

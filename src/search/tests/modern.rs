@@ -39,7 +39,7 @@ fn only_safe_checks_are_tried_early() {
     let first_move = |fen| {
         let mut probe = Probe::new("ordering.checks_early", fen);
         let mv = probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
-            searcher.picker(node, None).next(&searcher.config, node.position, &searcher.history)
+            searcher.next_move(&mut searcher.picker(node, None), node.position)
         });
         probe.position.to_san(mv.unwrap())
     };

@@ -53,7 +53,7 @@ impl Attempt {
             let mut candidate = searcher.candidate(node, mv);
             candidate.history = self.history;
             let this_move = searcher.prunes_move(node, candidate, &mut picker);
-            let mut rest = std::iter::from_fn(|| picker.next(&searcher.config, node.position, &searcher.history));
+            let mut rest = std::iter::from_fn(|| searcher.next_move(&mut picker, node.position));
             Pruned { this_move, later_quiets: rest.all(|mv| node.position.is_noisy(mv)) }
         })
     }

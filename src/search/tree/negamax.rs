@@ -38,6 +38,7 @@ impl<C: SearchConfig> Searcher<C> {
         if let Some(score) = self.probe_tablebases(node) {
             return score;
         }
+        self.prefetch_first_child(node);
         self.evaluate_node(node);
         node.depth = (node.depth + self.hindsight(node)).max(Depth::ONE);
         if let Some(score) = self.prune_node::<PV>(node) {
@@ -48,7 +49,7 @@ impl<C: SearchConfig> Searcher<C> {
 
         let first_window = node.window;
         let mut picker = self.picker(node, node.table_move());
-        while let Some(mv) = picker.next(&self.config, node.position, &self.history) {
+        while let Some(mv) = self.next_move(&mut picker, node.position) {
             if Some(mv) == node.excluded {
                 continue;
             }
@@ -184,6 +185,14 @@ impl<C: SearchConfig> Searcher<C> {
         Some(score)
     }
 
+    /// The table's move comes first, so its entry can travel while this node is evaluated.
+    #[inline(always)]
+    fn prefetch_first_child(&self, node: &Node) {
+        if let Some(mv) = node.table_move() {
+            self.prefetch_entry(node.position, mv);
+        }
+    }
+
     /// Fills in the node's evaluations.
     #[inline(always)]
     pub(in crate::search) fn evaluate_node(&mut self, node: &mut Node) {
@@ -229,7 +238,7 @@ impl<C: SearchConfig> Searcher<C> {
         picker
     }
 
-    /// The table's entry is asked for here, so that it travels while the move is judged and made.
+    /// Not every move is foreseen, so its entry in the table is asked for here too.
     #[inline(always)]
     pub(in crate::search) fn candidate(&self, node: &mut Node, mv: Move) -> Candidate {
         self.prefetch_entry(node.position, mv);

@@ -81,11 +81,10 @@ impl<C: SearchConfig> Searcher<C> {
             return None;
         }
         let mut picker = MovePicker::forcing(node.table_move(), None);
-        while let Some(mv) = picker.next(&self.config, position, &self.history) {
+        while let Some(mv) = self.next_move(&mut picker, position) {
             if !see::swap(position, mv, window.beta - node.evaluation) {
                 continue;
             }
-            self.prefetch_entry(position, mv);
             let child = &position.play(mv);
             self.push_move(position, mv, ply);
             let mut score = -self.quiesce::<false>(child, -window, ply.next());
