@@ -91,6 +91,30 @@ fn the_larger_sizes_leave_out_what_most_nodes_names() {
 }
 
 #[test]
+fn a_study_at_several_sizes_weighs_each_row_and_draws_the_finished_ones_against_the_size() {
+    let desk = desk();
+    let study = STUDY.replace("nodes = 60", "nodes = [100, 200]").replace("error = 200", "error = 100");
+    // With no plies at all it would lose every game, and so have no Elo.
+    desk.write("s.toml", study.replace("depth_limit=0", "depth_limit=2"));
+    let dots = || desk.read("plots/by_size_1.svg").matches("<circle").count();
+    // A result without its speed is unfinished.
+    desk.json("study s.toml --busy");
+    assert_eq!(dots(), 0);
+    desk.json("study s.toml");
+    assert_eq!(dots(), 2);
+
+    let page = desk.read("page.md");
+    let cells = |start: &str| page.lines().find(|line| line.starts_with(start)).unwrap().split('|').collect::<Vec<_>>();
+    let figure = |cell: &str| cell.split_whitespace().next().unwrap().parse::<f64>().unwrap();
+    let (headings, row) = (cells("| Contrast | In | Nodes"), cells("| none | base.toml | 200 |"));
+    let column = |heading: &str| figure(row[headings.iter().position(|cell| cell.trim() == heading).unwrap()]);
+    let (elo, doubling) = (column("Elo, equal nodes"), figure(cells("| base.toml | 200 |")[3]));
+    assert!((column("Worth in nodes") - (elo / doubling).exp2()).abs() < 0.01, "{page}");
+    let cost = ((elo - column("Elo after the cost")) / doubling).exp2();
+    assert!((column("Cost in time") - cost).abs() < 0.01, "{page}");
+}
+
+#[test]
 fn a_bad_study_is_refused_with_its_cause() {
     let desk = desk();
     for (good, bad, cause) in [

@@ -1,9 +1,9 @@
 //! The study's file, and the experiments that it calls for.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
@@ -140,12 +140,31 @@ impl StudyFile {
         goals
     }
 
-    /// The nodes a move that a contrast is played at in a base. The smallest size is always among them.
+    pub fn main_contrasts(&self) -> impl Iterator<Item = (&Question, &Contrast)> {
+        let all = self.questions.iter().flat_map(|question| iter::repeat(question).zip(&question.contrasts));
+        all.filter(|(_, contrast)| contrast.main)
+    }
+
+    pub fn has_sizes(&self) -> bool {
+        self.nodes.len() > 1
+    }
+
+    /// The nodes a move that the main contrasts are played at in a base.
+    pub fn sizes_in(&self, base: &str) -> &[u64] {
+        up_to(&self.nodes, self.most_nodes.bases.get(base).copied())
+    }
+
     pub fn sizes(&self, contrast: &Contrast, base: &str) -> &[u64] {
-        let for_base = self.most_nodes.bases.get(base).copied();
-        let for_contrast = self.most_nodes.minor.filter(|_| !contrast.main);
-        let is_allowed = |&nodes: &u64| for_base.into_iter().chain(for_contrast).all(|most| nodes <= most);
-        &self.nodes[..self.nodes.partition_point(is_allowed).max(1)]
+        up_to(self.sizes_in(base), self.most_nodes.minor.filter(|_| !contrast.main))
+    }
+
+    /// How many contrasts are played at several sizes, counting each once in every base.
+    pub fn trends(&self) -> usize {
+        let in_base = |base: &String| {
+            let contrasts = self.questions.iter().flat_map(|question| &question.contrasts);
+            contrasts.filter(|contrast| self.sizes(contrast, base).len() > 1).count()
+        };
+        self.bases.iter().map(in_base).sum()
     }
 
     pub fn at_nodes(&self, question: &Question, contrast: &Contrast, base: &str, nodes: u64) -> Goal {
@@ -172,7 +191,7 @@ impl StudyFile {
         };
         let label = format!("twice the nodes, in {base}, around {nodes} nodes a move");
         let precision = Precision { error: self.error, relative: DOUBLING_PRECISION };
-        (self.nodes.len() > 1).then_some(Goal { label, experiment, base: player, precision })
+        self.has_sizes().then_some(Goal { label, experiment, base: player, precision })
     }
 
     fn goal(&self, question: &Question, contrast: &Contrast, base: &str, limit: Limit, error: f64) -> Goal {
@@ -217,6 +236,12 @@ impl StudyFile {
         }
         Ok(())
     }
+}
+
+/// The smallest size is always among them.
+fn up_to(sizes: &[u64], most: Option<u64>) -> &[u64] {
+    let allowed = sizes.partition_point(|&nodes| most.is_none_or(|most| nodes <= most));
+    &sizes[..allowed.max(1)]
 }
 
 /// One number, or a list.

@@ -1,9 +1,12 @@
 //! A study: questions from a file, the experiments that answer them, and the page that shows the answers.
 
+mod answers;
 mod file;
 mod page;
+mod plots;
 mod schedule;
 mod status;
+mod tables;
 mod tasks;
 
 use std::path::{self, Path, PathBuf};
@@ -11,6 +14,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use self::answers::Answers;
 use self::file::StudyFile;
 use self::tasks::{State, Task};
 use super::analysis::node_cost;
@@ -144,7 +148,7 @@ impl Study {
 
     fn publish(&self) -> Result<()> {
         let states: Vec<_> = self.tasks.iter().map(|task| (&task.goal.experiment, task.state(&self.results))).collect();
-        page::publish(&self.file, &self.results, &states)
+        page::publish(&Answers::new(&self.file, &self.results, &states))
     }
 
     fn conclude(&self, run: &Run) -> Result<Output> {
