@@ -74,7 +74,7 @@ fn the_larger_sizes_leave_out_what_most_nodes_names() {
     let desk = desk();
     let sizes = "nodes = [20, 40, 80]\nmost_nodes = { minor = 40, bases = { chessml = 10 } }";
     let study = STUDY.replace("nodes = 60", sizes).replace("[\"base.toml\"]", "[\"base.toml\", \"chessml\"]");
-    desk.write("s.toml", study);
+    desk.write("s.toml", &study);
     let answer = desk.json("study s.toml --books books --busy");
     // Three doublings and five contrasts in the first base, and one and two in the second.
     assert_eq!(each(&answer, "state").len(), 11);
@@ -88,6 +88,10 @@ fn the_larger_sizes_leave_out_what_most_nodes_names() {
     assert_eq!(sizes_shown("own | base.toml"), [20, 40]);
     assert_eq!(sizes_shown("none | chessml"), [20]);
     assert!(!page.contains("not played |  |") && !page.contains("on the clock"), "{page}");
+
+    // A contrast's own limit takes the place of `minor`, and not of its base's.
+    desk.write("s.toml", study.replace("book =", "most_nodes = 80, book ="));
+    assert_eq!(each(&desk.json("study s.toml --status"), "state").len(), 12);
 }
 
 #[test]

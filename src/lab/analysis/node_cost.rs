@@ -29,6 +29,16 @@ const OUTSIDE_NODES: u64 = 10_000;
 /// Few players are timed more often, since that is cheap.
 const REPEATS_IN_ALL: usize = 12;
 const LEAST_REPEATS: usize = 3;
+/// A figure that is kept deserves more repeats: as many as take this many nodes for one search, up to the most.
+const CAREFUL_NODES: u64 = 100_000;
+const MOST_REPEATS: usize = 30;
+
+/// How long each search is, and how often it is timed.
+#[derive(Clone, Copy)]
+struct Effort {
+    nodes: u64,
+    repeats: usize,
+}
 
 /// The speeds of an earlier run of these players on this machine, so that the same command plays the same games.
 pub fn remembered_or_measured(
@@ -53,12 +63,30 @@ pub fn remembered_or_measured(
     Ok(speeds)
 }
 
-/// The intervals come from how the stretches differ.
+/// Quickly, in short searches.
 pub fn measure(players: &[Player], patience: Option<Duration>, pool: &Pool) -> Result<Vec<Speed>> {
+    let repeats = (REPEATS_IN_ALL / players.len()).max(LEAST_REPEATS);
+    measure_with(players, Effort { nodes: long_enough(players, NODES), repeats }, patience, pool)
+}
+
+/// In searches of a given size, which has its own share of cache misses.
+pub fn measure_at(players: &[Player], nodes: u64, pool: &Pool) -> Result<Vec<Speed>> {
+    let nodes = long_enough(players, nodes);
+    let repeats = ((CAREFUL_NODES / nodes) as usize).clamp(LEAST_REPEATS, MOST_REPEATS);
+    measure_with(players, Effort { nodes, repeats }, None, pool)
+}
+
+fn long_enough(players: &[Player], nodes: u64) -> u64 {
+    nodes.max(if players.iter().any(Player::is_outside) { OUTSIDE_NODES } else { 1 })
+}
+
+/// The intervals come from how the stretches differ.
+fn measure_with(players: &[Player], effort: Effort, patience: Option<Duration>, pool: &Pool) -> Result<Vec<Speed>> {
     let stretches = stretches()?;
     let mut meter = Meter::new("speed samples", 0, stretches.len() as u64);
-    let work =
-        |reserve: &mut Reserve, stretch, control: &Control| time_stretch(reserve, players, stretch, patience, control);
+    let work = |reserve: &mut Reserve, stretch, control: &Control| {
+        time_stretch(reserve, players, stretch, effort, patience, control)
+    };
     let samples = pool.collect(&stretches, work, || meter.advance(1, String::new))?;
     let speeds = Speed::of_all(&samples);
     // Players that are the same in all but name must not be told apart by noise.
@@ -94,12 +122,13 @@ fn time_stretch(
     reserve: &mut Reserve,
     players: &[Player],
     stretch: &Stretch,
+    effort: Effort,
     patience: Option<Duration>,
     control: &Control,
 ) -> Result<Vec<Totals>> {
-    let limit = Limit::nodes(if players.iter().any(Player::is_outside) { OUTSIDE_NODES } else { NODES });
+    let limit = Limit::nodes(effort.nodes);
     let mut fastest = vec![vec![Totals::default(); stretch.moves.len()]; players.len()];
-    for _ in 0..(REPEATS_IN_ALL / players.len()).max(LEAST_REPEATS) {
+    for _ in 0..effort.repeats {
         for (index, (player, fastest)) in players.iter().zip(&mut fastest).enumerate() {
             let mut seated = reserve.take(players, index, &[], patience)?;
             let searches = search_along(&mut seated.contestant, stretch, limit, control);

@@ -90,6 +90,8 @@ pub struct Contrast {
     #[serde(default)]
     pub main: bool,
     pub book: Option<String>,
+    /// Its own largest size, in place of that of the minor contrasts.
+    pub most_nodes: Option<u64>,
 }
 
 /// An experiment, and how far to take it.
@@ -149,13 +151,14 @@ impl StudyFile {
         self.nodes.len() > 1
     }
 
-    /// The nodes a move that the main contrasts are played at in a base.
+    /// The nodes a move that a base may be played at.
     pub fn sizes_in(&self, base: &str) -> &[u64] {
         up_to(&self.nodes, self.most_nodes.bases.get(base).copied())
     }
 
     pub fn sizes(&self, contrast: &Contrast, base: &str) -> &[u64] {
-        up_to(self.sizes_in(base), self.most_nodes.minor.filter(|_| !contrast.main))
+        let as_minor = self.most_nodes.minor.filter(|_| !contrast.main);
+        up_to(self.sizes_in(base), contrast.most_nodes.or(as_minor))
     }
 
     /// How many contrasts are played at several sizes, counting each once in every base.

@@ -20,7 +20,7 @@ use self::tasks::{State, Task};
 use super::analysis::node_cost;
 use super::analysis::speed::Speed;
 use super::experiments::setup::Design;
-use super::experiments::study::{StudyResult, StudyResults, StudyRun};
+use super::experiments::study::{Matchup, StudyResult, StudyResults, StudyRun};
 use super::experiments::{self, Question};
 use super::launch::{self, RunFlags};
 use super::output::{Output, printable};
@@ -130,12 +130,11 @@ impl Study {
         for task in chosen.iter().map(|&task| &self.tasks[task]) {
             let mut start = task.start(&self.results);
             if start.lacks_speed() && !is_busy {
-                let same_players = starts.iter().filter(|other| other.experiment.players == start.experiment.players);
-                start.speed = match same_players.filter_map(|other| other.speed).next() {
-                    Some(speed) => Some(speed),
-                    None => measure_speed(&start, pool)?,
-                };
+                start.speed = measure_speed(&start.experiment, pool)?;
                 start.processors.insert(processor());
+                // That can take minutes, which an interruption should not lose.
+                self.results.put(start.clone());
+                self.results.save()?;
             }
             self.results.put(start.clone());
             starts.push(start);
@@ -175,8 +174,9 @@ impl Study {
     }
 }
 
-/// The first player's, against the second's.
-fn measure_speed(result: &StudyResult, pool: &Pool) -> Result<Option<Speed>> {
-    let [first, second] = &result.experiment.players;
-    Ok(node_cost::measure(&[tasks::player(second)?, tasks::player(first)?], None, pool)?.pop())
+/// The first player's, against the second's, in searches of the experiment's size.
+fn measure_speed(experiment: &Matchup, pool: &Pool) -> Result<Option<Speed>> {
+    let Some(nodes) = experiment.limit.nodes else { return Ok(None) };
+    let [first, second] = &experiment.players;
+    Ok(node_cost::measure_at(&[tasks::player(second)?, tasks::player(first)?], nodes, pool)?.pop())
 }
