@@ -118,19 +118,15 @@ impl StudyFile {
     pub fn goals(&self) -> Vec<Goal> {
         let mut wanted = Vec::new();
         for base in &self.bases {
-            let contrasts = self.questions.iter().flat_map(|question| &question.contrasts);
-            let sizes: BTreeSet<&u64> = contrasts.flat_map(|contrast| self.sizes(contrast, base)).collect();
+            let sizes: BTreeSet<&u64> = self.contrasts().flat_map(|(_, contrast)| self.sizes(contrast, base)).collect();
             wanted.extend(sizes.into_iter().filter_map(|&nodes| self.doubling(base, nodes)));
         }
-        for is_main in [true, false] {
-            for question in &self.questions {
-                for contrast in question.contrasts.iter().filter(|contrast| contrast.main == is_main) {
-                    for base in &self.bases {
-                        let sizes = self.sizes(contrast, base);
-                        wanted.extend(sizes.iter().map(|&nodes| self.at_nodes(question, contrast, base, nodes)));
-                        wanted.extend(self.on_the_clock(question, contrast, base));
-                    }
-                }
+        let minor_contrasts = self.contrasts().filter(|(_, contrast)| !contrast.main);
+        for (question, contrast) in self.main_contrasts().chain(minor_contrasts) {
+            for base in &self.bases {
+                let sizes = self.sizes(contrast, base);
+                wanted.extend(sizes.iter().map(|&nodes| self.at_nodes(question, contrast, base, nodes)));
+                wanted.extend(self.on_the_clock(question, contrast, base));
             }
         }
         let mut goals = Vec::<Goal>::new();
@@ -142,9 +138,12 @@ impl StudyFile {
         goals
     }
 
+    fn contrasts(&self) -> impl Iterator<Item = (&Question, &Contrast)> {
+        self.questions.iter().flat_map(|question| iter::repeat(question).zip(&question.contrasts))
+    }
+
     pub fn main_contrasts(&self) -> impl Iterator<Item = (&Question, &Contrast)> {
-        let all = self.questions.iter().flat_map(|question| iter::repeat(question).zip(&question.contrasts));
-        all.filter(|(_, contrast)| contrast.main)
+        self.contrasts().filter(|(_, contrast)| contrast.main)
     }
 
     pub fn has_sizes(&self) -> bool {
@@ -163,10 +162,8 @@ impl StudyFile {
 
     /// How many contrasts are played at several sizes, counting each once in every base.
     pub fn trends(&self) -> usize {
-        let in_base = |base: &String| {
-            let contrasts = self.questions.iter().flat_map(|question| &question.contrasts);
-            contrasts.filter(|contrast| self.sizes(contrast, base).len() > 1).count()
-        };
+        let in_base =
+            |base: &String| self.contrasts().filter(|(_, contrast)| self.sizes(contrast, base).len() > 1).count();
         self.bases.iter().map(in_base).sum()
     }
 
