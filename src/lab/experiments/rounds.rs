@@ -10,8 +10,6 @@ use crate::random::Random;
 
 /// Precision is looked at after this many rounds, and then whenever they have grown by an eighth.
 const FIRST_LOOK: u64 = 25;
-/// About the half-width, in Elo, of a single pair between like players.
-const ELO_ERROR_OF_ONE_PAIR: f64 = 400.0;
 /// However many savings of time a player has together, it is no faster than this many times its base.
 const MOST_SPEEDUP: f64 = 5.0;
 
@@ -21,6 +19,7 @@ pub struct Rounds {
     blocks: Vec<Block>,
     /// Estimated, of the stages so far.
     seconds_spent: f64,
+    /// Estimated afresh for each stage.
     expected_pairs: u64,
 }
 
@@ -31,28 +30,49 @@ impl Rounds {
             let by_plan = plan.rounds.map(|rounds| block.first_round.saturating_add(rounds));
             block.end_round = block.end_round.into_iter().chain(by_plan).min();
         }
-        let expected_pairs = expected_pairs(&plan, &blocks);
         blocks.reverse();
-        Self { plan: Rc::new(plan), blocks, seconds_spent: 0.0, expected_pairs }
+        Self { plan: Rc::new(plan), blocks, seconds_spent: 0.0, expected_pairs: 0 }
     }
 
     /// What a round of the whole plan is expected to take.
     pub fn seconds_per_round(plan: &Plan) -> f64 {
         blocks_of(plan).iter().map(|block| round_cost(block, |pairing| plan.pairings[pairing].seconds)).sum()
     }
+
+    /// Drops what needs no more games, until the present block is one that does.
+    fn close_finished(&mut self, estimates: &Estimates) {
+        while let Some(block) = self.blocks.last_mut() {
+            close_precise_pairings(block, &self.plan, estimates);
+            if block.pairings().next().is_some() && block.end_round.is_none_or(|end| block.first_round < end) {
+                return;
+            }
+            self.blocks.pop();
+        }
+    }
+
+    fn pairs_to_come(&self, estimates: &Estimates) -> u64 {
+        let plan = &self.plan;
+        let mut pairs = 0.0;
+        let mut seconds_left = plan.budget.unwrap_or(f64::INFINITY) - self.seconds_spent;
+        for block in self.blocks.iter().rev() {
+            let seconds = round_cost(block, |pairing| plan.pairings[pairing].seconds).max(1e-6);
+            let rounds = (rounds_to_come(block, plan, estimates) as f64).min(seconds_left / seconds).max(0.0);
+            seconds_left -= rounds * seconds;
+            pairs += rounds * round_cost(block, |_| 1.0);
+        }
+        pairs.round() as u64
+    }
 }
 
 impl Schedule for Rounds {
     fn next_stage(&mut self, results: &Results) -> Option<Stage> {
         let plan = self.plan.clone();
-        let block = loop {
-            let block = self.blocks.last_mut()?;
-            close_precise_pairings(block, &plan, results);
-            if block.pairings().next().is_some() && block.end_round.is_none_or(|end| block.first_round < end) {
-                break block;
-            }
-            self.blocks.pop();
-        };
+        let estimates = Estimates::of(&plan, &results.outcomes);
+        self.close_finished(&estimates);
+        let pairs_played = results.pairs.saturating_mul(plan.shard.of);
+        self.expected_pairs = pairs_played.saturating_add(self.pairs_to_come(&estimates));
+
+        let block = self.blocks.last_mut()?;
         let start = block.first_round;
         let mut end = block.end_round.unwrap_or(u64::MAX);
         if is_adaptive(block, &plan) {
@@ -91,11 +111,7 @@ fn next_look(round: u64) -> u64 {
     looks.find(|&look| look > round).unwrap_or(u64::MAX)
 }
 
-fn close_precise_pairings(block: &mut Block, plan: &Plan, results: &Results) {
-    if !is_adaptive(block, plan) {
-        return;
-    }
-    let estimates = Estimates::of(plan, &results.outcomes);
+fn close_precise_pairings(block: &mut Block, plan: &Plan, estimates: &Estimates) {
     let is_open = |pairing: usize| {
         let found = &estimates.pairings[pairing];
         let precision = plan.pairings[pairing].precision;
@@ -122,22 +138,16 @@ fn round_cost(block: &Block, cost: impl Fn(usize) -> f64) -> f64 {
     block.apart.iter().map(|&pairing| cost(pairing)).sum::<f64>() + block.joints.iter().map(joint_cost).sum::<f64>()
 }
 
-fn expected_pairs(plan: &Plan, blocks: &[Block]) -> u64 {
-    let mut pairs = 0.0;
-    let mut seconds_left = plan.budget.unwrap_or(f64::INFINITY);
-    for block in blocks {
-        let rounds_needed = |pairing: usize| match plan.pairings[pairing].precision {
-            Some(precision) => (ELO_ERROR_OF_ONE_PAIR / precision.error).powi(2),
-            None => f64::INFINITY,
-        };
-        let by_precision = block.pairings().map(rounds_needed).fold(FIRST_LOOK as f64, f64::max);
-        let end = by_precision.min(block.end_round.unwrap_or(u64::MAX) as f64);
-        let seconds = round_cost(block, |pairing| plan.pairings[pairing].seconds).max(1e-6);
-        let rounds = (end - block.first_round as f64).min(seconds_left / seconds).max(0.0);
-        seconds_left -= rounds * seconds;
-        pairs += rounds * round_cost(block, |_| 1.0);
-    }
-    pairs.round() as u64
+/// Until the look at which the block's least precise pairing is likely to end, if nothing ends it before.
+fn rounds_to_come(block: &Block, plan: &Plan, estimates: &Estimates) -> u64 {
+    let pairs_lacking = |pairing: usize| {
+        let found = &estimates.pairings[pairing];
+        let precision = plan.pairings[pairing].precision;
+        precision.map_or(u64::MAX, |precision| precision.pairs_lacking(found.evidence.pentanomial, &found.estimate))
+    };
+    let most_lacking = block.pairings().map(pairs_lacking).max().unwrap_or(0);
+    let last_look = next_look(block.first_round.saturating_add(most_lacking));
+    last_look.min(block.end_round.unwrap_or(u64::MAX)).saturating_sub(block.first_round)
 }
 
 fn fixtures(plan: &Plan, block: &Block, round: u64) -> Vec<Fixture> {
@@ -191,4 +201,42 @@ fn joint_seat(plan: &Plan, joint: &Joint, changes: &[&Member]) -> Seat {
         seat.name += &format!(",{}", Setting::list(&seat.settings));
     }
     seat
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::runner::Evidence;
+    use crate::lab::stats::{Pentanomial, Precision};
+
+    /// The pairs that a match expects to need, when it goes on from these counts at this round.
+    fn expected_after(earlier: Pentanomial, first_round: u64, precision: Precision) -> u64 {
+        let header = include_str!("../../../tests/samples/run-1.jsonl").lines().next().unwrap();
+        let header: serde_json::Value = serde_json::from_str(header).unwrap();
+        let mut plan: Plan = serde_json::from_value(header["plan"].clone()).unwrap();
+        plan.rounds = None;
+        plan.blocks = vec![Block { apart: vec![0], first_round, ..Block::default() }];
+        plan.pairings[0].precision = Some(precision);
+        plan.pairings[0].earlier = Some(Evidence { pentanomial: earlier, fitted: None });
+        let results = Results::new(&plan);
+        let mut rounds = Rounds::new(plan);
+        rounds.next_stage(&results);
+        rounds.expected_pairs()
+    }
+
+    #[test]
+    fn half_the_width_is_expected_to_take_four_times_the_pairs() {
+        let earlier = Pentanomial([100, 100, 200, 300, 300]);
+        let elo = earlier.estimate().measure().unwrap();
+        let by_error = Precision { error: elo.error / 2.0, relative: 0.0 };
+        let by_effect = Precision { error: 0.1, relative: elo.error / 2.0 / elo.value };
+        for precision in [by_error, by_effect] {
+            for first_round in [1000, 5000] {
+                let expected = expected_after(earlier, first_round, precision);
+                // The looks are an eighth of the rounds apart.
+                assert!((3000..3000 + (first_round + 3000) / 8).contains(&expected), "{expected}");
+            }
+        }
+        assert_eq!(expected_after(earlier, 1000, Precision { error: elo.error * 2.0, relative: 0.0 }), 0);
+    }
 }

@@ -13,6 +13,8 @@ const UNSEEN_ELO: f64 = 1042.0;
 const LEAST_PAIRS: f64 = 50.0;
 /// A side that hardly ever scores has no second end to its interval, however long it plays, so this many pairs do.
 const LOPSIDED_PAIRS: f64 = 250.0;
+/// About the half-width, in Elo, of a single pair between like players.
+const ELO_ERROR_OF_ONE_PAIR: f64 = 400.0;
 
 /// Either of the two is enough.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,5 +36,15 @@ impl Precision {
             None => self.relative > 0.0 && pairs >= LOPSIDED_PAIRS,
         };
         by_error || by_effect
+    }
+
+    /// About how many more pairs it takes, since a half-width shrinks with their square root.
+    pub fn pairs_lacking(self, counts: Pentanomial, estimate: &Estimate) -> u64 {
+        let pairs = counts.pairs();
+        let needed = match estimate.measure().filter(|_| pairs >= LEAST_PAIRS) {
+            Some(elo) => pairs * (elo.error / self.error.max(self.relative * elo.value.abs())).powi(2),
+            None => (ELO_ERROR_OF_ONE_PAIR / self.error).powi(2),
+        };
+        (needed - pairs) as u64
     }
 }
