@@ -105,7 +105,8 @@ impl Findings for Duel {
             tally.games, tally.wins, tally.draws, tally.losses
         ));
         self.statistics.render(output);
-        output.say(format!("Endings      {}\n\n", Forfeits::text(&tally.endings)));
+        let endings = if tally.games == 0 { "-".into() } else { Forfeits::text(&tally.endings) };
+        output.say(format!("Endings      {endings}\n\n"));
         output.say(&self.conclusion);
         output.plot("Elo, with 95% intervals", charts::forest(&[(self.title.clone(), self.figures.estimate)]));
         if let Some(sprt) = self.statistics.sprt {
@@ -156,7 +157,7 @@ fn conclusion(standings: &Standings, figures: &Figures) -> String {
     };
     format!(
         "The SPRT {word}: a lead of {likelier} {} for {first} is likelier than one of {other}. {strength}\n\
-         Its stopping rule biases the Elo figure; a match with --games and another seed does not.",
+         An SPRT stops when the score is extreme, which biases the Elo. For a fair figure, use --games and another seed.",
         unit(model)
     )
 }

@@ -38,7 +38,8 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Scaling {
 
 impl Findings for Scaling {
     fn render(&self, output: &mut Output) {
-        let mut table = Table::new(["Nodes", "Elo", "Games", "Elo per doubling", "Worth in nodes", "Cost in time"]);
+        let mut table =
+            Table::new(["Nodes", "Elo", "Games", "Elo for twice the nodes", "Worth in nodes", "Cost in time"]);
         let mut verdicts = Vec::new();
         for level in &self.levels {
             let (Some(nodes), Some(worth)) = (level.nodes, &level.worth) else { continue };
@@ -60,7 +61,7 @@ impl Findings for Scaling {
                 "cannot tell" => "These games cannot tell whether the difference grows, holds or fades".into(),
                 word => format!("The difference {word} with size"),
             };
-            output.say(format!("{course}: {} Elo for each doubling of the nodes.", trend.slope_text()));
+            output.say(format!("{course}: it changes by {} Elo as the size doubles.", trend.slope_text()));
             output.say(format!("Extrapolated along a straight line, and not played: {}.", trend.extrapolation_text()));
         }
         self.contrasts.plot(output);

@@ -139,7 +139,7 @@ fn cautions(standings: &Standings, question: &Question) -> Vec<String> {
     let shares_games = plan.blocks.iter().flat_map(|block| &block.joints).any(|joint| !joint.is_dense);
     caution(
         shares_games,
-        "Changes shared their games. An interaction too small to show may shift a figure by up to a quarter of itself.",
+        "Each game tested several changes. If two help or hinder each other unnoticed, their figures may be off by a quarter.",
     );
     caution(
         plan.shard.of > 1,

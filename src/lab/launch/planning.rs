@@ -50,6 +50,9 @@ pub fn plan(setup: Setup, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipm
     if has_clock || needs_speeds {
         lineup::compare_twin_with_twin(&mut players);
     }
+    if let Some(trouble) = lineup::same_build_twice(&players) {
+        warn(&trouble);
+    }
     lineup::distinguish_names(&mut players);
     let demands = Demands {
         rules: rules_of(book.iter().chain(&further_books)),

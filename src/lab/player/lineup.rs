@@ -100,6 +100,13 @@ pub fn warn_of_troubles(players: &[Identity]) {
     }
 }
 
+/// As when the working tree has no change. An SPRT of the two would take hours to say so.
+pub fn same_build_twice(players: &[Player]) -> Option<String> {
+    let [first, second] = players else { return None };
+    let is_disguised = first.is_outside() && first.spec == second.spec && first.name != second.name;
+    is_disguised.then(|| printable(&format!("{} and {} are the same build", first.name, second.name)))
+}
+
 fn named(player: &Player) -> String {
     format!("player {:?}", player.name)
 }
@@ -119,5 +126,25 @@ pub fn distinguish_names(players: &mut [Player]) {
         if namesakes > 0 {
             players[later].name += &format!(" #{}", namesakes + 1);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_build_under_two_names_is_pointed_out() {
+        let program = format!("cmd={}", std::env::current_exe().unwrap().display());
+        let player = |name: &str, settings: &str| Player {
+            name: name.into(),
+            ..Player::parse(&format!("{program}{settings}")).unwrap()
+        };
+        let against = |name, settings| same_build_twice(&[player("rev=.", ""), player(name, settings)]);
+        assert_eq!(against("rev=HEAD", "").unwrap(), "rev=. and rev=HEAD are the same build");
+        for settings in [",option.Hash=8", ",nodes=100", ",arg=quiet"] {
+            assert_eq!(against("rev=HEAD", settings), None);
+        }
+        assert_eq!(against("rev=.", ""), None);
     }
 }

@@ -192,7 +192,8 @@ fn find_program(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
     let here = env::current_dir()?;
     let mut nearby = folder.into_iter().chain([here.as_path()]);
     let found = nearby.find_map(|folder| which::which(folder.join(name)).ok()).or_else(|| which::which(name).ok());
-    Ok(path::absolute(found.with_context(|| format!("there is no program {name} that can be run"))?)?)
+    let complaint = || format!("there is no program {name} that can be run, here or on the PATH; give its full path");
+    Ok(path::absolute(found.with_context(complaint)?)?)
 }
 
 fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {

@@ -11,7 +11,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use self::git::Repository;
 use crate::lab::system::{console, files};
@@ -33,7 +33,7 @@ pub struct Build {
 pub fn build(revision: &str, build_command: Option<&str>) -> Result<Build> {
     let cache = files::cache_folder()?.join("revisions");
     let builder = Builder { here: &std::env::current_dir()?, cache: &cache, command: build_command };
-    builder.build(revision).with_context(|| format!("rev={revision}"))
+    builder.build(revision)
 }
 
 struct Builder<'a> {
