@@ -74,6 +74,9 @@ impl Member {
         for source in &file.sources {
             println!("cargo::rerun-if-changed={}", source.display());
         }
+        for dropped in &file.dropped {
+            println!("cargo::warning={dropped}");
+        }
         let evaluator = match file.knobs.evaluation.evaluator {
             EvaluatorKind::Tapered => "Tapered".into(),
             EvaluatorKind::Handcrafted => "Handcrafted".into(),

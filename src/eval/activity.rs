@@ -1,4 +1,4 @@
-//! What each side attacks: the one pass over the pieces that evaluation, signals and move odds all need.
+//! What each side attacks: the one pass over the pieces that evaluation and signals both need.
 
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};

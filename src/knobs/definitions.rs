@@ -11,7 +11,6 @@ const CHESSML: &str = "ChessML";
 const COMMON: &str = "common practice";
 const NAGAI: &str = "Nagai";
 const ROMSTAD: &str = "Romstad";
-const STANDPAT: &str = "standpat";
 const STOCKFISH: &str = "Stockfish pull request 5983";
 
 const TABLE: &[&str] = &["table.enabled"];
@@ -19,7 +18,6 @@ const NULL_MOVE: &[&str] = &["null_move.enabled"];
 const SINGULAR: &[&str] = &["extensions.singular"];
 const PROVER: &[&str] = &["mates.prover"];
 const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"];
-const ODDS: &[&str] = &["ordering.odds"];
 const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
 const SCALED: &[&str] = &["null_move.reduction=scaled"];
 const DYNAMIC: &[&str] = &["null_move.reduction=dynamic"];
@@ -163,16 +161,10 @@ knobs! {
         capture_history: bool = false => technique(COMMON);
         /// What that history counts for beside ten times the victim, in 128ths.
         capture_history_weight: i32 = 16 => margin(0, 31).needs(&["ordering.capture_history"]);
-        /// Try quiet checks that lose no material early, before late-move pruning can skip them. It does not act while odds order the moves.
+        /// Try quiet checks that lose no material early, before late-move pruning can skip them.
         checks_early: bool = false => technique(COMMON);
         /// What such a check counts for, beside half a move's history.
         check_bonus: i32 = 8000 => margin(0, 16_000).needs(&["ordering.checks_early"]);
-        /// Order quiet moves by their odds of raising alpha, which a small network works out from the position and their history.
-        odds: bool = false => technique(STANDPAT);
-        /// Use odds only for so many nodes of a search. Later, history knows nearly as much, and costs less.
-        odds_nodes: Option<i32> = None => technique(STANDPAT).up_to(1_000_000).on(10_000).needs(ODDS);
-        /// What history counts for in the odds, in hundredths of what the network has learned.
-        odds_history: i32 = 150 => margin(0, 400).needs(ODDS);
         /// Try losing captures and underpromotions after the quiet moves.
         losing_captures_last: bool = false => technique(COMMON);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
@@ -232,16 +224,6 @@ knobs! {
         history_margin: i32 = 2500 => margin(0, 16000).needs(&["pruning.history"]);
         /// Greatest depth for that.
         history_depth: i32 = 4 => margin(1, 16).needs(&["pruning.history"]);
-        /// Skip a losing capture, or all the remaining quiet moves, when the odds are too long.
-        by_odds: bool = false => technique(STANDPAT).needs(ODDS);
-        /// The natural logarithm of the longest odds that are searched, in hundredths, at depth zero.
-        odds_base: i32 = 290 => margin(0, 1000).needs(&["pruning.by_odds"]);
-        /// What it grows by with each ply of depth.
-        odds_slope: i32 = 95 => margin(0, 300).needs(&["pruning.by_odds"]);
-        /// What it grows by at a node that is on the principal variation, or has been.
-        odds_on_pv: i32 = 200 => margin(0, 1000).needs(&["pruning.by_odds"]);
-        /// How many more moves late move pruning allows where odds prune too.
-        odds_extra_moves: i32 = 4 => margin(0, 32).needs(&["pruning.by_odds"]);
         /// Skip captures and checks that lose material by SEE.
         see_captures: bool = false => technique(STOCKFISH);
         /// How much they may lose per ply of depth.
@@ -322,12 +304,6 @@ knobs! {
         by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.
         table_move_extra: i32 = 90 => margin(0, 300).needs(&["reductions.by_table_move"]);
-        /// Where a move's odds are known, the logarithmic rule goes by them, and not by its number, its history or `not_improving`.
-        by_odds: bool = false => technique(STANDPAT).needs(ODDS);
-        /// The reduction for each unit of their natural logarithm, in hundredths of a ply.
-        odds_slope: i32 = 70 => margin(0, 200).needs(&["reductions.by_odds"]);
-        /// What is taken off that, in hundredths of a ply.
-        odds_relief: i32 = 45 => margin(0, 400).needs(&["reductions.by_odds"]);
         /// Give back or take a ply after a reduced move, once the evaluation shows how good it was.
         hindsight: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// The reduction from which a move that gains gets a ply back.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Domain, KNOBS, Knob, Knobs, nearest};
+use super::{Domain, KNOBS, Knob, Knobs, nearest, retired};
 use crate::text;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -27,6 +27,8 @@ pub struct VariantFile {
     pub built_ancestor: Option<String>,
     /// Every file that was read for it.
     pub sources: Vec<PathBuf>,
+    /// For the user: a line for each setting of a retired knob in those files.
+    pub dropped: Vec<String>,
 }
 
 /// Where `extends` looks for a name that is not a file beside the one being read.
@@ -72,7 +74,7 @@ type Item<'a> = Spanned<DeValue<'a>>;
 impl Source<'_> {
     fn variant_file(&self) -> Result<VariantFile, String> {
         let document = DeTable::parse(self.text)
-            .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))?
+            .map_err(|error| self.located(error.span().map_or(0, |span| span.start), error.message()))?
             .into_inner();
         let parent = document.get("extends").map(|item| self.parent(item)).transpose()?;
         let mut variant_file = VariantFile {
@@ -82,6 +84,7 @@ impl Source<'_> {
             knobs: parent.as_ref().map_or(Knobs::BASE, |parent| parent.knobs),
             network: parent.as_ref().and_then(|parent| parent.network.clone()),
             built_ancestor: parent.as_ref().and_then(|parent| parent.built_ancestor.clone()),
+            dropped: parent.as_ref().map_or(Vec::new(), |parent| parent.dropped.clone()),
             sources: parent.map_or(Vec::new(), |parent| parent.sources),
         };
         variant_file.sources.push(self.path.into());
@@ -96,15 +99,15 @@ impl Source<'_> {
                         settings.extend(self.apply(&mut variant_file, section, key.get_ref(), item)?);
                     }
                 }
-                (other, _) => return Err(self.error(key.span().start, &unknown_at_top(other))),
+                (other, _) => return Err(self.located(key.span().start, &unknown_at_top(other))),
             }
         }
         if !document.contains_key("description") {
-            return Err(self.error(0, "the description is missing; add description = \"what this variant is\""));
+            return Err(self.located(0, "the description is missing; add description = \"what this variant is\""));
         }
         for (knob, at) in settings {
             if let Some(cause) = contradiction(knob, &variant_file.knobs) {
-                return Err(self.error(at, &format!("contradictory knobs: {cause}")));
+                return Err(self.located(at, &format!("contradictory knobs: {cause}")));
             }
         }
         Ok(variant_file)
@@ -123,14 +126,18 @@ impl Source<'_> {
         if name == "evaluation.network" {
             let path = self.path.with_file_name(self.string(&name, item)?);
             if !path.is_file() {
-                return Err(self.error(at, &format!("there is no network file {}", path.display())));
+                return Err(self.located(at, &format!("there is no network file {}", path.display())));
             }
             variant_file.network = Some(path);
             return Ok(None);
         }
+        if let Some(retired) = retired(&name) {
+            variant_file.dropped.push(self.located(at, &retired.to_string()));
+            return Ok(None);
+        }
         let knob = Knob::named(&name).map_err(|cause| {
             let keys: Vec<_> = KNOBS.iter().filter(|knob| knob.section() == section).map(Knob::key).collect();
-            self.error(at, &format!("{cause}; [{section}] has {}", keys.join(", ")))
+            self.located(at, &format!("{cause}; [{section}] has {}", keys.join(", ")))
         })?;
         let text = match (item.get_ref(), knob.domain) {
             (DeValue::Boolean(value), Domain::Switch) => value.to_string(),
@@ -142,10 +149,10 @@ impl Source<'_> {
             (DeValue::String(value), Domain::Limit) if value == "none" => value.to_string(),
             (value, _) => {
                 let cause = format!("{name} has the wrong type ({}); it takes {}", value.type_str(), knob.choices());
-                return Err(self.error(at, &cause));
+                return Err(self.located(at, &cause));
             }
         };
-        let raw = knob.parse(&text).map_err(|cause| self.error(at, &cause))?;
+        let raw = knob.parse(&text).map_err(|cause| self.located(at, &cause))?;
         (knob.set)(&mut variant_file.knobs, raw);
         Ok(Some((knob, at)))
     }
@@ -165,16 +172,16 @@ impl Source<'_> {
             Some(KnownVariant::Resolved(variant_file)) => Ok(*variant_file),
             Some(KnownVariant::File(path)) if lineage.iter().any(|seen| same_file(seen, &path)) => {
                 let circle: Vec<_> = lineage.iter().chain([&path]).map(|path| name_of(path)).collect();
-                Err(self.error(
+                Err(self.located(
                     at,
                     &format!("extends is circular ({}); extend a variant outside the circle", circle.join(" -> ")),
                 ))
             }
             Some(KnownVariant::File(_)) if lineage.len() > MAX_ANCESTORS => {
-                Err(self.error(at, &format!("extends may go at most {MAX_ANCESTORS} files deep")))
+                Err(self.located(at, &format!("extends may go at most {MAX_ANCESTORS} files deep")))
             }
             Some(KnownVariant::File(path)) => read_descending(&path, self.known, &lineage),
-            None => Err(self.error(
+            None => Err(self.located(
                 at,
                 &format!("extends {name:?}, which does not exist; the variants are {}", self.known.names().join(", ")),
             )),
@@ -183,10 +190,10 @@ impl Source<'_> {
 
     fn string<'i>(&self, key: &str, item: &'i Item) -> Result<&'i str, String> {
         let cause = || format!("{key} has the wrong type ({}); it takes text in quotes", item.get_ref().type_str());
-        item.get_ref().as_str().ok_or_else(|| self.error(item.span().start, &cause()))
+        item.get_ref().as_str().ok_or_else(|| self.located(item.span().start, &cause()))
     }
 
-    fn error(&self, offset: usize, cause: &str) -> String {
+    fn located(&self, offset: usize, cause: &str) -> String {
         let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         format!("{}:{line}: {cause}", self.path.display()).replace(['\n', '\r'], " ")
     }

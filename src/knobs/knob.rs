@@ -3,6 +3,7 @@
 use super::const_text::{index_of, is_same_text, split_setting};
 use super::declaration::{Domain, NO_LIMIT, Role};
 use super::definitions::{KNOBS, Knob, Knobs};
+use super::retired::retired;
 use super::spelling::nearest;
 
 /// How a value shows that no file can name: an evaluator of another crate.
@@ -22,6 +23,9 @@ impl Knob {
 
     /// The knob called `section.key`; the error suggests one that is spelled much like it.
     pub fn named(name: &str) -> Result<&'static Self, String> {
+        if let Some(retired) = retired(name) {
+            return Err(format!("{name} is no longer a knob: {}", retired.reason));
+        }
         Self::find(name).ok_or_else(|| match Self::meant_by(name) {
             Some(meant) => format!("unknown knob {name:?}; the nearest is {meant}"),
             None => format!("unknown knob {name:?}"),

@@ -9,11 +9,13 @@ mod definitions;
 pub mod file;
 mod knob;
 mod macros;
+mod retired;
 mod spelling;
 
 pub use const_text::is_same_text;
 pub use declaration::{Domain, Role};
 pub use definitions::*;
+pub use retired::retired;
 pub use spelling::{nearest, suggestion};
 
 #[cfg(all(test, feature = "lab"))]

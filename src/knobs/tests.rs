@@ -33,6 +33,34 @@ fn a_file_overrides_its_parent_whatever_its_line_ends() {
 }
 
 #[test]
+fn retired_knobs_are_dropped_with_a_line_each_and_all_others_are_kept() {
+    let stored = include_str!("../../tests/samples/variant-2.toml");
+    let variant_file = read("description = 'a'\nextends = 'b'\n[pruning]\nby_odds = false", stored).unwrap();
+    let mut section = "";
+    let mut retired_count = 0;
+    for line in stored.lines().skip(1) {
+        section = line.strip_prefix('[').map_or(section, |rest| rest.trim_end_matches(']'));
+        let Some((key, value)) = line.split_once(" = ") else { continue };
+        let name = format!("{section}.{key}");
+        let is_dropped = variant_file.dropped.iter().any(|line| line.contains(&format!(" dropped {name}: ")));
+        let kept = Knob::find(&name).map(|knob| knob.literal(&variant_file.knobs));
+        assert_eq!(kept.as_deref(), (!is_dropped).then_some(value), "{name}");
+        retired_count += usize::from(is_dropped);
+    }
+    assert_eq!(variant_file.dropped.len(), retired_count + 1);
+    assert!(variant_file.dropped[retired_count].ends_with("a.toml:4: dropped pruning.by_odds: move odds were removed"));
+}
+
+#[test]
+fn asking_for_a_retired_knob_says_why_it_went() {
+    assert_eq!(
+        Knob::named("ordering.odds").err().unwrap(),
+        "ordering.odds is no longer a knob: move odds were removed"
+    );
+    assert_eq!(retired("ordering.odd"), None);
+}
+
+#[test]
 fn a_mistake_is_one_line_with_its_place_cause_and_choices() {
     for (text, expected) in [
         (

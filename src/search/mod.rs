@@ -15,7 +15,6 @@ pub mod trace;
 mod correction;
 mod endings;
 mod mate;
-pub mod odds;
 mod ordering;
 mod repetition;
 mod stack;

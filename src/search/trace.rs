@@ -1,6 +1,5 @@
 //! What the search does, as a config that listens hears it.
 
-use super::odds::Situation;
 use super::{Depth, Ply, Score, Window};
 use crate::chess::{Move, Position};
 
@@ -13,7 +12,6 @@ pub enum Event {
         window: Window,
         after: Option<Move>,
     },
-    Trial(Box<Trial>),
     /// A quiescence node, `plies` below the main search's horizon.
     Enter {
         position: Position,
@@ -25,18 +23,6 @@ pub enum Event {
     Try(Move),
     Skip(Move, Skip),
     Leave(Score, Exit),
-}
-
-/// A move of the main search that was judged by its odds, and then searched.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Trial {
-    pub position: Position,
-    pub situation: Situation,
-    pub ply: Ply,
-    pub mv: Move,
-    pub move_count: i32,
-    pub history: i32,
-    pub raised_alpha: bool,
 }
 
 /// Why quiescence did not search a move.

@@ -1,7 +1,7 @@
 //! Learning from the engine's own games: playing and storing them, and fitting evaluations to them.
 //!
 //! [`selfplay`] makes [`games`], whose quiet positions are [`samples`]. A [`dataset`] streams those to the
-//! [`trainer`], which improves a [`model`]. The network of move [`odds`] learns from searches instead.
+//! [`trainer`], which improves a [`model`].
 
 // The hot loops go by index: without link-time optimisation, as in the lab, `zip` and an array's `map` stay calls.
 #![allow(clippy::needless_range_loop)]
@@ -15,7 +15,6 @@ pub mod fit;
 pub mod games;
 mod gradient;
 pub mod model;
-pub mod odds;
 mod outlook;
 pub mod pgn;
 pub mod samples;

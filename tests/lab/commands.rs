@@ -132,19 +132,6 @@ fn self_play_resumes_and_feeds_the_fitter_and_the_trainer() {
 }
 
 #[test]
-fn odds_writes_weights_that_fit_the_build_and_depend_on_the_seed_alone() {
-    let desk = Desk::new();
-    let train = |arguments: &str| {
-        desk.json(&format!("odds --games 5 --epochs 1 --out odds.bin {arguments}"));
-        std::fs::read(desk.path("odds.bin")).unwrap()
-    };
-    let weights = train("--jobs 1");
-    assert_eq!(weights.len(), include_bytes!("../../networks/odds.bin").len());
-    assert!(weights == train("--jobs 3") && weights != train("--seed 2"));
-    desk.refuses("odds --games 4000000000 --out odds.bin", "use fewer --games");
-}
-
-#[test]
 fn tune_writes_a_variant_file_that_depends_on_the_seed_alone() {
     let desk = Desk::new();
     for jobs in [1, 3] {

@@ -33,7 +33,6 @@ fn small_size(command: &str, line: &str) -> &'static str {
         "datagen" => "--games 12 --nodes 10",
         "learn" => "--rounds 1 --positions 1000 --nodes 10 --games 2",
         "train" => "--epochs 1",
-        "odds" => "--games 4 --epochs 1",
         "suite" | "speed" => "--nodes 100",
         "audit" => "--positions 2",
         "study" => "--nodes 30 --budget 1s --busy",

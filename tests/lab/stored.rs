@@ -82,6 +82,15 @@ fn a_variant_file_of_the_first_release_opens() {
 }
 
 #[test]
+fn a_variant_file_with_retired_knobs_plays_and_says_what_it_dropped() {
+    let desk = Desk::new();
+    desk.write("old.toml", include_bytes!("../samples/variant-2.toml"));
+    let output = desk.run("match old.toml chal --nodes 50 --games 2");
+    let warnings = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && warnings.contains("dropped ordering.odds_nodes: move odds"), "{warnings}");
+}
+
+#[test]
 fn a_study_and_its_results_of_formats_1_and_2_open() {
     let desk = Desk::new();
     desk.write("old.toml", include_bytes!("../samples/study-1.toml"));

@@ -13,7 +13,6 @@ mod inspect;
 mod knobs;
 mod learn;
 mod merge;
-mod odds;
 mod openbench;
 mod ratings;
 mod report;
@@ -106,7 +105,6 @@ commands![
     export::Export,
     train::Train,
     train::Fit,
-    odds::Odds,
     wdl::Wdl,
     inspect::Completions,
 ];

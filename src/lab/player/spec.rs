@@ -11,6 +11,7 @@ use super::{Kind, Player, Setting, family, revision};
 use crate::eval::network::format;
 use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
 use crate::knobs::{EvaluatorKind, nearest};
+use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Variant};
 
@@ -34,6 +35,7 @@ impl KnownVariants for BuiltVariants {
             network: None,
             built_ancestor: Some(name.into()),
             sources: Vec::new(),
+            dropped: Vec::new(),
         })))
     }
 }
@@ -106,6 +108,9 @@ impl Player {
             bail!("no such variant or file; {hint}, and an outside engine is cmd=PATH");
         }
         let variant_file = file::read(Path::new(head), &BuiltVariants).map_err(Error::msg)?;
+        for dropped in &variant_file.dropped {
+            warn(dropped);
+        }
         let kind = Kind::Twin(Box::new(engine_spec(&variant_file)?));
         Ok(Self::plain(&variant_file.name, &absolute(head)?, kind))
     }

@@ -1,7 +1,7 @@
 //! Hands out a node's moves, best first, generating and sorting no more than are asked for.
 //!
 //! The stages are the tiers, so they cannot overlap: the table's move, captures, promotions, killers,
-//! the countermove, quiet moves by history or odds, and then losing captures if they were put off.
+//! the countermove, quiet moves by history, and then losing captures if they were put off.
 
 use super::history::{History, HistoryContext};
 use super::queue::Queue;
@@ -9,8 +9,7 @@ use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
 use crate::chess::{Move, MoveList, Position};
 use crate::knobs::OrderingKnobs;
 use crate::platform::cpu;
-use crate::search::odds::{Forecast, Situation};
-use crate::search::{Score, SearchConfig, see};
+use crate::search::{SearchConfig, see};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -41,12 +40,6 @@ pub struct MovePicker {
     moves: Queue,
     /// Captures that were put off.
     losing: MoveList,
-    /// With one, quiet moves and losing captures are judged by their odds.
-    situation: Option<Situation>,
-    /// Made when the first of those is reached.
-    forecast: Option<Forecast>,
-    /// The forecast's view of the last move, if it has one.
-    merit: Option<i32>,
 }
 
 impl MovePicker {
@@ -62,9 +55,6 @@ impl MovePicker {
             context,
             moves: Queue::new(),
             losing: MoveList::new(),
-            situation: None,
-            forecast: None,
-            merit: None,
         }
     }
 
@@ -74,31 +64,6 @@ impl MovePicker {
         let mut picker = Self::all(first, [None; 3], checks.unwrap_or_default());
         picker.wanted = if checks.is_some() { Wanted::NoisyAndChecks } else { Wanted::Noisy };
         picker
-    }
-
-    #[inline(always)]
-    pub fn judge_by_odds(&mut self, situation: Situation) {
-        self.situation = Some(situation);
-    }
-
-    /// Odds that are worked out already stay as they are, which errs toward searching.
-    #[inline(always)]
-    pub fn raise_alpha(&mut self, alpha: Score) {
-        if let (Some(situation), None) = (&mut self.situation, &self.forecast) {
-            situation.alpha = alpha;
-        }
-    }
-
-    #[inline(always)]
-    pub fn situation(&self) -> Option<Situation> {
-        self.situation
-    }
-
-    /// The last move's log-odds of raising alpha, in hundredths, if it was judged.
-    #[inline(always)]
-    pub fn log_odds(&self, move_count: i32) -> Option<i32> {
-        let merit = self.merit?;
-        Some(self.forecast.as_ref()?.log_odds(merit, move_count, self.stage == Stage::Quiet))
     }
 
     #[inline(always)]
@@ -179,15 +144,12 @@ impl MovePicker {
                         if let Some(next) = self.moves.peek() {
                             foresee(next);
                         }
-                        self.merit = (knobs.odds && self.forecast.is_some()).then(|| self.moves.last_score());
                         return mv;
                     }
                 },
                 Stage::Losing(index) => {
                     self.stage = Stage::Losing(index + 1);
-                    let mv = self.losing.get(index).copied()?;
-                    self.merit = self.capture_merit(knobs, position, history, mv);
-                    return Some(mv);
+                    return self.losing.get(index).copied();
                 }
             }
         }
@@ -228,15 +190,6 @@ impl MovePicker {
     #[inline(always)]
     fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
         let context = self.context;
-        if let Some(situation) = self.situation.as_ref().filter(|_| knobs.odds) {
-            let forecast = self.forecast.insert(Forecast::new(position, situation, knobs.odds_history));
-            // Two short loops wait for many cache misses at once; one long one would wait for each.
-            self.moves.score(|mv| history.quiet(knobs, position, &context, mv) >> 1);
-            return self.moves.rescore(
-                #[inline(always)]
-                |mv, half_history| forecast.quiet_merit(position, mv, 2 * half_history),
-            );
-        }
         let checks = knobs.checks_early.then(|| position.checking_squares());
         self.moves.score(
             #[inline(always)]
@@ -246,22 +199,6 @@ impl MovePicker {
                 history.quiet(knobs, position, &context, mv) / 2 + knobs.check_bonus * i32::from(is_safe_check)
             },
         );
-    }
-
-    /// Promotions and en passant are too rare to have odds.
-    #[inline(always)]
-    fn capture_merit(
-        &mut self,
-        knobs: &OrderingKnobs,
-        position: &Position,
-        history: &History,
-        mv: Move,
-    ) -> Option<i32> {
-        let situation = self.situation.as_ref().filter(|_| knobs.odds && mv.is_normal())?;
-        let victim = position.victim(mv)?;
-        // Most nodes have theirs from the quiet moves.
-        let forecast = self.forecast.get_or_insert_with(|| Forecast::new(position, situation, knobs.odds_history));
-        Some(forecast.capture_merit(position, mv, victim, history.capture(knobs, position, mv, victim)))
     }
 
     #[inline(always)]

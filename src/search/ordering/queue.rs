@@ -50,21 +50,6 @@ impl Queue {
         let _ = self.entries.try_extend_from_slice(&[i32::MIN; LANES - 1]);
     }
 
-    /// Gives each move a new score, from its old one, before any has come out.
-    #[inline(always)]
-    pub fn rescore(&mut self, score: impl Fn(Move, i32) -> i32) {
-        for entry in &mut self.entries[..self.left] {
-            let mv = Move::from_present_bits(*entry as u16);
-            *entry = packed(mv, score(mv, *entry >> 16));
-        }
-    }
-
-    /// That of the move that came out last.
-    #[inline(always)]
-    pub fn last_score(&self) -> i32 {
-        self.last >> 16
-    }
-
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
         let mv = self.peek()?;

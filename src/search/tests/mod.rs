@@ -7,7 +7,6 @@ mod learning;
 mod mates;
 mod modern;
 mod null_move;
-mod odds;
 mod pruning;
 mod quiescence;
 mod reductions;

@@ -6,7 +6,6 @@ use crate::engine::bench;
 use crate::knobs::{KNOBS, Role};
 use crate::variants::{EngineSpec, Variant};
 
-const ORIGINS: [&str; 2] = ["common practice", "standpat"];
 const LOGARITHMIC: &str = "reductions.late_moves=logarithmic";
 
 #[test]
@@ -16,11 +15,10 @@ fn every_switch_that_can_matter_in_default_changes_its_search() {
         let positions = bench::positions().into_iter().step_by(5);
         positions.map(move |position| engine.think(&Game::new(position), &Limits::depth(9)).nodes)
     };
-    let mut base = *Variant::DEFAULT.knobs;
-    // So that these short searches run both with move odds and without.
-    base.ordering.odds_nodes = Some(1000);
+    let base = *Variant::DEFAULT.knobs;
     let usual: Vec<_> = nodes(base).collect();
-    for knob in KNOBS.iter().filter(|knob| ORIGINS.contains(&knob.rules.origin) && knob.idle_reason(&base).is_none()) {
+    for knob in KNOBS.iter().filter(|knob| knob.rules.origin == "common practice" && knob.idle_reason(&base).is_none())
+    {
         let Role::Technique { on } = knob.rules.role else { continue };
         // These need a clock, a mate, an ending or more depth.
         if knob.section() == "time" || ["mate_distance", "verification", "corner_drive"].contains(&knob.key()) {

@@ -6,7 +6,6 @@ mod negamax;
 mod node;
 mod node_pruning;
 mod null_move;
-mod odds;
 mod reductions;
 mod singular;
 mod stalemate;

@@ -17,12 +17,7 @@ impl<C: SearchConfig> Searcher<C> {
         if node.best.is_loss() || (-node.window.alpha).is_loss() {
             return false;
         }
-        if self.has_long_odds(node, candidate) {
-            // The quiet moves that follow have longer odds still.
-            picker.skip_quiets();
-            return true;
-        }
-        if self.is_past_late_move_count(node, picker) || self.are_quiet_moves_futile(node, candidate) {
+        if self.is_past_late_move_count(node) || self.are_quiet_moves_futile(node, candidate) {
             picker.skip_quiets();
         }
         let knobs = &self.knobs().pruning;
@@ -44,13 +39,12 @@ impl<C: SearchConfig> Searcher<C> {
 
     /// Late move pruning (LMP): with good ordering, a quiet move this late almost never cuts off.
     #[inline(always)]
-    fn is_past_late_move_count(&self, node: &Node, picker: &MovePicker) -> bool {
+    fn is_past_late_move_count(&self, node: &Node) -> bool {
         let knobs = &self.knobs().pruning;
         if !knobs.late_moves || node.position.non_pawn_pieces(node.position.side()).is_empty() {
             return false;
         }
-        let for_odds = if knobs.by_odds && picker.situation().is_some() { knobs.odds_extra_moves } else { 0 };
-        let count = knobs.late_moves_base + for_odds + knobs.late_moves_slope * node.depth.whole().pow(2) / 16;
+        let count = knobs.late_moves_base + knobs.late_moves_slope * node.depth.whole().pow(2) / 16;
         node.move_count >= if knobs.improving && !node.improving { count / 2 } else { count }
     }
 

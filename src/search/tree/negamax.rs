@@ -53,7 +53,7 @@ impl<C: SearchConfig> Searcher<C> {
             if Some(mv) == node.excluded {
                 continue;
             }
-            let candidate = self.judged_candidate(node, mv, &picker);
+            let candidate = self.candidate(node, mv);
             if self.prunes_move(node, candidate, &mut picker) {
                 continue;
             }
@@ -65,10 +65,8 @@ impl<C: SearchConfig> Searcher<C> {
             if self.was_stopped() {
                 return Score::DRAW;
             }
-            self.observe_trial(node, candidate, &picker, score);
             if node.record(mv, score) && PV {
                 self.stack.extend_line(node.ply, mv);
-                picker.raise_alpha(score);
             }
             if node.has_cut_off() {
                 break;
@@ -233,9 +231,7 @@ impl<C: SearchConfig> Searcher<C> {
         node.context = self.history_context(node.position, node.ply);
         let [killer, older_killer] = self.stack[node.ply].killers;
         let countermove = self.history.countermove(&self.knobs().ordering, &node.context);
-        let mut picker = MovePicker::all(first, [killer, older_killer, countermove], node.context);
-        self.ask_for_odds(node, &mut picker);
-        picker
+        MovePicker::all(first, [killer, older_killer, countermove], node.context)
     }
 
     /// Not every move is foreseen, so its entry in the table is asked for here too.
@@ -246,10 +242,6 @@ impl<C: SearchConfig> Searcher<C> {
         let is_quiet = !node.position.is_noisy(mv);
         let history =
             if is_quiet { self.history.quiet(&self.knobs().ordering, node.position, &node.context, mv) } else { 0 };
-        let capture_history = node
-            .position
-            .victim(mv)
-            .map_or(0, |victim| self.history.capture(&self.knobs().ordering, node.position, mv, victim));
-        Candidate { mv, is_quiet, history, capture_history, log_odds: None }
+        Candidate { mv, is_quiet, history }
     }
 }

@@ -102,7 +102,4 @@ pub struct Candidate {
     /// Neither a capture nor a promotion. Known before the move is made, which removes the victim.
     pub is_quiet: bool,
     pub history: i32,
-    pub capture_history: i32,
-    /// The natural logarithm of its odds of raising alpha, in hundredths. Only late moves have them.
-    pub log_odds: Option<i32>,
 }

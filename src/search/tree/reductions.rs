@@ -55,7 +55,7 @@ impl<C: SearchConfig> Searcher<C> {
         if !is_reduced {
             return node.depth.whole();
         }
-        let hundredths = self.reduction_by_odds(candidate).unwrap_or_else(|| self.base_reduction(node, candidate));
+        let hundredths = self.base_reduction(node, candidate);
         (node.depth.whole() - hundredths / 100).max(0)
     }
 
@@ -74,8 +74,8 @@ impl<C: SearchConfig> Searcher<C> {
         let is_often_refuted = self.stack[node.ply.next()].cutoffs > knobs.few_refutations as u32;
         let follows_noisy_table_move = candidate.is_quiet && node.has_noisy_table_move();
         let is_worsening = self.knobs().pruning.improving && !node.improving;
-        let without_odds = || self.base_reduction(node, candidate) + knobs.not_improving * i32::from(is_worsening);
-        let hundredths = self.reduction_by_odds(candidate).unwrap_or_else(without_odds)
+        let hundredths = self.base_reduction(node, candidate)
+            + knobs.not_improving * i32::from(is_worsening)
             + knobs.cut_node_extra * i32::from(knobs.cut_nodes && node.expects_cutoff)
             + knobs.refutation_extra * i32::from(knobs.by_refutations && is_often_refuted)
             + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)
