@@ -118,6 +118,12 @@ impl Engine {
         self.clear();
     }
 
+    /// Which compiled search this is.
+    #[cfg(test)]
+    pub(crate) fn config_name(&self) -> &'static str {
+        self.threads.config_name()
+    }
+
     /// A search that nobody watches or stops.
     pub(crate) fn think(&mut self, game: &Game, limits: &Limits) -> Report {
         self.search(game, limits, &Control::default(), &mut |_| {})

@@ -23,6 +23,8 @@ pub trait ThreadPool: Send {
     fn set_endings(&mut self, endings: &Endings);
     fn count(&self) -> usize;
     fn resize(&mut self, count: usize);
+    #[cfg(test)]
+    fn config_name(&self) -> &'static str;
 }
 
 /// The first is the main thread's.
@@ -85,6 +87,11 @@ impl<C: SearchConfig<Evaluator: Clone> + Clone> ThreadPool for Searchers<C> {
         for searcher in &mut self.0 {
             searcher.endings = endings.clone();
         }
+    }
+
+    #[cfg(test)]
+    fn config_name(&self) -> &'static str {
+        std::any::type_name::<C>()
     }
 
     fn count(&self) -> usize {

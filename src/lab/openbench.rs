@@ -19,7 +19,7 @@ const ENGINE: &str = "standpat-family";
 
 pub fn test(dev: &Player, base: &Player) -> Result<Output> {
     let sides = [Side::new(dev)?, Side::new(base)?];
-    // A knob that is set puts a side on the slower twin, so both sides set it.
+    // Both sides set each knob, so that the form shows what is compared.
     let is_set = |knob: &&Knob| sides.iter().any(|side| side.changes(knob));
     let set_knobs: Vec<&Knob> = KNOBS.iter().filter(is_set).collect();
     let [dev_options, base_options] = sides.map(|side| side.options(&set_knobs));
@@ -117,18 +117,17 @@ mod tests {
     }
 
     #[test]
-    fn the_options_give_the_family_each_players_knobs_and_both_sides_one_speed() {
-        for (dev, base, are_twins) in [
-            ("checks-2", "default", false),
-            ("default,quiescence.see=none,option.Hash=64", "default", true),
-            ("chal", "romstad,quiescence.delta_pruning=true,quiescence.delta_margin=77,quiescence.check_plies=3", true),
+    fn the_options_give_the_family_each_players_knobs() {
+        for (dev, base) in [
+            ("checks-2", "default"),
+            ("default,quiescence.see=none,option.Hash=64", "default"),
+            ("chal", "romstad,quiescence.delta_pruning=true,quiescence.delta_margin=77,quiescence.check_plies=3"),
         ] {
             let form = test(&player(dev), &player(base)).unwrap().json;
             for (side, field) in [(dev, "dev_options"), (base, "base_options")] {
                 let options = form[field].as_str().unwrap();
                 let family = family_with(options);
                 assert!(family.knobs() == player(side).knobs().unwrap(), "{side}: {options}");
-                assert_eq!(family.runs_on_twin(), are_twins, "{side}: {options}");
                 assert!(options.starts_with(if side.contains("Hash") {
                     "Threads=1 Hash=64"
                 } else {

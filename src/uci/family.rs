@@ -1,4 +1,6 @@
 //! The family in one binary: any variant, with any knob set by an option.
+//!
+//! Every setting runs on the twin. A stamped search is faster, so a match would favour the side that set no knob.
 
 use super::source::{Declaration, EngineSource};
 use crate::engine::Engine;
@@ -41,10 +43,7 @@ impl Family {
                 suggestion(value, Variant::ALL.iter().map(Variant::name))
             ));
         };
-        // What the twin cannot run is refused, rather than run without its settings.
-        if self.runs_on_twin() {
-            EngineSpec::of(variant).evaluator()?;
-        }
+        EngineSpec::of(variant).evaluator()?;
         self.variant = *variant;
         Ok(())
     }
@@ -58,9 +57,6 @@ impl Family {
             _ if value.parse().is_ok_and(|number| (0..least).contains(&number)) => Some(least),
             _ => Some(knob.parse(value)?),
         };
-        if raw.is_some() {
-            EngineSpec::of(&self.variant).evaluator()?;
-        }
         self.settings.retain(|setting| setting.knob.name != knob.name);
         self.settings.extend(raw.map(|raw| Setting { knob, raw }));
         Ok(())
@@ -80,19 +76,10 @@ impl EngineSource for Family {
         knobs
     }
 
-    /// Even a knob at the variant's own value counts, so that a test of two values has two equally fast sides.
-    fn runs_on_twin(&self) -> bool {
-        !self.settings.is_empty()
-    }
-
     #[inline]
     fn engine(&self) -> Engine {
-        if self.runs_on_twin()
-            && let Ok(twin) = (EngineSpec { knobs: self.knobs(), ..EngineSpec::of(&self.variant) }).twin()
-        {
-            return twin;
-        }
-        self.variant.engine()
+        let spec = EngineSpec { knobs: self.knobs(), ..EngineSpec::of(&self.variant) };
+        spec.twin().expect("the build script has checked the network")
     }
 
     #[inline]

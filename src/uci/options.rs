@@ -122,7 +122,7 @@ pub fn set(line: &str, engine: &mut Engine, settings: &mut Settings, source: &mu
     if let Some((_, kind)) = OPTIONS.iter().find(|(own, _)| own == name) {
         return kind.set(name, value, engine, settings);
     }
-    let search_of = |source: &dyn EngineSource| (source.variant().name(), source.knobs(), source.runs_on_twin());
+    let search_of = |source: &dyn EngineSource| (source.variant().name(), source.knobs());
     let before = search_of(source);
     source.set(name, value)?;
     if search_of(source) != before {

@@ -22,10 +22,6 @@ pub trait EngineSource: Send + 'static {
         self.variant().engine()
     }
 
-    fn runs_on_twin(&self) -> bool {
-        false
-    }
-
     /// The options beyond those that every engine has.
     fn options(&self) -> Vec<Declaration> {
         Vec::new()

@@ -150,13 +150,13 @@ fn the_family_searches_as_the_variant_that_its_options_amount_to() {
 }
 
 #[test]
-fn a_knob_that_is_set_runs_on_the_twin_whatever_its_value() {
+fn the_family_runs_one_compiled_search_whatever_is_set() {
     let mut family = Family::default();
-    assert!(!family.runs_on_twin());
-    family.set("QuiescenceCheckPlies", &Variant::DEFAULT.knobs.quiescence.check_plies.to_string()).unwrap();
-    assert!(family.runs_on_twin() && family.knobs() == *Variant::DEFAULT.knobs);
-    family.set("QuiescenceCheckPlies", "-1").unwrap();
-    assert!(!family.runs_on_twin());
+    let untouched = family.engine().config_name();
+    for (option, value) in [("QuiescenceCheckPlies", "1"), ("QuiescenceCheckPlies", "-1"), ("Variant", "see-none")] {
+        family.set(option, value).unwrap();
+        assert_eq!(family.engine().config_name(), untouched, "{option}");
+    }
 }
 
 #[test]
