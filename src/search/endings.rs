@@ -14,20 +14,24 @@ pub struct Endings {
     most_pieces: i32,
     /// Every move of the root, if it is in the tables.
     ranks: Vec<(Move, Rank)>,
+    /// Those whose win or loss may come too late.
+    doubtful: Vec<Move>,
 }
 
 impl Endings {
     pub fn new(tables: &Arc<Tablebases>, most_pieces: usize, game: &Game) -> Self {
         let most_pieces = most_pieces.min(tables.most_pieces) as i32;
         let is_covered = game.position().occupied().count() <= most_pieces;
-        let probing = Self { tables: Some(tables.clone()), most_pieces, ranks: Vec::new() };
-        let Some(RankedMoves { ranks, has_distances }) = is_covered.then(|| tables.rank_moves(game)).flatten() else {
+        let probing = Self { tables: Some(tables.clone()), most_pieces, ..Self::default() };
+        let Some(RankedMoves { ranks, has_distances, doubtful }) =
+            is_covered.then(|| tables.rank_moves(game)).flatten()
+        else {
             return probing;
         };
         // The ranks keep the outcome, so the search is free to look for a mate. But without distances, only
         // probes in the tree can lead a win on to its next capture or pawn move.
         let needs_probes = !has_distances && ranks.iter().any(|(_, rank)| rank.outcome == Outcome::Win);
-        if needs_probes { Self { ranks, ..probing } } else { Self { ranks, ..Self::default() } }
+        Self { ranks, doubtful, ..if needs_probes { probing } else { Self::default() } }
     }
 
     pub fn ranked_moves(&self) -> usize {
@@ -38,9 +42,14 @@ impl Endings {
         self.ranks.iter().find(|(ranked, _)| *ranked == mv).map(|&(_, rank)| rank)
     }
 
-    /// The tables know better than a root move's search, unless that found a mate.
+    /// The tables know better than a root move's search, unless that found a mate. In doubt they only say who may win.
     pub fn root_score(&self, mv: Move, searched: Score) -> Score {
-        self.rank(mv).filter(|_| searched.mate_in().is_none()).map_or(searched, |rank| score(rank.outcome, Ply::ROOT))
+        let Some(rank) = self.rank(mv).filter(|_| searched.mate_in().is_none()) else { return searched };
+        match rank.outcome {
+            Outcome::Win if self.doubtful.contains(&mv) => searched.max(Score::DRAW + 1),
+            Outcome::Loss if self.doubtful.contains(&mv) => searched.min(Score::DRAW - 1),
+            outcome => score(outcome, Ply::ROOT),
+        }
     }
 
     /// The score of a position in the tree, if the tables have it.

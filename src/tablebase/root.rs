@@ -2,7 +2,7 @@
 
 use super::probe::FIFTY_MOVES;
 use super::{Outcome, Tablebases};
-use crate::chess::{Ending, Game, Move};
+use crate::chess::{Ending, Game, Move, Position};
 
 /// While a win is this many plies from its next capture or pawn move, counted from the last one, the
 /// search may choose how to win. Beyond that it must take the shortest way.
@@ -26,6 +26,8 @@ pub struct RankedMoves {
     pub ranks: Vec<(Move, Rank)>,
     /// Without distances the ranks keep a win, but do not lead towards its end.
     pub has_distances: bool,
+    /// Those whose win or loss the fifty-move rule may draw, for all that the tables can tell.
+    pub doubtful: Vec<Move>,
 }
 
 impl Tablebases {
@@ -37,11 +39,30 @@ impl Tablebases {
         }
         let by_distance = |mv| Some(rank_by_distance(game, self.dtz_of_move(position, mv)?));
         if let Some(ranks) = rank_all(game, by_distance) {
-            return Some(RankedMoves { ranks, has_distances: true });
+            let doubtful = decisive_moves(&ranks, |_, rank| may_be_a_ply_late(position, rank));
+            return Some(RankedMoves { ranks, has_distances: true, doubtful });
         }
         let by_outcome = |mv| Some(Rank::of(-self.probe_wdl(&position.play(mv))?));
-        Some(RankedMoves { ranks: rank_all(game, by_outcome)?, has_distances: false })
+        let ranks = rank_all(game, by_outcome)?;
+        // An outcome holds only for a count that starts afresh.
+        let doubtful = decisive_moves(&ranks, |mv, _| {
+            let after = position.play(mv);
+            position.halfmove_clock() > 0 && after.halfmove_clock() > 0 && !after.is_checkmate()
+        });
+        Some(RankedMoves { ranks, has_distances: false, doubtful })
     }
+}
+
+fn decisive_moves(ranks: &[(Move, Rank)], is_wanted: impl Fn(Move, Rank) -> bool) -> Vec<Move> {
+    ranks.iter().filter(|&&(mv, rank)| !rank.outcome.is_draw() && is_wanted(mv, rank)).map(|&(mv, _)| mv).collect()
+}
+
+/// Most tables round a distance down to whole moves, so one that just fits may be a ply too long. They round none
+/// that would matter from a fresh count.
+pub(super) fn may_be_a_ply_late(position: &Position, rank: Rank) -> bool {
+    let plies = rank.merit.abs();
+    let count = position.halfmove_clock();
+    plies > 1 && count > 0 && count + plies == FIFTY_MOVES
 }
 
 /// A move that ends the game needs no table, and the tables know nothing of repetition.

@@ -4,7 +4,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::index::{Indexer, Squares};
-use super::root::{rank_all, rank_by_distance};
+use super::root::{may_be_a_ply_late, rank_all, rank_by_distance};
 use super::*;
 use crate::chess::{Bitboard, Color, Game, Piece, PieceKind, Rules, Setup, Square};
 use crate::random::Random;
@@ -222,6 +222,16 @@ fn wins_are_equal_until_the_count_runs_high_or_a_position_repeats() {
 fn the_fifty_move_rule_draws_what_takes_too_long() {
     let outcomes = [25, 26, -25, -26].map(|dtz| rank_by_distance(&game_after(75, ""), dtz).outcome);
     assert_eq!(outcomes, [Outcome::Win, Outcome::CursedWin, Outcome::Loss, Outcome::BlessedLoss]);
+}
+
+#[test]
+fn a_distance_that_just_fits_is_in_doubt_unless_it_cannot_have_been_rounded() {
+    let is_in_doubt = |(count, dtz)| {
+        let game = game_after(count, "");
+        may_be_a_ply_late(game.position(), rank_by_distance(&game, dtz))
+    };
+    assert_eq!([(84, 16), (84, -16), (98, 2)].map(is_in_doubt), [true; 3]);
+    assert_eq!([(83, 16), (99, 1), (0, 100)].map(is_in_doubt), [false; 3]);
 }
 
 #[test]

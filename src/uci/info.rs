@@ -77,9 +77,18 @@ impl<'a> Reporter<'a> {
         let position = self.game.position();
         let is_bare_king = |side: Color| !position.colored(side).several();
         let [win, _, loss] = Model::FITTED.per_mille(line.score.centipawns());
+        let [win, loss] = [win, loss].map(|chance| self.discounted(chance, line));
         let win = if is_bare_king(position.side()) { 0 } else { win };
         let loss = if is_bare_king(!position.side()) { 0 } else { loss };
         [win, 1000 - win - loss, loss]
+    }
+
+    /// A win or loss that may come too late keeps the share of its chance that is left of the fifty moves.
+    fn discounted(&self, chance: i32, line: &Line) -> i32 {
+        let is_doubtful =
+            self.ranked.as_ref().zip(line.moves.first()).is_some_and(|(ranked, mv)| ranked.doubtful.contains(mv));
+        let plies_left = (100 - self.game.position().halfmove_clock()).max(0);
+        if is_doubtful && !line.score.is_decisive() { chance * plies_left / 100 } else { chance }
     }
 
     /// Drawn by the laws or by the tablebases, now or after the line's first move.

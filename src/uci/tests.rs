@@ -199,5 +199,9 @@ fn a_known_result_shows_as_certain() {
         let line = last_line(fen);
         assert!(line.contains(&format!(" wdl {chances} ")), "{fen}: {line}");
     }
+    // These tables have no distances, and twenty plies are too few to mate from the centre.
+    for fen in ["8/8/8/4k3/8/8/8/R3K3 w - - 80 90", "8/8/8/4k3/8/8/8/R3K3 b - - 80 90"] {
+        assert!(!last_line(fen).contains(" 1000 ") && !last_line(fen).contains("30000"), "{}", last_line(fen));
+    }
     assert!(!last_line("r3k3/8/8/8/8/8/7R/4K3 w - -").contains(" wdl 0 1000 0 "));
 }
