@@ -20,7 +20,7 @@ use crate::tablebase::{MOST_PIECES, Tablebases};
 
 pub const DEFAULT_HASH: usize = 16;
 /// Kept back from the clock, for the time that a move takes to arrive.
-pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(25);
 pub const MAX_THREADS: usize = 1024;
 /// A thread's stack and tables, rounded up.
 const BYTES_PER_THREAD: usize = STACK_BYTES + (4 << 20);

@@ -13,6 +13,10 @@ const NODES_PER_POLL: u64 = 512;
 /// The target's factor by how many iterations the best move has lasted.
 const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
 const LEAST_FACTOR: f64 = 0.1;
+/// The moves whose overhead a clock keeps.
+const DELAYED_MOVES: u32 = 5;
+/// Nothing delays a virtual clock. It keeps only what a search may run past its deadline, until the next poll.
+const VIRTUAL_OVERHEAD: Duration = Duration::from_millis(10);
 
 /// What the threads of one search share, beside the table.
 #[derive(Default)]
@@ -61,7 +65,7 @@ pub struct Confidence {
 
 impl Timer {
     pub fn new(limits: &Limits, knobs: &TimeKnobs, control: &Control, shared: &Arc<SharedCounters>) -> Self {
-        let allotment = limits.clock.map(|clock| allot(clock, limits.overhead, knobs));
+        let allotment = limits.clock.map(|clock| allot(clock, available(clock, limits), knobs));
         let deadline = allotment.map(|allotment| allotment.deadline);
         let move_time = limits.move_time.map(|time| time.saturating_sub(limits.overhead));
         Self {
@@ -202,8 +206,18 @@ struct Allotment {
     deadline: Duration,
 }
 
-fn allot(clock: Clock, overhead: Duration, knobs: &TimeKnobs) -> Allotment {
-    let available = clock.remaining.saturating_sub(overhead);
+/// What may be shared among moves. A busy machine delays several moves running, so the clock keeps the overhead of
+/// each. Once it is that low, moves are quick enough for an increment to fill it again.
+fn available(clock: Clock, limits: &Limits) -> Duration {
+    if limits.virtual_nps.is_some() {
+        return clock.remaining.saturating_sub(limits.overhead.min(VIRTUAL_OVERHEAD));
+    }
+    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(DELAYED_MOVES, |moves| moves.min(DELAYED_MOVES));
+    let in_haste = clock.remaining.saturating_sub(limits.overhead) / 32;
+    clock.remaining.saturating_sub(limits.overhead.saturating_mul(moves)).max(in_haste)
+}
+
+fn allot(clock: Clock, available: Duration, knobs: &TimeKnobs) -> Allotment {
     let horizon = knobs.horizon as u32;
     let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(horizon, |moves| moves.min(2 * horizon));
     let share = (available / moves).saturating_add(clock.increment / 100 * knobs.increment_share as u32);
@@ -222,15 +236,29 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_long_game_on_an_increment_outlasts_three_moves_running_that_each_come_forty_milliseconds_late() {
+        let ms = Duration::from_millis;
+        let limits = Limits { overhead: crate::engine::DEFAULT_OVERHEAD, ..Limits::default() };
+        let mut clock = Clock { remaining: ms(1000), increment: ms(10), moves_to_go: None };
+        for number in 0..400 {
+            let deadline = allot(clock, available(clock, &limits), &crate::Variant::DEFAULT.knobs.time).deadline;
+            let spent = deadline + if number % 50 >= 47 { ms(40) } else { ms(1) };
+            assert!(spent < clock.remaining, "move {number}");
+            clock.remaining = clock.remaining - spent + clock.increment;
+        }
+    }
+
+    #[test]
     fn the_overhead_is_never_allotted() {
         let ms = Duration::from_millis;
+        let limits = Limits { overhead: ms(100), ..Limits::default() };
         for management in [false, true] {
             let knobs = TimeKnobs { management, ..crate::knobs::Knobs::BASE.time };
             for (remaining, increment, moves_to_go) in
                 [(0, 0, None), (90, 60_000, None), (1000, 0, Some(1)), (150, 10, Some(0))]
             {
                 let clock = Clock { remaining: ms(remaining), increment: ms(increment), moves_to_go };
-                let Allotment { target, deadline } = allot(clock, ms(100), &knobs);
+                let Allotment { target, deadline } = allot(clock, available(clock, &limits), &knobs);
                 assert!(target <= deadline && deadline <= ms(remaining).saturating_sub(ms(100)), "{clock:?}");
             }
         }
