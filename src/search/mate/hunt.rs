@@ -61,9 +61,9 @@ impl<'a> MateHunt<'a> {
         (score > line.score).then_some(Line { moves, score, bound: Bound::Exact, depth: line.depth })
     }
 
-    /// The length of the mate that was asked for, once that has been shown not to exist.
-    pub fn refuted_moves(&self) -> Option<u32> {
-        self.asked.filter(|&asked| self.least_moves > asked && asked < MOST_MOVES as u8).map(u32::from)
+    /// Whether the mate that was asked for has been shown not to exist.
+    pub fn has_refuted(&self) -> bool {
+        self.asked.is_some_and(|asked| self.least_moves > asked && asked < MOST_MOVES as u8)
     }
 
     fn share_of(&self, main_nodes: u64, knobs: &MatesKnobs) -> u64 {

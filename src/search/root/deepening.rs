@@ -39,7 +39,7 @@ impl<C: SearchConfig> Searcher<C> {
             }
             let report = self.report(with_proved_mate(&lines, hunt.as_ref()));
             (root.progress)(Progress::Lines(&report));
-            let is_answered = is_asked_mate(report.score(), limits) || is_mate_refuted(&report, hunt.as_ref());
+            let is_answered = is_asked_mate(report.score(), limits) || self.is_mate_refuted(limits, hunt.as_ref());
             if is_answered
                 || is_past_tactical_limit(game, &report, limits)
                 || self.was_stopped()
@@ -56,12 +56,18 @@ impl<C: SearchConfig> Searcher<C> {
         report
     }
 
-    /// The prover finds one line, so it is no help when several are wanted.
     fn mate_hunt<'a>(&self, root: &Root<'a>, limits: &Limits) -> Option<MateHunt<'a>> {
-        if !self.knobs().mates.prover || limits.lines > 1 || self.timer.is_helper() {
+        if !self.knobs().mates.prover || self.timer.is_helper() {
             return None;
         }
         Some(MateHunt::new(root.game, root.moves.iter().map(|root_move| root_move.mv).collect(), limits))
+    }
+
+    /// The prover, if there is one, has ruled out the mate that was asked for, and a search well past its length has
+    /// shown none for either side.
+    fn is_mate_refuted(&self, limits: &Limits, hunt: Option<&MateHunt>) -> bool {
+        let is_well_past = limits.mate.is_some_and(|moves| self.root_depth as u64 > 4 * u64::from(moves));
+        is_well_past && !self.timer.is_helper() && hunt.is_none_or(MateHunt::has_refuted)
     }
 
     fn iterations(&self, limits: &Limits) -> std::ops::RangeInclusive<i32> {
@@ -124,15 +130,12 @@ fn is_past_tactical_limit(game: &Game, report: &Report, limits: &Limits) -> bool
     limits.tactical_nodes.is_some_and(|nodes| report.nodes >= nodes && is_tactical())
 }
 
+/// A proved mate goes first, in place of the line with the same first move, or else of the last.
 fn with_proved_mate(lines: &[Line], hunt: Option<&MateHunt>) -> Vec<Line> {
-    match hunt.zip(lines.first()).and_then(|(hunt, best)| hunt.improvement_on(best)) {
-        Some(proved) => vec![proved],
-        None => lines.to_vec(),
-    }
-}
-
-/// The side to move has no such mate, and a search well past its length shows none for the other side.
-fn is_mate_refuted(report: &Report, hunt: Option<&MateHunt>) -> bool {
-    let depth = report.lines.first().map_or(0, |line| line.depth);
-    !report.score().is_loss() && hunt.and_then(MateHunt::refuted_moves).is_some_and(|moves| depth > 4 * moves)
+    let Some(proved) = hunt.zip(lines.first()).and_then(|(hunt, best)| hunt.improvement_on(best)) else {
+        return lines.to_vec();
+    };
+    let first_move = proved.moves[0];
+    let others = lines.iter().filter(|line| line.moves.first() != Some(&first_move)).cloned();
+    std::iter::once(proved).chain(others).take(lines.len()).collect()
 }

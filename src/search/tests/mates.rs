@@ -47,6 +47,33 @@ fn go_mate_sees_zugzwang_at_once_and_ends_if_there_is_no_mate() {
 }
 
 #[test]
+fn go_mate_ends_without_a_mate_with_any_lines_variant_or_score() {
+    let folder = crate::tablebase::tests::rook_folder();
+    let known_win = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1";
+    let known_loss = "8/8/8/4k3/8/8/8/R3K3 b - - 0 1";
+    let mated_in_two = "8/8/8/8/8/2K5/7R/1k6 b - - 0 1";
+    for name in ["default", "chal"] {
+        let mut engine = Variant::named(name).unwrap().engine();
+        engine.set_tablebases(crate::tablebase::Tablebases::open(folder.path()).ok());
+        for (fen, lines) in [(START, 1), (START, 2), (known_win, 1), (known_loss, 3), (mated_in_two, 1)] {
+            let limits = Limits { mate: Some(1), lines, ..Limits::nodes(1_000_000) };
+            let report = engine.think(&Game::new(position(fen)), &limits);
+            assert_eq!((report.lines[0].depth, report.lines.len()), (5, lines), "{name} in {fen}");
+        }
+    }
+}
+
+#[test]
+fn a_proved_mate_leads_several_lines_and_no_move_comes_twice() {
+    let game = Game::new(position(KING_HUNT));
+    let limits = Limits { mate: Some(7), lines: 3, ..Limits::nodes(300_000) };
+    let report = Variant::DEFAULT.engine().think(&game, &limits);
+    assert_eq!(checked_mate(game, &report), Some(7));
+    let first_moves: std::collections::BTreeSet<_> = report.lines.iter().map(|line| line.moves[0].bits()).collect();
+    assert_eq!((first_moves.len(), report.lines.len()), (3, 3));
+}
+
+#[test]
 fn a_line_with_moves_to_spare_does_not_run_into_a_repetition() {
     let game = Game::new(position(NEARLY_STALEMATE));
     for asked in [9, 12] {
