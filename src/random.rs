@@ -19,6 +19,12 @@ impl Random {
         Self(RandomState::new().hash_one(()))
     }
 
+    /// A new seed, short enough to type again.
+    #[cfg(feature = "lab")]
+    pub fn fresh_seed() -> u64 {
+        Self::unpredictable().next() >> 24
+    }
+
     /// One of a seed's independent sequences.
     pub const fn stream(seed: u64, index: u64) -> Self {
         Self(Self(Self(seed).next() ^ index).next())

@@ -18,7 +18,7 @@ fn a_binary_plays_as_its_variant_does_in_process() {
 
 /// Writes `./engine`: the real one behind a shell loop, in which `cases` may catch a line of input first.
 /// `$position` is the last position sent.
-fn wrap_engine(desk: &Desk, cases: &str) {
+pub fn wrap_engine(desk: &Desk, cases: &str) {
     let engine = env!("CARGO_BIN_EXE_standpat");
     let script = format!(
         "#!/bin/sh\necho $$ >> pids\nexec 3>&1\nwhile read -r line; do echo \"$line\" >> heard\n\
@@ -28,7 +28,7 @@ fn wrap_engine(desk: &Desk, cases: &str) {
     write_program(desk, "engine", &script);
 }
 
-fn write_program(desk: &Desk, name: &str, script: &str) {
+pub fn write_program(desk: &Desk, name: &str, script: &str) {
     desk.write(name, script);
     fs::set_permissions(desk.path(name), Permissions::from_mode(0o755)).unwrap();
 }

@@ -17,10 +17,12 @@ pub struct Fastchess {
     /// -engine, -each, -openings, -sprt, -rounds, -games, -repeat, -concurrency, -pgnout, -draw, -resign, and others.
     #[arg(value_name = "ARGS", required = true, allow_hyphen_values = true, trailing_var_arg = true)]
     words: Vec<String>,
+    #[arg(from_global)]
+    json: bool,
 }
 
 impl Fastchess {
     pub fn run(self, pool: &Pool) -> Result<Output> {
-        fastchess::run(&self.words, pool)
+        fastchess::run(&self.words, self.json, pool)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::num::{NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
@@ -10,13 +9,15 @@ use super::engine;
 use super::words::{self, Flag};
 use crate::lab::games::openings::Order;
 use crate::lab::launch::RunFlags;
-use crate::lab::launch::flags::MOST_GAMES;
+use crate::lab::launch::flags::{MOST_GAMES, parse_duration};
 use crate::lab::player::Player;
 use crate::lab::stats::{Model, Sprt};
-use crate::lab::system::console::warn;
+use crate::lab::system::console::{remark, warn};
+use crate::random::Random;
 use crate::referee::{Adjudication, Convention};
 
 const MOST_CONCURRENCY: usize = 4096;
+const USUAL_TIMEOUTS: [&str; 3] = ["startup-ms=10000", "ucinewgame-ms=60000", "ping-ms=60000"];
 
 #[derive(Default)]
 pub struct Arguments {
@@ -33,6 +34,8 @@ pub struct Arguments {
     /// Pairs between two reports; 0 for none before the end.
     pub rating_interval: u64,
     schedule: Schedule,
+    /// Settings for every player. A later one wins.
+    timeouts: Vec<String>,
 }
 
 pub struct PgnOut {
@@ -59,6 +62,7 @@ impl Arguments {
 
         let mut arguments =
             Self { concurrency: 1, rating_interval: 10, event: "?".into(), site: "?".into(), ..Self::default() };
+        arguments.timeouts = USUAL_TIMEOUTS.map(String::from).into();
         arguments.flags.adjudication.usual = Adjudication {
             resign_moves: 0,
             draw_moves: 0,
@@ -73,7 +77,7 @@ impl Arguments {
         ensure!(engines.len() > 1, "give two or more of -engine");
         let mut margins = Vec::new();
         for flag in engines {
-            let engine = engine::parse(Flag { words: [each.clone(), flag.words].concat(), ..flag })?;
+            let engine = engine::parse(flag, &each, &arguments.timeouts)?;
             margins.push(engine.time_margin_ms.filter(|&margin| margin > 0));
             arguments.players.push(engine.player);
         }
@@ -107,8 +111,8 @@ impl Arguments {
             // The lab always restarts an engine that has crashed, and never refuses a concurrency.
             "-recover" | "-force-concurrency" => {}
             "-startup-ms" | "-ucinewgame-ms" | "-ping-ms" => {
-                let time = Duration::from_millis(flag.plain::<u32>()?.into());
-                self.flags.timing.patience = self.flags.timing.patience.max(Some(time));
+                let time: NonZeroU32 = flag.plain()?;
+                self.timeouts.push(format!("{}={time}", &flag.name[1..]));
             }
             "-openings" => self.take_openings(flag)?,
             "-srand" => self.flags.openings.seed = Some(flag.plain()?),
@@ -137,6 +141,10 @@ impl Arguments {
             "-ratinginterval" => self.rating_interval = flag.plain()?,
             // Every pair is saved as it ends.
             "-autosaveinterval" => drop(flag.plain::<u64>()?),
+            "--patience" => {
+                let time = parse_duration(&flag.plain::<String>()?).map_err(Error::msg).context("--patience")?;
+                self.flags.timing.patience = Some(time);
+            }
             "--out" => self.flags.out = Some(flag.plain()?),
             other => bail!("the lab lacks {other}; docs/fastchess.md lists the flags that it takes"),
         }
@@ -174,6 +182,11 @@ impl Arguments {
         if self.flags.openings.book.is_none() {
             ensure!(!is_chess960, "-variant fischerandom needs -openings");
             warn("without -openings the lab generates them, since games from one position would repeat each other");
+        }
+        let openings = &mut self.flags.openings;
+        if openings.seed.is_none() && openings.book_order != Some(Order::File) {
+            let seed = *openings.seed.insert(Random::fresh_seed());
+            remark(&format!("The openings' seed is {seed}; -srand {seed} gives the same ones again."));
         }
         Ok(self)
     }

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, ensure};
 
 use super::words::Flag;
-use crate::lab::player::limit::milliseconds;
 use crate::lab::player::{Player, escape};
 
 pub struct Engine {
@@ -11,22 +10,29 @@ pub struct Engine {
     pub time_margin_ms: Option<u32>,
 }
 
-/// `flag` has the words of `-each`, and then the engine's own.
-pub fn parse(mut flag: Flag) -> Result<Engine> {
+/// What `each` says wins over the engine's own words, as in both tools. `timeouts` are as `ping-ms=60000`.
+pub fn parse(mut flag: Flag, each: &[String], timeouts: &[String]) -> Result<Engine> {
+    for rivals in [["tc=", "st="], ["depth=", "plies="]] {
+        let is_rival = |word: &String| rivals.iter().any(|key| word.starts_with(key));
+        if each.iter().any(is_rival) {
+            flag.words.retain(|word| !is_rival(word));
+        }
+    }
+    flag.words.extend_from_slice(each);
     let command = flag.text("cmd").context("an -engine needs cmd=")?;
     let mut parts = vec![format!("cmd={command}")];
     flag.only("proto", &["uci"])?;
     flag.only("restart", &["off", "auto"])?;
-    for key in ["name", "dir", "nodes", "depth"] {
+    for key in ["name", "dir"] {
         parts.extend(flag.text(key).map(|value| format!("{key}={value}")));
     }
-    parts.extend(flag.text("plies").map(|plies| format!("depth={plies}")));
+    for (theirs, ours) in [("nodes", "nodes"), ("depth", "depth"), ("plies", "depth"), ("st", "st")] {
+        let limit = flag.text(theirs).filter(|value| value != "0");
+        parts.extend(limit.map(|value| format!("{ours}={value}")));
+    }
     let clock = flag.text("tc").filter(|control| !["inf", "infinite"].contains(&control.as_str()));
     parts.extend(clock.map(|control| format!("tc={control}")));
-    if let Some(seconds) = flag.text("st") {
-        let time = milliseconds(&seconds).with_context(|| format!("st cannot be {seconds:?}"))?;
-        parts.push(format!("movetime={time}"));
-    }
+    parts.extend_from_slice(timeouts);
     let arguments =
         shlex::split(&flag.text("args").unwrap_or_default()).context("args has a quote that is not closed")?;
     parts.extend(arguments.iter().map(|argument| format!("arg={argument}")));

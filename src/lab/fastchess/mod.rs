@@ -21,7 +21,8 @@ use super::runner::pgn_of;
 use super::system::console::{remark, warn};
 use super::system::pool::Pool;
 
-pub fn run(words: &[String], pool: &Pool) -> Result<Output> {
+/// With `is_json` the result lines go to standard error, so that the object is all of the output.
+pub fn run(words: &[String], is_json: bool, pool: &Pool) -> Result<Output> {
     let arguments = Arguments::parse(words)?;
     let pool = &Pool { jobs: arguments.concurrency, interrupt: pool.interrupt.clone() };
     // Every engine has a limit of its own.
@@ -47,8 +48,12 @@ pub fn run(words: &[String], pool: &Pool) -> Result<Output> {
             file.write_all(games.as_bytes()).context("writing the PGN")?;
         }
         for line in lines.after_pair(standings, fixture, pair) {
-            // A script that has stopped listening has not asked for the games to stop.
-            let _ = writeln!(io::stdout(), "{}", printable(&line));
+            if is_json {
+                remark(&printable(&line));
+            } else {
+                // A script that has stopped listening has not asked for the games to stop.
+                let _ = writeln!(io::stdout(), "{}", printable(&line));
+            }
         }
         Ok(())
     })?;

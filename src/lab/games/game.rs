@@ -155,8 +155,8 @@ impl Board<'_, '_> {
         for color in Color::ALL {
             let contestant = &mut self.sides[color].contestant;
             contestant.new_game(self.opening.rules(), control).map_err(|fault| Forfeit { offender: color, fault })?;
-            if self.clocks[color].is_some() {
-                self.waited_before[color] = contestant.time_without_core();
+            if self.sides[color].limit.is_timed() {
+                self.waited_before[color] = self.sides[color].contestant.time_without_core();
             }
         }
         while !control.is_stopped() {
@@ -189,7 +189,12 @@ impl Board<'_, '_> {
 
     fn charge(&mut self, mover: Color, elapsed: Duration) -> Result<(), Fault> {
         let side = &self.sides[mover];
-        let (Some(clock), Some(full)) = (&mut self.clocks[mover], full_clock(side.limit)) else { return Ok(()) };
+        if let Some(time) = side.limit.move_time().filter(|_| side.limit.is_move_time_strict) {
+            let overrun = elapsed.saturating_sub(time + self.time_margin);
+            // Engines count whole milliseconds.
+            return if overrun.as_millis() > 0 { Err(Fault::Time { overrun }) } else { Ok(()) };
+        }
+        let (Some(clock), Some(control)) = (&mut self.clocks[mover], side.limit.clock) else { return Ok(()) };
         let overrun = elapsed.saturating_sub(clock.remaining + self.time_margin);
         // A virtual clock that has run out stays at zero, where a search is as short as it can be.
         if !overrun.is_zero() && side.virtual_nps.is_none() {
@@ -198,8 +203,8 @@ impl Board<'_, '_> {
         clock.remaining = clock.remaining.saturating_sub(elapsed) + clock.increment;
         clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
         if clock.moves_to_go == Some(0) {
-            clock.remaining += full.remaining;
-            clock.moves_to_go = full.moves_to_go;
+            clock.remaining += control.base();
+            clock.moves_to_go = control.moves.map(u32::from);
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ impl LimitFlags {
     }
 
     fn at(&self, nodes: Option<u64>) -> Limit {
-        Limit { nodes, depth: self.depth, move_time_ms: self.movetime, clock: self.tc, time_of_nodes: None }
+        Limit { nodes, depth: self.depth, move_time_ms: self.movetime, clock: self.tc, ..Limit::NONE }
     }
 }
 

@@ -150,7 +150,8 @@ fn warn_of_idle_flags(
     flags: &RunFlags,
 ) {
     let timing = &flags.timing;
-    let has_real_clock = !is_virtual && pairings.iter().flat_map(Pairing::limits).any(|limit| limit.clock.is_some());
+    let has_real_clock = !is_virtual
+        && pairings.iter().flat_map(Pairing::limits).any(|limit| limit.clock.is_some() || limit.is_move_time_strict);
     for (is_given, has_effect, message) in [
         (
             timing.patience.is_some(),

@@ -17,6 +17,9 @@ pub struct Limit {
     pub depth: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub move_time_ms: Option<u32>,
+    /// Whether a move that takes longer than the move time loses the game.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_move_time_strict: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
     /// The time that the run's first player takes for so many nodes. It needs the players' speeds.
@@ -25,7 +28,14 @@ pub struct Limit {
 }
 
 impl Limit {
-    pub const NONE: Self = Self { nodes: None, depth: None, move_time_ms: None, clock: None, time_of_nodes: None };
+    pub const NONE: Self = Self {
+        nodes: None,
+        depth: None,
+        move_time_ms: None,
+        is_move_time_strict: false,
+        clock: None,
+        time_of_nodes: None,
+    };
 
     pub const fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::NONE }
@@ -80,25 +90,32 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`.
+    /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`. The moves may be `inf`, and seconds may end in `s`.
     pub fn parse(text: &str) -> Result<Self, &'static str> {
         Self::read(text.trim())
-            .ok_or("a time control is in seconds, as 8+0.08, 60, 1:30+1 or 40/60, with a base of at least 0.001")
+            .ok_or("a time control is in seconds, as 8+0.08, 60, 1:30+1 or 40/60, and gives at least 0.001")
     }
 
     fn read(text: &str) -> Option<Self> {
         let (moves, times) = match text.split_once('/') {
+            Some(("inf" | "infinite", times)) => (None, times),
             Some((moves, times)) => (Some(moves.parse().ok()?), times),
             None => (None, text),
         };
         let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
         let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
-        let base_ms = milliseconds(minutes)?.checked_mul(60)?.checked_add(milliseconds(seconds)?)?;
-        (base_ms > 0).then_some(Self { base_ms, increment_ms: milliseconds(increment)?, moves })
+        let base_ms = thousandths(minutes)?.checked_mul(60)?.checked_add(milliseconds(seconds)?)?;
+        let increment_ms = milliseconds(increment)?;
+        (base_ms > 0 || increment_ms > 0).then_some(Self { base_ms, increment_ms, moves })
     }
 
     pub fn base(self) -> Duration {
         Duration::from_millis(self.base_ms.into())
+    }
+
+    /// The first move has its increment too, as in fastchess and in the Laws of Chess.
+    pub fn first_clock(self) -> Duration {
+        self.base() + self.increment()
     }
 
     pub fn increment(self) -> Duration {
@@ -106,8 +123,13 @@ impl TimeControl {
     }
 }
 
-/// Reads seconds, and warns if they are finer than a clock can count.
+/// Reads seconds, as `0.5` or `0.5s`.
 pub fn milliseconds(seconds: &str) -> Option<u32> {
+    thousandths(seconds.strip_suffix('s').unwrap_or(seconds))
+}
+
+/// Warns of a time that is finer than a clock can count.
+fn thousandths(seconds: &str) -> Option<u32> {
     let exact = seconds.parse::<f64>().ok()? * 1000.0;
     let whole = (0.0..=u32::MAX.into()).contains(&exact).then_some(exact.round())?;
     if (exact - whole).abs() > 1e-6 {
@@ -132,10 +154,19 @@ impl fmt::Display for TimeControl {
 
 #[test]
 fn time_controls_read_as_other_match_runners_write_them() {
-    for (typed, standard) in [("8+0.08", "8+0.08"), ("40/60", "40/60"), ("1:30+1", "90+1"), ("40/2:00+0", "40/120")] {
+    for (typed, standard) in [
+        ("8+0.08", "8+0.08"),
+        ("40/60", "40/60"),
+        ("1:30+1", "90+1"),
+        ("40/2:00+0", "40/120"),
+        ("inf/30+1", "30+1"),
+        ("infinite/1:30s", "90"),
+        ("0+2", "0+2"),
+        ("2+0.02s", "2+0.02"),
+    ] {
         assert_eq!(TimeControl::parse(typed).unwrap().to_string(), standard);
     }
-    for bad in ["0", "0/60", "1:", "-1:90", "1+nan", "1e12", ""] {
+    for bad in ["0", "0+0", "1s:30", "2+s", "inf/", "0/60", "1:", "-1:90", "1+nan", "1e12", ""] {
         assert!(TimeControl::parse(bad).is_err(), "{bad}");
     }
 }

@@ -2,11 +2,12 @@
 
 use std::env;
 use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::limit::{Limit, TimeControl};
-use super::outside::Program;
+use super::limit::{Limit, TimeControl, milliseconds};
+use super::outside::{Program, Timeouts};
 use super::{Kind, Player, Setting, family, revision};
 use crate::eval::network::format;
 use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
@@ -15,7 +16,7 @@ use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Variant};
 
-const NETWORK: &str = "evaluation.network";
+pub(super) const NETWORK: &str = "evaluation.network";
 
 /// The variants that this build holds.
 pub struct BuiltVariants;
@@ -65,10 +66,12 @@ impl Player {
                 "build" => ensure!(parts[0].starts_with("rev="), "build= goes with rev="),
                 "dir" => ensure!(player.is_outside(), "dir= goes with cmd= or rev="),
                 "arg" => player.add_argument(value)?,
-                "nodes" | "depth" | "tc" | "movetime" => player.set_limit(key, value)?,
+                "nodes" | "depth" | "tc" | "movetime" | "st" => player.set_limit(key, value)?,
+                "startup-ms" | "ucinewgame-ms" | "ping-ms" => player.set_timeout(key, value)?,
                 NETWORK => player.set_network(value)?,
                 _ if player.is_outside() && !key.starts_with("option.") => bail!(
-                    "an outside engine takes option.NAME=, arg=, dir=, name=, nodes=, depth=, tc= and movetime=, not {key}="
+                    "an outside engine takes option.NAME=, arg=, dir=, name=, nodes=, depth=, tc=, movetime=, st=, \
+                     startup-ms=, ucinewgame-ms= and ping-ms=, not {key}="
                 ),
                 _ => {
                     let setting = Setting::new(key, value)?;
@@ -119,17 +122,18 @@ impl Player {
         let folder = folder.map(existing_folder).transpose()?;
         let command = find_program(command, folder.as_deref())?;
         let name = command.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::of_program(&name, Program { command, arguments: Vec::new(), folder }))
+        Ok(Self::of_program(&name, command, folder))
     }
 
     /// Its spec names the binary that was built, so that a run goes on with that one whatever becomes of the tree.
     fn of_revision(revision: &str, build_command: Option<&str>, folder: Option<&str>) -> Result<Self> {
         let folder = folder.map(existing_folder).transpose()?;
         let command = revision::build(revision, build_command)?.binary;
-        Ok(Self::of_program(&format!("rev={revision}"), Program { command, arguments: Vec::new(), folder }))
+        Ok(Self::of_program(&format!("rev={revision}"), command, folder))
     }
 
-    fn of_program(name: &str, program: Program) -> Self {
+    fn of_program(name: &str, command: PathBuf, folder: Option<PathBuf>) -> Self {
+        let program = Program { command, arguments: Vec::new(), folder, timeouts: Timeouts::default() };
         let mut player =
             Self::plain(name, &format!("cmd={}", program.command.display()), Kind::Outside(program.clone()));
         if let Some(folder) = program.folder {
@@ -151,6 +155,20 @@ impl Player {
         Ok(())
     }
 
+    fn set_timeout(&mut self, key: &str, value: &str) -> Result<()> {
+        let Kind::Outside(Program { timeouts, .. }) = &mut self.kind else { bail!("{key}= goes with cmd= or rev=") };
+        let time = value.parse::<u32>().ok().filter(|&time| time > 0);
+        let time = time.with_context(|| format!("{key} cannot be {value:?}; it takes 1 to {}", u32::MAX))?;
+        let timeout = match key {
+            "startup-ms" => &mut timeouts.startup,
+            "ucinewgame-ms" => &mut timeouts.new_game,
+            _ => &mut timeouts.ping,
+        };
+        *timeout = Some(Duration::from_millis(time.into()));
+        self.note_in_spec(key, value);
+        Ok(())
+    }
+
     fn set_network(&mut self, path: &str) -> Result<()> {
         let mut engine_spec = self.engine_spec()?;
         engine_spec.network = format::read(Path::new(path)).map_err(Error::msg)?.0.into();
@@ -164,14 +182,20 @@ impl Player {
             let number = value.trim().parse().ok().filter(|number| (1..=most).contains(number));
             number.with_context(|| format!("{key} cannot be {value:?}; it takes 1 to {most}"))
         };
+        ensure!(key != "st" || self.is_outside(), "st= goes with cmd= or rev=; a variant takes movetime=");
         let limit = self.limit.get_or_insert(Limit::NONE);
         match key {
             "nodes" => limit.nodes = Some(up_to(u64::MAX)?),
             "depth" => limit.depth = Some(up_to(MAX_DEPTH as u64)? as u32),
             "movetime" => limit.move_time_ms = Some(up_to(u32::MAX.into())? as u32),
+            "st" => {
+                let time = milliseconds(value).filter(|&time| time > 0);
+                limit.move_time_ms = Some(time.with_context(|| format!("st cannot be {value:?}; it takes seconds"))?);
+                limit.is_move_time_strict = true;
+            }
             _ => limit.clock = Some(TimeControl::parse(value).map_err(Error::msg)?),
         }
-        ensure!(limit.clock.is_none() || limit.move_time_ms.is_none(), "give tc= or movetime=, not both");
+        ensure!(limit.clock.is_none() || limit.move_time_ms.is_none(), "give tc= or a move time, not both");
         self.note_in_spec(key, value);
         Ok(())
     }
@@ -212,7 +236,7 @@ fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {
 }
 
 /// Splits at commas. Two in a row stand for one in the text.
-fn split(text: &str) -> Vec<String> {
+pub(super) fn split(text: &str) -> Vec<String> {
     let mut parts = vec![String::new()];
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {

@@ -34,7 +34,11 @@ impl<'a> Turn<'a> {
 /// A clock as it stands when a game begins.
 pub fn full_clock(limit: Limit) -> Option<Clock> {
     let control = limit.clock?;
-    Some(Clock { remaining: control.base(), increment: control.increment(), moves_to_go: control.moves.map(u32::from) })
+    Some(Clock {
+        remaining: control.first_clock(),
+        increment: control.increment(),
+        moves_to_go: control.moves.map(u32::from),
+    })
 }
 
 /// A player's choice, so far or in the end.

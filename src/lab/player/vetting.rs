@@ -53,7 +53,7 @@ pub fn try_out(engine: &mut Outside, limit: Limit, control: &Control) -> Result<
 
 fn shortened(limit: Limit) -> Limit {
     let short_clock = |control: TimeControl| TimeControl {
-        base_ms: control.base_ms.min(MOST_CLOCK_MS),
+        base_ms: control.base_ms.max(control.increment_ms).min(MOST_CLOCK_MS),
         increment_ms: control.increment_ms.min(MOST_CLOCK_MS / 100),
         moves: control.moves.filter(|moves| moves.get() >= 20),
     };
@@ -62,7 +62,7 @@ fn shortened(limit: Limit) -> Limit {
         depth: limit.depth.map(|depth| depth.min(MOST_DEPTH)),
         move_time_ms: limit.move_time_ms.map(|time| time.min(MOST_MOVE_TIME_MS)),
         clock: limit.clock.map(short_clock),
-        time_of_nodes: None,
+        ..Limit::NONE
     }
 }
 
@@ -102,9 +102,9 @@ fn straying(limit: Limit, answer: &Answer) -> Option<String> {
         }),
         limit.clock.map(|control| Reach {
             kind: "clock",
-            went: format!("it took {spent} with {} on its clock", control.base_ms),
+            went: format!("it took {spent} with {} on its clock", control.first_clock().as_millis()),
             is_short: answer.elapsed < control.base() / 500,
-            is_over: answer.elapsed > control.base(),
+            is_over: answer.elapsed > control.first_clock(),
             instead: "a longer --tc, --nodes or --depth",
         }),
     ];

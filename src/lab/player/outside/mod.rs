@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use self::info::Info;
 use self::options::Declarations;
 use self::process::Process;
-pub use self::process::Program;
+pub use self::process::{Program, Timeouts};
 use self::transcript::Transcript;
 use super::{Answer, Fault, Turn};
 use crate::chess::{Position, Rules};
@@ -67,7 +67,11 @@ impl Outside {
     pub fn introduce(&mut self, control: &Control) -> Result<Declarations> {
         let process = Process::start(&self.program, &self.transcript).context("it cannot be started")?;
         let session = self.shake_hands(process, control).map_err(|fault| {
-            let advice = if fault == Fault::Hang { "; if it is slow to start, give it more --patience" } else { "" };
+            let advice = match (&fault, self.program.timeouts.startup) {
+                (Fault::Hang, Some(time)) => format!("; it had {} ms to start", time.as_millis()),
+                (Fault::Hang, None) => "; if it is slow to start, give it more --patience".into(),
+                _ => String::new(),
+            };
             anyhow!("it {fault} when sent \"uci\"{}{advice}", self.last_words())
         })?;
         Ok(self.session.insert(session).declared.clone())
@@ -94,12 +98,12 @@ impl Outside {
         let mut commands = session.changes(&self.options, rules);
         if !commands.is_empty() {
             commands.push("isready".into());
-            self.ask(&mut session.process, &commands.join("\n"), "readyok", control)?;
+            self.ask(&mut session.process, &commands.join("\n"), "readyok", self.program.timeouts.ping, control)?;
         }
         if is_new {
             self.transcript.begin_game();
         }
-        self.ask(&mut session.process, "ucinewgame\nisready", "readyok", control)?;
+        self.ask(&mut session.process, "ucinewgame\nisready", "readyok", self.program.timeouts.new_game, control)?;
         self.session = Some(session);
         Ok(())
     }
@@ -143,13 +147,20 @@ impl Outside {
     }
 
     fn shake_hands(&self, mut process: Process, control: &Control) -> Result<Session, Fault> {
-        let lines = self.ask(&mut process, "uci", "uciok", control)?;
+        let lines = self.ask(&mut process, "uci", "uciok", self.program.timeouts.startup, control)?;
         Ok(Session { process, declared: Declarations::read(&lines), options: Vec::new(), rules: Rules::Standard })
     }
 
     /// The lines that come before `reply`.
-    fn ask(&self, process: &mut Process, command: &str, reply: &str, control: &Control) -> Result<Vec<String>, Fault> {
-        let deadline = Instant::now() + self.patience.unwrap_or_default().max(PATIENCE);
+    fn ask(
+        &self,
+        process: &mut Process,
+        command: &str,
+        reply: &str,
+        timeout: Option<Duration>,
+        control: &Control,
+    ) -> Result<Vec<String>, Fault> {
+        let deadline = Instant::now() + timeout.unwrap_or(self.patience.unwrap_or_default().max(PATIENCE));
         process.send(command);
         std::iter::repeat_with(|| process.receive(deadline, control))
             .take_while(|line| line.as_deref() != Ok(reply))

@@ -27,6 +27,18 @@ pub struct Program {
     pub arguments: Vec<String>,
     /// Its working folder, if not the lab's.
     pub folder: Option<PathBuf>,
+    pub timeouts: Timeouts,
+}
+
+/// How long an engine may take to answer, where it has a time of its own for that.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Timeouts {
+    /// For `uciok`.
+    pub startup: Option<Duration>,
+    /// For `readyok` after `ucinewgame`.
+    pub new_game: Option<Duration>,
+    /// For any other `readyok`.
+    pub ping: Option<Duration>,
 }
 
 pub struct Process {
