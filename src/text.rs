@@ -1,5 +1,11 @@
 //! Text files as people save them. The build script includes this module too.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const MOST_SETTINGS_MEBIBYTES: u64 = 1;
+
 /// What editors and old systems leave in a file, and what it stands for.
 const MARKS: [(&str, &str); 5] = [
     // Half of each letter, in UTF-16 that has lost its byte order mark.
@@ -11,6 +17,16 @@ const MARKS: [(&str, &str); 5] = [
     // DOS ended files with Ctrl-Z.
     ("\u{1a}", ""),
 ];
+
+/// A file that people write by hand, and which is therefore small.
+pub fn read_settings(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    let most_bytes = MOST_SETTINGS_MEBIBYTES << 20;
+    if File::open(path)?.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+        return Err(io::Error::other(format!("it may have at most {most_bytes} bytes")));
+    }
+    Ok(decode(bytes))
+}
 
 /// Reads UTF-8, or what a byte order mark announces, and leaves plain line feeds and no marks.
 ///

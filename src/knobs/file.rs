@@ -1,7 +1,5 @@
 //! Reading variant files. Every error is one line: file, line, cause and valid choices.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
@@ -10,7 +8,6 @@ use toml::de::{DeTable, DeValue};
 use super::{Domain, KNOBS, Knob, Knobs, nearest, retired};
 use crate::text;
 
-const MAX_BYTES: u64 = 1 << 20;
 const MAX_ANCESTORS: usize = 64;
 
 /// A variant, with its `extends` resolved.
@@ -52,13 +49,8 @@ pub fn parse(path: &Path, bytes: Vec<u8>, known: &dyn KnownVariants) -> Result<V
 }
 
 fn read_descending(path: &Path, known: &dyn KnownVariants, descendants: &[PathBuf]) -> Result<VariantFile, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    read.map_err(|error| format!("{}: {error}", path.display()))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("{}: a variant file may have at most {MAX_BYTES} bytes", path.display()));
-    }
-    Source { path, text: &text::decode(bytes), known, descendants }.variant_file()
+    let text = text::read_settings(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    Source { path, text: &text, known, descendants }.variant_file()
 }
 
 struct Source<'a> {

@@ -18,6 +18,8 @@ use crate::search::Control;
 use crate::variants::Family;
 
 pub fn main(variants: Family) -> ExitCode {
+    // A config file may name variants.
+    let installed = family::install(variants);
     let words = config_file::expand(std::env::args_os().collect(), Cli::command());
     let Cli { command, json, jobs, .. } = words.and_then(Cli::try_parse_from).unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
@@ -26,7 +28,7 @@ pub fn main(variants: Family) -> ExitCode {
         error.exit()
     });
     let pool = Pool { jobs: jobs.map_or_else(pool::cores, usize::from), interrupt: Control::default() };
-    let answer = family::install(variants).and_then(|()| execute(command, &pool));
+    let answer = installed.and_then(|()| execute(command, &pool));
     let exit = answer.and_then(|output| print(output, json)).unwrap_or_else(|error| {
         let cause = printable(&format!("{error:#}"));
         console::remark(&format!("error: {cause}"));

@@ -8,11 +8,13 @@ mod learning;
 mod openings;
 #[cfg(unix)]
 mod outside;
+mod paths;
 mod runs;
 #[cfg(unix)]
 mod stand_in;
 mod stored;
 mod study;
+mod tuning;
 
 use std::fs;
 use std::io::Read;

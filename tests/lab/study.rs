@@ -43,7 +43,7 @@ fn only_lacking_and_stale_results_are_played() {
     assert!(each(&whole, "speed")[0]["speed_ratio"].as_f64().unwrap() > 0.0);
     let page = desk.read("page.md");
     assert!(page.starts_with("The answers.") && page.contains(r"### Depth \<b\>") && page.contains("first less the"));
-    assert!(desk.read("plots/main_contrasts.svg").contains("none: base.toml"));
+    assert!(desk.read("plots/page/main_contrasts.svg").contains("none: base.toml"));
     assert!(!desk.read("s.results.jsonl").contains(desk.path("").to_str().unwrap()));
 
     // Only the second contrast takes this knob from the base.
@@ -100,7 +100,7 @@ fn a_study_at_several_sizes_weighs_each_row_and_draws_the_finished_ones_against_
     let study = STUDY.replace("nodes = 60", "nodes = [100, 200]").replace("error = 200", "error = 100");
     // With no plies at all it would lose every game, and so have no Elo.
     desk.write("s.toml", study.replace("depth_limit=0", "depth_limit=2"));
-    let dots = || desk.read("plots/by_size_1.svg").matches("<circle").count();
+    let dots = || desk.read("plots/page/by_size_1.svg").matches("<circle").count();
     // A result without its speed is unfinished.
     desk.json("study s.toml --busy");
     assert_eq!(dots(), 0);

@@ -2,8 +2,8 @@
 //!
 //! A key is a flag's name, and each `[[player]]` table is a player, with the keys that a player's name has.
 
+use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,15 +12,14 @@ use clap::{Arg, Command};
 use toml::{Table, Value};
 
 use crate::knobs::suggestion;
+use crate::lab::learn::origin::Origin;
 use crate::lab::output::printable;
-use crate::lab::player::escape;
+use crate::lab::player::{self, escape};
 use crate::text;
 
 const PLAYERS: [&str; 2] = ["player", "players"];
 /// What a player starts from. It has exactly one.
 const HEADS: [&str; 3] = ["variant", "cmd", "rev"];
-/// Flags and players' keys whose values are paths, which are taken from the file's folder.
-const PATHS: [&str; 8] = ["book", "books", "out", "folder", "syzygy", "parameters", "dir", "evaluation.network"];
 
 /// The command line, with what its `--config` file adds.
 pub fn expand(mut words: Vec<OsString>, mut lab: Command) -> Result<Vec<OsString>, clap::Error> {
@@ -38,7 +37,7 @@ pub fn expand(mut words: Vec<OsString>, mut lab: Command) -> Result<Vec<OsString
 }
 
 fn read(path: &Path, command: &Command, typed: &[String]) -> Result<Vec<String>> {
-    let file: Table = toml::from_str(&text::decode(fs::read(path)?))?;
+    let file: Table = toml::from_str(&text::read_settings(path)?)?;
     let folder = path.with_file_name("");
     let mut words = Vec::new();
     for (key, value) in &file {
@@ -59,68 +58,100 @@ fn read(path: &Path, command: &Command, typed: &[String]) -> Result<Vec<String>>
             Value::Boolean(is_on) if !flag.get_action().takes_values() => {
                 words.extend(is_on.then(|| format!("--{name}")))
             }
-            Value::Table(_) if name == "base" || name == "baseline" => {
-                words.push(format!("--{name}={}", player(value, &folder)?))
-            }
-            _ => words.push(format!("--{name}={}", word(&name, value, &folder)?)),
+            _ => words.extend(flag_values(flag, value, &folder)?.iter().map(|value| format!("--{name}={value}"))),
         }
     }
     Ok(words)
 }
 
+/// One for each time that the flag is given. Its own declaration says whether it takes a player or a path.
+fn flag_values(flag: &Arg, value: &Value, folder: &Path) -> Result<Vec<String>> {
+    let name = flag.get_long().unwrap_or_default();
+    let is_called = |wanted: &str| flag.get_value_names().is_some_and(|names| names[0] == wanted);
+    if is_called("PLAYER") {
+        return Ok(vec![player(value, folder)?]);
+    }
+    if !is_called("FILE") && !is_called("DIR") {
+        return Ok(vec![word(name, value)?]);
+    }
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let paths: Vec<String> = items.iter().map(|item| word(name, item)).collect::<Result<_>>()?;
+    ensure!(!paths.is_empty(), "{name} is an empty list");
+    match name {
+        "syzygy" => {
+            let folders = paths.iter().flat_map(env::split_paths).map(|path| folder.join(path));
+            Ok(vec![as_text(env::join_paths(folders)?.into())?])
+        }
+        "from" if matches!(Origin::from(paths[0].as_str()), Origin::Handcrafted) => Ok(paths),
+        _ => paths.iter().map(|path| as_text(folder.join(path))).collect(),
+    }
+}
+
 /// A player's name, from its table or as it is.
 fn player(entry: &Value, folder: &Path) -> Result<String> {
-    if let Value::String(name) = entry {
-        return Ok(name.clone());
+    match entry {
+        Value::String(name) => player::beside(folder, name),
+        Value::Table(table) => player::beside(folder, &name_from(table)?),
+        _ => bail!("a player is a table, or its name in quotes"),
     }
-    let table = entry.as_table().context("a player is a table, or its name in quotes")?;
+}
+
+fn name_from(table: &Table) -> Result<String> {
     let heads: Vec<&str> = HEADS.into_iter().filter(|&head| table.contains_key(head)).collect();
     let [head] = heads[..] else { bail!("it needs exactly one of variant, cmd and rev") };
-    let start = word(head, &table[head], folder)?;
-    let is_beside = head != "rev" && !table.contains_key("dir") && folder.join(&start).is_file();
-    let start = if is_beside { beside(folder, &start)? } else { start };
+    let start = word(head, &table[head])?;
     let mut parts = vec![if head == "variant" { start } else { format!("{head}={start}") }];
     for (key, value) in table.iter().filter(|(key, _)| *key != head) {
         match (key.as_str(), value) {
             ("arg" | "args", Value::Array(list)) => {
                 for item in list {
-                    let item = word(key, item, folder)?;
-                    parts.push(format!(
-                        "arg={}",
-                        if folder.join(&item).is_file() { beside(folder, &item)? } else { item }
-                    ));
+                    parts.push(format!("arg={}", word(key, item)?));
                 }
             }
             (_, Value::Table(section)) => {
                 let section_name = if key == "options" { "option" } else { key };
                 for (inner, value) in section {
                     let key = format!("{section_name}.{inner}");
-                    parts.push(format!("{key}={}", word(&key, value, folder)?));
+                    parts.push(format!("{key}={}", word(&key, value)?));
                 }
             }
-            _ => parts.push(format!("{key}={}", word(key, value, folder)?)),
+            _ => parts.push(format!("{key}={}", word(key, value)?)),
         }
     }
     Ok(parts.iter().map(|part| escape(part)).collect::<Vec<_>>().join(","))
 }
 
 /// A value as it would be typed.
-fn word(key: &str, value: &Value, folder: &Path) -> Result<String> {
+fn word(key: &str, value: &Value) -> Result<String> {
     Ok(match value {
-        Value::String(path) if PATHS.contains(&key) => beside(folder, path)?,
         Value::String(text) => text.clone(),
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
         Value::Boolean(truth) => truth.to_string(),
         Value::Array(list) => {
             ensure!(!list.is_empty(), "{key} is an empty list");
-            list.iter().map(|item| word(key, item, folder)).collect::<Result<Vec<_>>>()?.join(",")
+            list.iter().map(|item| word(key, item)).collect::<Result<Vec<_>>>()?.join(",")
         }
         Value::Table(_) | Value::Datetime(_) => bail!("{key} takes text in quotes, a number, true or false, or a list"),
     })
 }
 
-fn beside(folder: &Path, name: &str) -> Result<String> {
-    let path: PathBuf = folder.join(name);
+fn as_text(path: PathBuf) -> Result<String> {
     path.into_os_string().into_string().ok().context("the file's folder has a name that is not text")
+}
+
+#[test]
+fn every_flag_that_takes_a_path_starts_it_from_the_files_folder() {
+    use clap::CommandFactory;
+    let mut lab = super::Cli::command();
+    lab.build();
+    let flags = lab.get_subcommands().flat_map(Command::get_arguments).filter(|flag| flag.get_long().is_some());
+    let path_flags = flags.filter(|flag| flag.get_value_parser().type_id() == std::any::TypeId::of::<PathBuf>());
+    let expected = Path::new("sub").join("x").display().to_string();
+    let mut count = 0;
+    for flag in path_flags {
+        assert_eq!(flag_values(flag, &"x".into(), Path::new("sub")).unwrap(), [expected.as_str()], "{flag}");
+        count += 1;
+    }
+    assert!(count > 20);
 }

@@ -28,13 +28,17 @@ pub struct Parameter {
     pub start: f64,
     pub min: f64,
     pub max: f64,
-    /// The nudge at the end of the run.
+    /// The nudge at the end of the run. 0 holds the value.
     pub c_end: f64,
     /// The step at the end, as a share of that nudge, for each game of lead.
     pub r_end: f64,
 }
 
 impl Parameter {
+    pub fn is_held(&self) -> bool {
+        self.c_end == 0.0
+    }
+
     pub fn clamp(&self, value: f64) -> f64 {
         value.max(self.min).min(self.max)
     }
@@ -95,7 +99,10 @@ impl Spsa {
             let rounds = self.rounds() as f64;
             let fall = ((DELAY + 1.0) * rounds / (DELAY * rounds + outcome.round as f64 + 1.0)).powf(ALPHA);
             for ((value, parameter), nudge) in values.iter_mut().zip(&self.parameters).zip(self.nudges(outcome.round)) {
-                *value = parameter.clamp(*value + lead * fall * parameter.r_end * parameter.c_end.powi(2) / nudge.size);
+                if !parameter.is_held() {
+                    *value =
+                        parameter.clamp(*value + lead * fall * parameter.r_end * parameter.c_end.powi(2) / nudge.size);
+                }
             }
         }
         values
@@ -119,7 +126,8 @@ impl Spsa {
             for ((parameter, value), nudge) in self.parameters.iter().zip(&self.latest().values).zip(&nudges) {
                 let nudged = value + side * nudge.size;
                 let rounded = if parameter.is_integer { (nudged + nudge.dither).floor() } else { nudged };
-                seat.settings.push(parameter.setting(parameter.clamp(rounded)));
+                let played = if parameter.is_held() { *value } else { parameter.clamp(rounded) };
+                seat.settings.push(parameter.setting(played));
             }
             seat.name += mark;
             seat

@@ -1,5 +1,6 @@
 //! Players: what a name on the command line stands for, and how it is asked for a move.
 
+mod beside;
 mod contestant;
 pub mod family;
 mod identity;
@@ -15,6 +16,7 @@ mod vetting;
 
 use anyhow::{Result, anyhow, bail};
 
+pub use self::beside::beside;
 pub use self::contestant::Contestant;
 pub use self::identity::{Identity, lab_sha256, processor};
 use self::limit::Limit;

@@ -1,9 +1,9 @@
 //! The study's file, and the experiments that it calls for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
@@ -107,7 +107,7 @@ pub struct Goal {
 impl StudyFile {
     pub fn read(path: &Path) -> Result<Self> {
         let read = || {
-            let mut study: Self = toml::from_str(&text::decode(fs::read(path)?))?;
+            let mut study: Self = toml::from_str(&text::read_settings(path)?)?;
             study.page = path.with_file_name("").join(&study.page);
             study.check().map(|()| study)
         };

@@ -3,6 +3,7 @@
 mod answers;
 mod file;
 mod page;
+mod plot_files;
 mod plots;
 mod schedule;
 mod status;
@@ -55,8 +56,9 @@ impl Study {
             file.nodes = sizes.into();
         }
         let results = StudyResults::beside(path)?;
-        let books = books.map_or(path.with_file_name(""), PathBuf::from);
-        let tasks = tasks::prepare(file.goals(), &books, &results, pool).with_context(|| path.display().to_string())?;
+        let folder = path.with_file_name("");
+        let tasks = tasks::prepare(file.goals(), &folder, books.unwrap_or(&folder), &results, pool);
+        let tasks = tasks.with_context(|| path.display().to_string())?;
         Ok(Self { path: path::absolute(path)?, file, tasks, results })
     }
 
@@ -130,7 +132,7 @@ impl Study {
         for task in chosen.iter().map(|&task| &self.tasks[task]) {
             let mut start = task.start(&self.results);
             if start.lacks_speed() && !is_busy {
-                start.speed = measure_speed(&start.experiment, pool)?;
+                start.speed = measure_speed(&start.experiment, &task.folder, pool)?;
                 start.processors.insert(processor());
                 // That can take minutes, which an interruption should not lose.
                 self.results.put(start.clone());
@@ -175,8 +177,8 @@ impl Study {
 }
 
 /// The first player's, against the second's, in searches of the experiment's size.
-fn measure_speed(experiment: &Matchup, pool: &Pool) -> Result<Option<Speed>> {
+fn measure_speed(experiment: &Matchup, folder: &Path, pool: &Pool) -> Result<Option<Speed>> {
     let Some(nodes) = experiment.limit.nodes else { return Ok(None) };
     let [first, second] = &experiment.players;
-    Ok(node_cost::measure_at(&[tasks::player(second)?, tasks::player(first)?], nodes, pool)?.pop())
+    Ok(node_cost::measure_at(&[tasks::player(folder, second)?, tasks::player(folder, first)?], nodes, pool)?.pop())
 }

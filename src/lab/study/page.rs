@@ -1,12 +1,12 @@
 //! A study's page. Its tables and plots replace what stands between two marks, and the rest is kept.
 
 use std::collections::BTreeSet;
-use std::fs;
 
 use anyhow::{Context, Result, bail};
 
 use super::answers::Answers;
 use super::file::StudyFile;
+use super::plot_files::PlotFiles;
 use super::{plots, tables};
 use crate::lab::experiments::study::StudyResult;
 use crate::lab::output::svg::Canvas;
@@ -16,16 +16,13 @@ use crate::lab::system::files;
 
 const START: &str = "<!-- `standpat-lab study` writes from here -->";
 const END: &str = "<!-- to here -->";
-const PLOTS: &str = "plots";
 
 pub fn publish(answers: &Answers) -> Result<()> {
     let study = answers.study;
-    let folder = study.page.with_file_name(PLOTS);
-    fs::create_dir_all(&folder).with_context(|| format!("making {}", folder.display()))?;
+    let plot_files = PlotFiles::of(&study.page)?;
     // Saves the plot, and returns what shows it. No question's name has an underscore, so those names are free.
     let image = |name: &str, title: &str, plot: Canvas| -> Result<String> {
-        files::replace_with(&folder.join(format!("{name}.svg")), plot.into_file())?;
-        Ok(format!("![{}]({PLOTS}/{name}.svg)\n\n", markdown::escape(title)))
+        Ok(format!("![{}]({})\n\n", markdown::escape(title), plot_files.save(name, plot)?))
     };
 
     let mut text = conditions(answers) + "\n\n";

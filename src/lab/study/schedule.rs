@@ -15,9 +15,9 @@ pub fn setup(tasks: &[&Task], starts: &[StudyResult], design: Design) -> Result<
     let mut books = Vec::new();
     for (task, start) in tasks.iter().zip(starts) {
         let experiment = &task.goal.experiment;
-        let first = index_of_player(&mut setup, &experiment.players[0])?;
-        let second = index_of_player(&mut setup, &experiment.players[1])?;
-        bases.push(if design == Design::Apart { first } else { index_of_player(&mut setup, &task.goal.base)? });
+        let first = index_of_player(&mut setup, task, &experiment.players[0])?;
+        let second = index_of_player(&mut setup, task, &experiment.players[1])?;
+        bases.push(if design == Design::Apart { first } else { index_of_player(&mut setup, task, &task.goal.base)? });
         books.push(task.book.as_ref().map(|path| index_of_book(&mut setup, path)).transpose()?);
         let pairing = match experiment.limit.nodes.filter(|_| experiment.is_doubling) {
             Some(nodes) => Pairing::doubling(first, nodes),
@@ -58,8 +58,8 @@ pub fn setup(tasks: &[&Task], starts: &[StudyResult], design: Design) -> Result<
     Ok(setup)
 }
 
-fn index_of_player(setup: &mut Setup, name: &str) -> Result<usize> {
-    let player = tasks::player(name)?;
+fn index_of_player(setup: &mut Setup, task: &Task, name: &str) -> Result<usize> {
+    let player = tasks::player(&task.folder, name)?;
     anyhow::ensure!(player.limit.is_none(), "a study sets every player's limit, so {name} cannot have its own");
     if let Some(index) = setup.players.iter().position(|known| known.spec == player.spec) {
         return Ok(index);

@@ -9,11 +9,13 @@ use super::file::Goal;
 use crate::lab::experiments::study::{BookPrint, StudyResult, StudyResults};
 use crate::lab::games::book::Book;
 use crate::lab::player::lineup::{self, Demands};
-use crate::lab::player::{Identity, Player};
+use crate::lab::player::{Identity, Player, beside};
 use crate::lab::system::pool::Pool;
 
 pub struct Task {
     pub goal: Goal,
+    /// The study's, from which the paths in its players' names start.
+    pub folder: PathBuf,
     /// Where its book is, if it has one and that is at hand.
     pub book: Option<PathBuf>,
     /// No games yet, and the identities of today.
@@ -59,29 +61,40 @@ impl Task {
 }
 
 /// On the twin, as all of a study's players are.
-pub fn player(name: &str) -> Result<Player> {
-    let mut player = Player::parse(name)?;
+pub fn player(folder: &Path, name: &str) -> Result<Player> {
+    let mut player = Player::parse(&beside(folder, name)?)?;
     player.become_twin();
     Ok(player)
 }
 
 /// A book that is not in `books` matters only if its games are lacking.
-pub fn prepare(goals: Vec<Goal>, books: &Path, results: &StudyResults, pool: &Pool) -> Result<Vec<Task>> {
-    let identities = identify(&goals, results, pool)?;
+pub fn prepare(
+    goals: Vec<Goal>,
+    folder: &Path,
+    books: &Path,
+    results: &StudyResults,
+    pool: &Pool,
+) -> Result<Vec<Task>> {
+    let identities = identify(&goals, folder, results, pool)?;
     let task = |goal: Goal| {
         let path = goal.experiment.book.as_ref().map(|name| books.join(name)).filter(|path| path.exists());
         let book = path.as_deref().map(Book::read).transpose()?;
         let print = book.map(|book| BookPrint { openings: book.len() as u64, sha256: book.sha256 });
         let players = goal.experiment.players.each_ref().map(|name| identities[name].abridged(name));
-        Ok(Task { blank: StudyResult::blank(goal.experiment.clone(), players, print), goal, book: path })
+        Ok(Task {
+            blank: StudyResult::blank(goal.experiment.clone(), players, print),
+            goal,
+            folder: folder.into(),
+            book: path,
+        })
     };
     goals.into_iter().map(task).collect()
 }
 
 /// As if untimed, since a result outlives the binary and the machine that it was played with.
-fn identify(goals: &[Goal], results: &StudyResults, pool: &Pool) -> Result<BTreeMap<String, Identity>> {
+fn identify(goals: &[Goal], folder: &Path, results: &StudyResults, pool: &Pool) -> Result<BTreeMap<String, Identity>> {
     let names: BTreeSet<&String> = goals.iter().flat_map(|goal| &goal.experiment.players).collect();
-    let players: Vec<Player> = names.iter().map(|name| player(name)).collect::<Result<_>>()?;
+    let players: Vec<Player> = names.iter().map(|name| player(folder, name)).collect::<Result<_>>()?;
     let identities = lineup::identify(&players, &Demands::NONE, pool)?;
     let stored = goals.iter().filter_map(|goal| results.get(&goal.experiment)).flat_map(|result| &result.players);
     let stored: Vec<&Identity> = stored.collect();

@@ -61,9 +61,10 @@ impl Problem {
     }
 }
 
-/// Some suites put commas between moves.
+/// Some suites put commas between moves, and a space before a mark such as `+`, `!` or `e.p.`.
 fn words<'a>(epd: &'a Epd, opcode: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    epd.operands(opcode).iter().flat_map(|operand| operand.split(',')).filter(|word| !word.is_empty())
+    let is_mark = |word: &str| word.trim_matches(['+', '#', '!', '?', '(', ')']).trim_start_matches("e.p.").is_empty();
+    epd.operands(opcode).iter().flat_map(|operand| operand.split(',')).filter(move |word| !is_mark(word))
 }
 
 /// From `dm 3`, or from `bm #3` as the published mate suites have it.

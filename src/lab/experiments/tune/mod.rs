@@ -1,5 +1,6 @@
 //! `tune`: which values of many parameters play best?
 
+mod output_file;
 pub mod parameter_file;
 
 use std::path::{self, Path, PathBuf};
@@ -8,14 +9,14 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use self::output_file::OutputFile;
 use super::setup::{Length, Setup, Stopping, choose_knobs, why_idle};
-use super::spsa::{Parameter, Spsa};
+use super::spsa::{Parameter, Spsa, Waypoint};
 use crate::knobs::{Knob, Knobs, Role};
 use crate::lab::output::{Findings, Output, Table, charts};
 use crate::lab::player::Player;
 use crate::lab::player::limit::Limit;
 use crate::lab::runner::{Pairing, Plan, Standings};
-use crate::lab::system::files;
 use crate::variants::describe::knobs_toml;
 
 const USUAL_GAMES: u64 = 20_000;
@@ -78,7 +79,7 @@ impl Tuning {
     }
 
     pub fn fits(&self, plan: &Plan) -> bool {
-        let is_sound = |parameter: &Parameter| parameter.min <= parameter.max && parameter.c_end > 0.0;
+        let is_sound = |parameter: &Parameter| parameter.min <= parameter.max && parameter.c_end >= 0.0;
         plan.pairings.len() == 1 && plan.shard.of == 1 && self.parameters.iter().all(is_sound)
     }
 
@@ -91,9 +92,23 @@ impl Tuning {
     pub fn save(&self, standings: &Standings, folder: &Path) -> Result<()> {
         let file = &self.file.clone().unwrap_or(folder.join(self.usual_name()));
         let spsa = self.replay(standings);
-        let latest = spsa.latest();
+        let text = |waypoint, file: &Path| self.text(waypoint, standings.plan.pairings[0].limit, file);
+        let output = OutputFile { path: file, run_folder: folder };
+        // A run from before there were receipts may have been killed with any earlier values in its file.
+        let earlier = spsa.path.iter().filter(|_| !standings.is_complete()).flat_map(|waypoint| text(waypoint, file));
+        let values = text(spsa.latest(), file)?;
+        if output.is_edited(&values, earlier) {
+            let spare = folder.join(format!("unedited-{}", self.usual_name()));
+            output.write_beside(&spare, &text(spsa.latest(), &path::absolute(&spare)?)?)
+        } else {
+            output.write(&values)
+        }
+    }
+
+    /// What `file` holds at that point of the run.
+    fn text(&self, latest: &Waypoint, limit: Limit, file: &Path) -> Result<String> {
         let Some(parent) = &self.extends else {
-            return files::replace_with(file, parameter_file::write(&self.parameters, &latest.values));
+            return Ok(parameter_file::write(&self.parameters, &latest.values));
         };
         let mut knobs = Knobs::BASE;
         let mut margins = Vec::new();
@@ -102,10 +117,9 @@ impl Tuning {
             (knob.set)(&mut knobs, knob.parse(&parameter.setting(*value).value).map_err(anyhow::Error::msg)?);
             margins.push(knob);
         }
-        let description =
-            format!("Margins tuned in {} games at {}", 2 * latest.pairs, standings.plan.pairings[0].limit);
+        let description = format!("Margins tuned in {} games at {limit}", 2 * latest.pairs);
         let heading = format!("description = {}\nextends = {}\n", json!(description), json!(beside(parent, file)));
-        files::replace_with(file, heading + &knobs_toml(margins, &knobs))
+        Ok(heading + &knobs_toml(margins, &knobs))
     }
 
     pub fn findings(&self, standings: &Standings) -> Tuned {
