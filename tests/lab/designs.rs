@@ -31,8 +31,9 @@ fn a_run_that_was_cut_short_resumes_to_the_figures_of_an_unbroken_one() {
 #[test]
 fn changes_that_share_games_shard_and_merge_but_steps_do_not() {
     let desk = Desk::new();
-    let line =
-        format!("ablate {BASE} --only quiescence.see,quiescence.check_plies,null_move.enabled --nodes 60 --games 20");
+    let line = format!(
+        "ablate {BASE} --only quiescence.see,quiescence.check_plies,null_move.enabled --nodes 60 --games 20 --design together"
+    );
     let whole = desk.json(&line);
     assert!(whole["total_games"].as_u64() < Some(3 * 20) && whole["techniques"][0]["games"] == 20, "{whole}");
     for shard in 1..=2 {
@@ -80,9 +81,8 @@ fn copies_of_one_opponent_do_not_narrow_a_rating() {
     let error = |copies: usize| {
         let rated =
             desk.json(&format!("tournament chessml {} --gauntlet --nodes 60 --games 60", "chal ".repeat(copies)));
-        let host = rated["ratings"].as_array().unwrap().iter().find(|rating| rating["name"] == "chessml").unwrap();
-        // A rating is from the mean of all, the host included.
-        host["elo_error"].as_f64().unwrap() * (copies + 1) as f64 / copies as f64
+        let guest = rated["ratings"].as_array().unwrap().iter().find(|rating| rating["name"] == "chal").unwrap();
+        guest["elo_error"].as_f64().unwrap()
     };
     assert!((error(4) / error(1) - 1.0).abs() < 0.01);
 }
@@ -97,19 +97,7 @@ fn a_virtual_clock_gives_the_same_games_at_any_jobs_and_charges_for_speed() {
     desk.json(&format!("{line} --speeds 40000,2000 --jobs 3 --out three"));
     assert_eq!(desk.games("one"), desk.games("three"));
     desk.refuses(&format!("{line} --speeds 1,2,3"), "fast; slow");
-    desk.refuses(
-        &format!("match chal 'cmd={}' --tc 1 --clock virtual", env!("CARGO_BIN_EXE_standpat")),
-        "outside engine",
-    );
-}
-
-#[test]
-fn measured_speeds_are_remembered_and_a_twin_is_charged_as_its_stamped_variant() {
-    let desk = Desk::new();
-    let line = "--tc 0.02+0.001 --clock virtual --games 2 --max-moves 4";
-    let [first, second] = [(); 2].map(|()| desk.json(&format!("match chal chessml {line}"))["speeds"].clone());
-    assert!(first == second && first[0]["nps"] != first[1]["nps"], "{first} {second}");
-    assert_eq!(desk.json(&format!("match chal chal,quiescence.check_plies=0 {line}"))["identical"], true);
+    desk.refuses("match chal chal,option.Threads=2 --tc 1 --clock virtual", "several threads");
 }
 
 #[test]
@@ -125,7 +113,7 @@ fn scale_gives_each_size_in_elo_and_in_nodes() {
         assert!((worth - (elo / doubling).exp2()).abs() < 1e-9 && level["verdict"] == "costs", "{level}");
     }
     desk.json("report run");
-    assert!(desk.read("run/report.html").contains("Extrapolated"));
+    assert!(scaled["trend"]["slope"].is_f64() && !desk.read("run/report.json").contains("extrapolation"));
     let swept =
         desk.json(&format!("sweep quiescence.check_plies=1,2 --base {BASE} --nodes 30,60 --games 2 --speeds 1000"));
     assert_eq!([0, 1, 2, 3].map(|row| swept["points"][row]["nodes"].clone()), [30, 60, 30, 60]);

@@ -4,6 +4,8 @@ mod analysis;
 mod commands;
 mod designs;
 mod docs;
+#[cfg(unix)]
+mod equal_time;
 mod learning;
 mod openings;
 #[cfg(unix)]
@@ -15,6 +17,7 @@ mod stand_in;
 mod stored;
 mod study;
 mod tuning;
+mod verdicts;
 
 use std::fs;
 use std::io::Read;

@@ -100,3 +100,45 @@ fn a_study_and_its_results_of_formats_1_and_2_open() {
         assert_eq!(desk.json("study old.toml --status")["experiments"][0]["pentanomial"], json!([1, 0, 8, 3, 13]));
     }
 }
+
+/// These ended their games by figures that are no longer shown.
+#[test]
+fn runs_of_format_2_that_stopped_at_a_precision_open_whole() {
+    let desk = Desk::new();
+    desk.write("run/log.jsonl", unzipped(include_bytes!("../samples/run-2-compare.jsonl.gz")));
+    let compared = desk.json("resume run");
+    assert!(compared["complete"] == true && compared["total_games"] == 430, "{compared}");
+    assert!(compared["variants"][1]["nodes_to_depth"].is_u64(), "{compared}");
+    assert!(compared["variants"][1]["speed_ratio_error"].as_f64() > Some(0.015), "{compared}");
+}
+
+#[test]
+fn a_run_and_a_study_that_name_move_odds_open_and_say_what_is_dropped() {
+    let desk = Desk::new();
+    desk.write("run/log.jsonl", unzipped(include_bytes!("../samples/run-2-odds.jsonl.gz")));
+    let whole = desk.json("report run");
+    desk.cut_log("run", 0.5);
+    assert!(desk.warnings("resume run").contains("dropped pruning.by_odds: move odds were removed"));
+    assert_eq!(desk.json("report run")["pairings"], whole["pairings"]);
+
+    let study = include_str!("../samples/study-1.toml").replace("with = \"", "with = \"ordering.odds=false,");
+    desk.write("old.toml", study);
+    assert!(desk.warnings("study old.toml --status").contains("dropped ordering.odds"));
+    desk.json("study old.toml --status");
+    desk.refuses("match chal,ordering.odds=false chal", "move odds were removed");
+}
+
+#[test]
+fn a_run_and_study_results_of_format_3_open() {
+    let desk = Desk::new();
+    desk.write("run/log.jsonl", unzipped(include_bytes!("../samples/run-3-screen.jsonl.gz")));
+    let screened = desk.json("resume run");
+    assert_eq!(
+        [&screened["leaders"]["pentanomial"], &screened["charged_speeds"]],
+        [&json!([0, 0, 1, 3, 1]), &json!("4779995,4779995/4093390@9,4779995,4779995")]
+    );
+
+    desk.write("old.toml", include_bytes!("../samples/study-1.toml"));
+    desk.write("old.results.jsonl", include_bytes!("../samples/study-3.results.jsonl"));
+    assert_eq!(desk.json("study old.toml --status")["experiments"][0]["pentanomial"], json!([1, 0, 8, 3, 13]));
+}

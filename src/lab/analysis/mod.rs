@@ -2,7 +2,6 @@
 
 pub mod audit;
 pub mod explain;
-pub mod node_cost;
 pub mod race;
 pub mod ratings;
 pub mod speed;

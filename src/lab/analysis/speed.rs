@@ -12,6 +12,11 @@ use crate::lab::stats::{Measure, student_95};
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::Pool;
 
+/// Formats before 3 timed players once, before the games. Players that were alike came out up to this share apart.
+const FORMAT_2_ERROR: f64 = 0.017;
+/// In doublings. A ratio that is known no better has no interval.
+const WIDEST_ERROR: f64 = 1.0;
+
 /// What one pass over the positions took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
@@ -39,6 +44,22 @@ pub struct Speed {
 }
 
 impl Speed {
+    pub const UNKNOWN: Self = Self { nps: 0, speed_ratio: None, speed_ratio_error: None };
+
+    /// From its lead in doublings.
+    pub fn of_lead(nps: f64, lead: Measure) -> Self {
+        let ratio = lead.as_factor();
+        let speed_ratio_error = (lead.error < WIDEST_ERROR).then_some(ratio.error);
+        Self { nps: nps as u64, speed_ratio: Some(ratio.value), speed_ratio_error }
+    }
+
+    /// A speed that was given, or that the others are ratios to, stays exact.
+    pub fn widen_from_format_2(&mut self) {
+        if let Some((ratio, error)) = self.speed_ratio.zip(self.speed_ratio_error).filter(|&(_, error)| error > 0.0) {
+            self.speed_ratio_error = Some(error.max(FORMAT_2_ERROR * ratio));
+        }
+    }
+
     /// For each player, from two or more samples that each have a `Totals` for every player.
     pub fn of_all(samples: &[Vec<Totals>]) -> Vec<Self> {
         let count = samples.len() as f64;
@@ -69,21 +90,10 @@ impl Speed {
         Some(Measure { value: ratio.log2(), error: error / ratio / std::f64::consts::LN_2 })
     }
 
-    /// This speed with its ratio taken to `other`.
-    pub fn against(&self, other: &Self) -> Self {
-        let doublings = self.doublings().zip(other.doublings()).map(|(ours, theirs)| ours - theirs);
-        let ratio = doublings.map(Measure::as_factor);
-        Self {
-            nps: self.nps,
-            speed_ratio: ratio.map(|ratio| ratio.value),
-            speed_ratio_error: ratio.map(|ratio| ratio.error),
-        }
-    }
-
     pub fn ratio_text(&self) -> String {
         match self.speed_ratio.zip(self.speed_ratio_error) {
-            Some((ratio, error)) => format!("{ratio:.2} ± {error:.2}"),
-            None => "-".into(),
+            Some((ratio, error)) => format!("{ratio:.3} ± {error:.3}"),
+            None => self.speed_ratio.map_or("-".into(), |ratio| format!("{ratio:.3} ± ?")),
         }
     }
 }

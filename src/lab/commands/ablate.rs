@@ -13,7 +13,8 @@ use crate::lab::system::pool::Pool;
 
 /// Switch each technique off, or on where it is off, and rank what each is worth.
 ///
-/// Without flags each technique gets up to 200 games, at 5000 nodes a move, and several share each game.
+/// Without flags each technique is played at equal time, about 5000 nodes a move, until it is known to 15 Elo or to a
+/// fifth of itself. For all of `default` that takes hours; --only and --budget shorten it.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab ablate romstad --only quiescence,null_move --budget 10m")]
 pub struct Ablate {
@@ -27,7 +28,7 @@ pub struct Ablate {
     #[arg(long)]
     present: bool,
     /// How the techniques share games.
-    #[arg(long, value_enum, default_value_t = Design::Together)]
+    #[arg(long, value_enum, default_value_t = Design::Apart)]
     design: Design,
     #[command(flatten)]
     run: RunFlags,

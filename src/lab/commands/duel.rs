@@ -12,9 +12,10 @@ use crate::lab::system::pool::Pool;
 
 /// Play two players against each other, and say who is stronger.
 ///
-/// Without flags it plays 1000 games at 5000 nodes a move. An SPRT goes on until it is decided, or to --games.
+/// Without flags it plays 1000 games at equal time, about 5000 nodes a move. An SPRT goes on until it is decided, or
+/// to --games.
 #[derive(clap::Args)]
-#[command(after_help = "Example: standpat-lab match default,quiescence.check_plies=1 default --nodes 5000 --sprt 0,10")]
+#[command(after_help = "Example: standpat-lab match default,quiescence.check_plies=1 default --sprt 0,10")]
 pub struct Match {
     /// The player from whose side the result is given.
     first: String,

@@ -13,7 +13,8 @@ use crate::lab::system::pool::Pool;
 /// Test many changes in the same games.
 ///
 /// In each pair, every change goes to one player at random, so every game counts for every change, and twenty cost
-/// no more than one. Without flags it plays 4000 games at 5000 nodes a move.
+/// no more than one. The leaders then play together on fresh openings, in half as many games, and that match is the
+/// verdict. Without flags it screens in 4000 games at equal time, about 5000 nodes a move.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab screen pruning.razoring=true pruning.futility_margin=70 --games 4000")]
 pub struct Screen {

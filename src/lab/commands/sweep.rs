@@ -11,7 +11,7 @@ use crate::lab::system::pool::Pool;
 
 /// Play each value of a knob, or of a UCI option, against the base. Two give a grid, and whether they interact.
 ///
-/// Without flags each point gets up to 1000 games, at 5000 nodes a move.
+/// Without flags each point gets up to 1000 games, at equal time, about 5000 nodes a move.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: standpat-lab sweep quiescence.see=none,swap quiescence.delta_pruning=false,true --budget 10m"

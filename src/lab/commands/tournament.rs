@@ -11,7 +11,8 @@ use crate::lab::system::pool::Pool;
 
 /// Play a round robin or a gauntlet, and rate the players.
 ///
-/// Without flags it plays 200 games in each pairing, at 5000 nodes a move.
+/// Without flags it plays 200 games in each pairing, at equal time, about 5000 nodes a move. Ratings are against
+/// the first player.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab tournament romstad chessml chal cmd=glaurung --tc 1+0.01 --games 100")]
 pub struct Tournament {

@@ -16,7 +16,7 @@ use crate::lab::system::pool::Pool;
 /// Fit a variant's margins, or any engine's UCI options, by SPSA.
 ///
 /// The values go to a variant file, or with --parameters to a file in OpenBench's SPSA format.
-/// Without flags it plays 20000 games at 5000 nodes a move.
+/// Without flags it plays 20000 games at equal time, about 5000 nodes a move.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab tune default --only pruning --games 20000 --out tuned.toml")]
 #[command(mut_arg("out", |out| out.value_name("FILE").help(OUT_HELP)))]

@@ -13,7 +13,8 @@ use crate::lab::player::limit::Limit;
 use crate::lab::player::{Player, Setting};
 use crate::lab::runner::Standings;
 
-const USUAL_GAMES: u64 = 200;
+/// The half-width in Elo that a technique is played to, unless it is clear before.
+const USUAL_ERROR: f64 = 15.0;
 
 /// In each pairing the first player has the technique. The first player of all is the variant itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,7 +60,7 @@ pub fn setup(base: Player, choice: Choice, limits: &[Limit], design: Design) -> 
         "{} has none of these techniques on, and --present leaves out the rest",
         players[0].name
     );
-    let setup = Setup::of_contrasts(players, &contrasts, limits, design, Length::Games(USUAL_GAMES));
+    let setup = Setup::of_contrasts(players, &contrasts, limits, design, Length::UntilWithin(USUAL_ERROR));
     Ok((if contrasts.is_empty() { setup } else { setup.weighed_if_sizes(limits)? }, Ablation { unplayed }))
 }
 
@@ -103,8 +104,5 @@ impl Findings for Ranking {
         output.show(self.contrasts.table(&["Technique", "Is"], lead));
         output.show(unplayed_table(&self.unplayed));
         self.contrasts.render_rest(output);
-        let comparisons = self.techniques.len();
-        output
-            .say(format!("Findings are corrected for {comparisons} comparisons, by Holm's method; intervals are not."));
     }
 }

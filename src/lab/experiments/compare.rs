@@ -3,54 +3,54 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Worth;
-use super::contrasts::{render_interactions, seconds_played, worth_of};
+use super::contrasts::{render_interactions, render_widening, seconds_played, worth_of};
 use super::estimates::{Estimates, Figures, Interaction};
 use super::setup::{Contrast, Design, Length, Setup};
-use crate::lab::analysis::speed::{self, Speed, Totals};
+use super::{Payoff, Worth};
+use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::output::charts::{self, Dot};
 use crate::lab::output::{Findings, Output, Table, percent};
 use crate::lab::player::Player;
-use crate::lab::player::limit::{Limit, TimeControl};
+use crate::lab::player::limit::Limit;
 use crate::lab::runner::{Plan, Standings};
-use crate::lab::stats::{Measure, Precision, SIGNIFICANT, holm};
-use crate::lab::system::pool::Pool;
+use crate::lab::stats::{Correction, Measure, Precision};
 
-const USUAL_SECONDS: f64 = 80.0;
+const USUAL_SECONDS: f64 = 120.0;
 const USUAL_NODES: u64 = 1000;
-/// An outside engine may keep all of a short move time in reserve, or overrun it.
-const USUAL_OUTSIDE_TIME: Limit = Limit::clock(TimeControl { base_ms: 500, increment_ms: 5, moves: None });
+/// In shorter searches an outside engine's time would go to reading positions.
+const USUAL_OUTSIDE_NODES: u64 = 5000;
 /// The verdict is on equal time, so within a budget the games at equal nodes end at this.
-const SIDE_PRECISION: Precision = Precision { error: 30.0, relative: 0.2 };
+const SIDE_PRECISION: Precision = Precision { error: 45.0, relative: 0.2 };
 
 /// The baseline is the first player. Each other has a pairing at equal nodes, then one at equal time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comparison {
     depth: u32,
+    /// By player. Only a log before format 3 has its trees here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     profiles: Vec<Profile>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Profile {
-    speed: Speed,
     to_depth: Totals,
 }
 
 /// `fixed` and `timed` are the limits that the user gave.
 pub fn setup(players: Vec<Player>, fixed: Option<Limit>, timed: Option<Limit>, design: Design) -> Result<Setup> {
-    let are_own = !players.iter().any(Player::is_outside);
-    let fixed = fixed.unwrap_or(Limit::nodes(USUAL_NODES));
-    let same_size = Limit { time_of_nodes: Some(fixed.nodes.unwrap_or(USUAL_NODES)), ..Limit::NONE };
-    let limits = [fixed, timed.unwrap_or(if are_own { same_size } else { USUAL_OUTSIDE_TIME })];
+    let usual_nodes = if players.iter().any(Player::is_outside) { USUAL_OUTSIDE_NODES } else { USUAL_NODES };
+    let fixed = fixed.unwrap_or(Limit::nodes(usual_nodes));
+    let limits = [fixed, timed.unwrap_or(Limit::time_of_nodes(fixed.nodes.unwrap_or(usual_nodes)))];
     let contrast = |(first, player): (usize, &Player)| Contrast { label: player.name.clone(), first, second: 0 };
     let contrasts: Vec<Contrast> = players.iter().enumerate().skip(1).map(contrast).collect();
     let mut setup = Setup::of_contrasts(players, &contrasts, &limits, design, Length::Seconds(USUAL_SECONDS));
     setup.refuse_own_limits("compare")?;
     for pairing in &mut setup.pairings {
-        pairing.label += &format!(", {}", pairing.limit);
-        pairing.precision = (pairing.limit == fixed).then_some(SIDE_PRECISION);
+        let is_fixed = pairing.limit == fixed;
+        pairing.label += &if is_fixed { format!(", {fixed}") } else { ", equal time".into() };
+        pairing.precision = is_fixed.then_some(SIDE_PRECISION);
     }
-    Setup { prefers_virtual_clock: are_own && timed.is_none(), ..setup }.weighed_at(&[fixed])
+    Setup { rows: contrasts.len(), ..setup }.weighed_at(&[fixed])
 }
 
 #[derive(Serialize)]
@@ -58,8 +58,9 @@ struct Variant {
     name: String,
     #[serde(flatten)]
     speed: Speed,
-    nodes_to_depth: u64,
-    seconds_to_depth: f64,
+    /// The trees are measured once the games are over.
+    nodes_to_depth: Option<u64>,
+    seconds_to_depth: Option<f64>,
     quiescence_share: Option<f64>,
     /// The baseline has neither.
     equal_nodes: Option<Figures>,
@@ -67,7 +68,7 @@ struct Variant {
     worth_nodes: Option<f64>,
     worth_nodes_error: Option<f64>,
     /// On the games at equal time.
-    verdict: Option<String>,
+    verdict: Option<Payoff>,
     #[serde(skip)]
     worth: Worth,
 }
@@ -81,29 +82,34 @@ pub struct SideBySide {
 }
 
 impl Comparison {
-    /// `plan` has the speeds.
-    pub fn measure(players: &[Player], plan: &Plan, depth: u32, pool: &Pool) -> Result<Self> {
-        let trees = speed::passes(players, Limit::depth(depth), 1, plan.patience(), pool)?.concat();
-        let profiles = plan.speeds.iter().zip(trees).map(|(&speed, to_depth)| Profile { speed, to_depth });
-        Ok(Self { depth, profiles: profiles.collect() })
+    pub fn new(depth: u32) -> Self {
+        Self { depth, profiles: Vec::new() }
     }
 
     pub fn fits(&self, plan: &Plan) -> bool {
-        self.profiles.len() == plan.players.len() && plan.pairings.len() + 2 >= 2 * plan.players.len()
+        plan.pairings.len() + 2 >= 2 * plan.players.len()
+    }
+
+    pub fn lacking_tree_depth(&self, standings: &Standings) -> Option<u32> {
+        (self.profiles.is_empty() && standings.trees.is_none()).then_some(self.depth)
     }
 
     pub fn findings(&self, standings: &Standings, estimates: &Estimates) -> SideBySide {
         let plan = &standings.plan;
+        let speeds = standings.speeds();
+        let trees = standings.trees.clone();
+        let trees = trees.unwrap_or_else(|| self.profiles.iter().map(|profile| profile.to_depth).collect());
         let mut variants = Vec::new();
-        for (index, (player, profile)) in plan.players.iter().zip(&self.profiles).enumerate() {
+        for (index, player) in plan.players.iter().enumerate() {
+            let tree = trees.get(index);
             let at_nodes = index.checked_sub(1).map(|row| 2 * row);
             let worth = at_nodes.and_then(|pairing| worth_of(standings, estimates, pairing)).unwrap_or_default();
             variants.push(Variant {
                 name: player.name.clone(),
-                speed: profile.speed,
-                nodes_to_depth: profile.to_depth.nodes,
-                seconds_to_depth: profile.to_depth.seconds,
-                quiescence_share: profile.to_depth.quiescence_share(),
+                speed: speeds.get(index).copied().unwrap_or(Speed::UNKNOWN),
+                nodes_to_depth: tree.map(|tree| tree.nodes),
+                seconds_to_depth: tree.map(|tree| tree.seconds),
+                quiescence_share: tree.and_then(Totals::quiescence_share),
                 equal_nodes: at_nodes.map(|pairing| estimates.figures(standings, pairing)),
                 equal_time: at_nodes.map(|pairing| estimates.figures(standings, pairing + 1)),
                 worth_nodes: worth.worth_nodes,
@@ -118,14 +124,16 @@ impl Comparison {
     }
 }
 
-fn judge(variants: &mut [Variant], seconds: f64) {
-    let p_value = |variant: &Variant| variant.equal_time.as_ref()?.estimate.p_value;
-    let p_values = holm(&variants.iter().map(|variant| p_value(variant).unwrap_or(1.0)).collect::<Vec<_>>());
-    for (variant, corrected_p) in variants.iter_mut().zip(p_values) {
+fn judge(variants: &mut [Variant], seconds: Option<f64>) {
+    let at_time = variants.iter_mut().filter_map(|variant| variant.equal_time.as_mut());
+    let correction = Correction::of(at_time.map(|figures| &mut figures.estimate));
+    for (row, variant) in variants.iter_mut().enumerate() {
         variant.verdict = variant.equal_time.as_ref().map(|figures| match figures.estimate.measure() {
-            _ if figures.identical => "plays the same games".into(),
-            None if corrected_p < SIGNIFICANT => figures.finding(corrected_p, ["pays", "costs"]).into(),
-            elo => Worth::judge(elo, corrected_p, seconds),
+            _ if figures.void => Payoff::Void,
+            _ if figures.identical => Payoff::SameGames,
+            None if correction.is_found(row) && figures.estimate.leads() => Payoff::Pays,
+            None if correction.is_found(row) => Payoff::Costs,
+            elo => Payoff::of(elo, correction.is_found(row), seconds),
         });
     }
 }
@@ -141,15 +149,15 @@ impl Findings for SideBySide {
         for variant in &self.variants {
             let name = variant.name.clone();
             let tree = [
-                variant.nodes_to_depth.to_string(),
-                format!("{:.0} ms", 1000.0 * variant.seconds_to_depth),
+                variant.nodes_to_depth.map_or("-".into(), |nodes| nodes.to_string()),
+                variant.seconds_to_depth.map_or("-".into(), |seconds| format!("{:.0} ms", 1000.0 * seconds)),
                 variant.quiescence_share.map_or("-".into(), percent),
             ];
             let (Some(at_nodes), Some(at_time)) = (&variant.equal_nodes, &variant.equal_time) else {
                 reasons.row([name, "0".into(), "1".into(), "1".into()].into_iter().chain(tree));
                 continue;
             };
-            let verdict = variant.verdict.clone().unwrap_or_default();
+            let verdict = variant.verdict.unwrap_or_default().to_string();
             verdicts.row([name.clone(), at_time.elo_text(), at_time.tally.games.to_string(), verdict]);
             let figures = [name.clone(), at_nodes.elo_text(), variant.worth.worth_text(), variant.speed.ratio_text()];
             reasons.row(figures.into_iter().chain(tree));
@@ -165,6 +173,7 @@ impl Findings for SideBySide {
         output.say(
             "A variant pays if it wins at equal time. Worth is the factor on nodes that equals its Elo at equal nodes.",
         );
+        render_widening(self.variants.len() - 1, output);
         render_interactions(&self.interactions, output);
         output.plot("Elo, with 95% intervals", charts::forest(&forest));
         let across = format!("Speed, as a ratio to {}", self.baseline);

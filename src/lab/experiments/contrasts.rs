@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::estimates::{Estimates, Figures, Interaction};
-use super::{Trajectory, Worth};
+use super::{Payoff, Trajectory, Worth};
 use crate::lab::output::charts::{self, Curve};
 use crate::lab::output::{Output, Table, p_text};
-use crate::lab::runner::Standings;
-use crate::lab::stats::{Measure, SIGNIFICANT, holm};
+use crate::lab::runner::{Plan, Standings};
+use crate::lab::stats::{Correction, Measure, SIGNIFICANT};
 
 /// One change at one size.
 #[derive(Clone, Serialize)]
@@ -40,14 +40,12 @@ impl Contrasts {
     /// `words` are the findings for a first player that is better, and for one that is worse.
     pub fn new(standings: &Standings, estimates: &Estimates, words: [&'static str; 2]) -> Self {
         let plan = &standings.plan;
-        let pairings: Vec<usize> =
-            (0..plan.pairings.len()).filter(|&index| plan.pairings[index].doubles.is_none()).collect();
-        let p_value = |&index: &usize| estimates.pairings[index].estimate.p_value.unwrap_or(1.0);
-        let p_values = holm(&pairings.iter().map(p_value).collect::<Vec<_>>());
+        let pairings = row_pairings(plan);
+        let mut figures: Vec<Figures> = pairings.iter().map(|&index| estimates.figures(standings, index)).collect();
+        let correction = Correction::of(figures.iter_mut().map(|figures| &mut figures.estimate));
         let mut rows = Vec::new();
-        for (index, corrected_p) in pairings.into_iter().zip(p_values) {
+        for ((index, figures), corrected_p) in pairings.into_iter().zip(figures).zip(correction.p_values) {
             let pairing = &plan.pairings[index];
-            let figures = estimates.figures(standings, index);
             let finding = figures.finding(corrected_p, words);
             let worth = worth_of(standings, estimates, index);
             rows.push(Row {
@@ -61,7 +59,7 @@ impl Contrasts {
             });
         }
         judge(&mut rows, seconds_played(standings));
-        Self { trends: trends(&rows), rows, interactions: estimates.interactions.clone() }
+        Self { trends: trends(&rows, estimates), rows, interactions: estimates.interactions.clone() }
     }
 
     /// Best first, by the largest size; a change's sizes stay together.
@@ -81,8 +79,12 @@ impl Contrasts {
 
     /// `lead` gives the cells under `headings`, which come first.
     pub fn table(&self, headings: &[&str], lead: impl Fn(&Row) -> Vec<String>) -> Table {
+        let has_speeds = self.rows.iter().any(|row| row.figures.speed.speed_ratio.is_some());
         let rest: &[&str] = match self.has_sizes() {
-            true => &["Nodes", "Elo", "Games", "Finding", "Worth in nodes", "Cost in time", "Verdict"],
+            true => {
+                &["Nodes", "Elo", "Games", "Finding", "Worth in nodes", "Cost in time", "Elo after the cost", "Verdict"]
+            }
+            false if has_speeds => &["Elo", "Games", "Corrected p", "Finding", "Speed"],
             false => &["Elo", "Games", "Corrected p", "Finding"],
         };
         let mut table = Table::new([headings, rest].concat());
@@ -91,17 +93,9 @@ impl Contrasts {
             let cells = match &row.worth {
                 Some(worth) => {
                     let nodes = row.nodes.unwrap_or_default().to_string();
-                    vec![
-                        nodes,
-                        elo,
-                        games,
-                        row.finding.into(),
-                        worth.worth_text(),
-                        worth.cost_text(),
-                        worth.verdict.clone(),
-                    ]
+                    [vec![nodes, elo, games, row.finding.into()], worth.cells().into()].concat()
                 }
-                None => vec![elo, games, p_text(row.corrected_p), row.finding.into()],
+                None => vec![elo, games, p_text(row.corrected_p), row.finding.into(), row.figures.speed.ratio_text()],
             };
             table.row([lead(row), cells].concat());
         }
@@ -110,15 +104,16 @@ impl Contrasts {
 
     /// What follows the table: trends, interactions and plots.
     pub fn render_rest(&self, output: &mut Output) {
-        let mut trends = Table::new(["Change", "With size it", "Elo per doubling of size", "Extrapolated, not played"]);
+        let mut trends = Table::new(["Change", "With size it", "Elo per doubling of size"]);
         for trend in &self.trends {
-            trends.row([trend.label.clone(), trend.trend.into(), trend.slope_text(), trend.extrapolation_text()]);
+            trends.row([trend.label.clone(), trend.trend.into(), trend.slope_text()]);
         }
         output.show(trends);
         render_interactions(&self.interactions, output);
         if self.has_sizes() {
             output.say("Worth is the factor on nodes that equals the Elo, and cost the factor on the time of a node.");
         }
+        render_widening(self.rows.len(), output);
         self.plot(output);
     }
 
@@ -143,6 +138,17 @@ impl Contrasts {
     }
 }
 
+/// The pairings that are rows of the table.
+pub fn row_pairings(plan: &Plan) -> Vec<usize> {
+    (0..plan.pairings.len()).filter(|&index| plan.pairings[index].is_row()).collect()
+}
+
+pub fn render_widening(rows: usize, output: &mut Output) {
+    if rows > 1 {
+        output.say(format!("The intervals are widened for {rows} rows, so that luck in one of them makes no finding."));
+    }
+}
+
 pub fn render_interactions(interactions: &[Interaction], output: &mut Output) {
     for Interaction { changes: [one, other], limit, elo, elo_error, corrected_p } in interactions {
         output.say(format!(
@@ -154,8 +160,10 @@ pub fn render_interactions(interactions: &[Interaction], output: &mut Output) {
 }
 
 /// As estimated before the run, so that it is the same on every reading.
-pub fn seconds_played(standings: &Standings) -> f64 {
-    standings.results.outcomes.iter().map(|outcome| standings.plan.pairings[outcome.credits[0].pairing].seconds).sum()
+pub fn seconds_played(standings: &Standings) -> Option<f64> {
+    let outcomes = standings.results.outcomes.iter();
+    let seconds: f64 = outcomes.map(|outcome| standings.plan.pairings[outcome.credits[0].pairing].seconds).sum();
+    (seconds > 0.0).then_some(seconds)
 }
 
 /// `None` unless the run has a doubling at this pairing's size. The verdict is left to the caller.
@@ -166,8 +174,7 @@ pub fn worth_of(standings: &Standings, estimates: &Estimates, index: usize) -> O
     let doubling = plan.pairings.iter().position(|other| other.doubles == Some(size))?;
     let found = &estimates.pairings[index];
     let elo = if found.is_identical { Some(Measure::exact(0.0)) } else { found.estimate.measure() };
-    let speed = plan.speeds.get(pairing.first).zip(plan.speeds.get(pairing.second));
-    let speed = speed.map(|(first, second)| first.against(second));
+    let speed = Some(estimates.figures(standings, index).speed);
     let doubled = estimates.pairings[doubling].estimate;
     let mut worth = Worth::new(elo, doubled.measure(), speed);
     // Too few games for an interval may still give a figure.
@@ -177,31 +184,34 @@ pub fn worth_of(standings: &Standings, estimates: &Estimates, index: usize) -> O
     Some(worth)
 }
 
-fn judge(rows: &mut [Row], seconds: f64) {
+fn judge(rows: &mut [Row], seconds: Option<f64>) {
+    let unplayed = Worth::default();
     // With few pairs an interval looks surer than it is.
-    let net = |row: &Row| row.worth.as_ref()?.net().filter(|_| !row.figures.tally.pentanomial.is_too_few());
-    let p_values = holm(&rows.iter().map(|row| net(row).map_or(1.0, Measure::p_value)).collect::<Vec<_>>());
-    for (row, corrected_p) in rows.iter_mut().zip(p_values) {
+    let is_firm = |row: &Row| !row.figures.tally.pentanomial.is_too_few();
+    let p_value = |row: &Row| row.worth.as_ref().filter(|_| is_firm(row)).unwrap_or(&unplayed).p_value();
+    let correction = Correction::new(&rows.iter().map(p_value).collect::<Vec<_>>());
+    for (place, row) in rows.iter_mut().enumerate() {
+        let is_firm = is_firm(row);
+        let Some(worth) = &mut row.worth else { continue };
+        worth.judge(&correction, place, seconds);
         // A rout has no interval, so it cannot be weighed, but it can be told.
-        let is_rout = row.figures.estimate.measure().is_none() && !row.figures.tally.pentanomial.is_too_few();
-        let verdict = match is_rout && row.corrected_p < SIGNIFICANT {
-            true => {
-                if row.figures.estimate.leads() { "wins nearly every game" } else { "loses nearly every game" }.into()
-            }
-            false => Worth::judge(net(row), corrected_p, seconds),
+        let is_rout = row.figures.estimate.measure().is_none() && row.corrected_p < SIGNIFICANT;
+        worth.verdict = match row.figures.estimate.leads() {
+            _ if row.figures.void => Payoff::Void,
+            _ if !is_firm => Payoff::TooFewGames,
+            true if is_rout => Payoff::WinsNearlyAll,
+            false if is_rout => Payoff::LosesNearlyAll,
+            _ => worth.verdict,
         };
-        if let Some(worth) = &mut row.worth {
-            worth.verdict = verdict;
-        }
     }
 }
 
-fn trends(rows: &[Row]) -> Vec<Trajectory> {
+fn trends(rows: &[Row], estimates: &Estimates) -> Vec<Trajectory> {
     let changes: Vec<&[Row]> = rows.chunk_by(|a, b| a.label == b.label).collect();
     let trend = |sizes: &&[Row]| {
         let firm = sizes.iter().filter(|row| !row.figures.tally.pentanomial.is_too_few());
-        let points: Vec<_> = firm.filter_map(|row| row.nodes.zip(row.figures.estimate.measure())).collect();
-        Trajectory::new(&sizes[0].label, &points, SIGNIFICANT / changes.len() as f64)
+        let point = |row: &Row| row.nodes.zip(estimates.pairings[row.pairing].estimate.measure());
+        Trajectory::new(&sizes[0].label, &firm.filter_map(point).collect::<Vec<_>>(), changes.len())
     };
     changes.iter().filter_map(trend).collect()
 }

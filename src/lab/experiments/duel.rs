@@ -7,8 +7,8 @@ use super::setup::{Length, Setup};
 use crate::lab::output::{Exit, Findings, Output, charts, percent};
 use crate::lab::player::Player;
 use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Forfeits, Pairing, Standings};
-use crate::lab::stats::{Estimate, Model, Pentanomial, SIGNIFICANT, Sprt, Verdict, interval};
+use crate::lab::runner::{Basis, ELO_PER_DOUBLING, Forfeits, Pairing, Standings};
+use crate::lab::stats::{Correction, Estimate, Model, Pentanomial, Sprt, Verdict, interval};
 
 pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";
 const USUAL_GAMES: u64 = 1000;
@@ -39,7 +39,7 @@ impl Statistics {
             estimate: counts.estimate(),
             llr,
             sprt,
-            verdict: sprt.map(|sprt| sprt.verdict(counts)),
+            verdict: sprt.zip(llr).map(|(sprt, llr)| sprt.verdict(llr)),
             pentanomial: counts,
         }
     }
@@ -82,17 +82,21 @@ pub struct Duel {
 pub fn findings(standings: &Standings, estimates: &Estimates) -> Duel {
     let plan = &standings.plan;
     let [first, second] = plan.names(&plan.pairings[0]);
-    let figures = estimates.figures(standings, 0);
+    let mut figures = estimates.figures(standings, 0);
+    let is_found = Correction::of([&mut figures.estimate]).is_found(0);
     Duel {
         title: format!("{first} against {second}"),
         statistics: Statistics {
+            estimate: figures.estimate,
+            llr: standings.llr(),
+            sprt: plan.sprt,
             verdict: standings.verdict(),
-            ..Statistics::new(figures.tally.pentanomial, plan.sprt)
+            pentanomial: figures.tally.pentanomial,
         },
-        conclusion: conclusion(standings, &figures),
+        conclusion: conclusion(standings, &figures, is_found),
         figures,
         is_shard: plan.shard.of > 1,
-        trace: plan.sprt.map(|sprt| trace(standings, sprt)).unwrap_or_default(),
+        trace: plan.sprt.map(|sprt| trace(standings, estimates, sprt)).unwrap_or_default(),
     }
 }
 
@@ -105,6 +109,9 @@ impl Findings for Duel {
             tally.games, tally.wins, tally.draws, tally.losses
         ));
         self.statistics.render(output);
+        if self.figures.speed.speed_ratio.is_some() {
+            output.say(format!("Speed        {} times the opponent's", self.figures.speed.ratio_text()));
+        }
         let endings = if tally.games == 0 { "-".into() } else { Forfeits::text(&tally.endings) };
         output.say(format!("Endings      {endings}\n\n"));
         output.say(&self.conclusion);
@@ -120,15 +127,20 @@ impl Findings for Duel {
     }
 }
 
-fn trace(standings: &Standings, sprt: Sprt) -> Vec<(f64, f64)> {
+fn trace(standings: &Standings, estimates: &Estimates, sprt: Sprt) -> Vec<(f64, f64)> {
     let outcomes = &standings.results.outcomes;
     let mut counts = Pentanomial::default();
     let mut trace = vec![(0.0, 0.0)];
+    // The whole path is drawn with the speeds' error as it stands now, and ends where the test does.
+    let speed_error = estimates.pairings[0].evidence.speed_error;
     for stretch in outcomes.chunks(outcomes.len().div_ceil(TRACE_POINTS).max(1)) {
         for outcome in stretch {
             counts.record(outcome.half_points);
         }
-        trace.push((2.0 * counts.pairs(), sprt.llr(counts)));
+        trace.push((2.0 * counts.pairs(), sprt.llr_with_shared_error(counts, speed_error)));
+    }
+    if let Some(((_, end), llr)) = trace.last_mut().zip(standings.llr()) {
+        *end = llr;
     }
     trace
 }
@@ -137,12 +149,12 @@ fn unit(model: Model) -> &'static str {
     if model == Model::Normalized { "nElo" } else { "Elo" }
 }
 
-fn conclusion(standings: &Standings, figures: &Figures) -> String {
+fn conclusion(standings: &Standings, figures: &Figures, is_found: bool) -> String {
     let plan = &standings.plan;
     let [first, second] = plan.names(&plan.pairings[0]);
     let strength = if figures.identical {
         "Every game was identical with the players swapped: here they play alike.".into()
-    } else if figures.tally.pentanomial.p_value() >= SIGNIFICANT {
+    } else if !is_found {
         "These games cannot tell yet who is stronger.".into()
     } else if figures.estimate.leads() {
         format!("{first} is stronger than {second}.")
@@ -150,14 +162,28 @@ fn conclusion(standings: &Standings, figures: &Figures) -> String {
         format!("{second} is stronger than {first}.")
     };
     let Some((Sprt { elo0, elo1, model, .. }, verdict)) = plan.sprt.zip(standings.verdict()) else { return strength };
-    let (word, likelier, other) = match verdict {
-        Verdict::Pass => ("passed", elo1, elo0),
-        Verdict::Fail => ("failed", elo0, elo1),
-        Verdict::Undecided => return format!("The SPRT is undecided. {strength}"),
+    let decision = |word: &str, likelier: f64, other: f64| {
+        format!("The SPRT {word}: a lead of {likelier} {} for {first} is likelier than one of {other}.", unit(model))
     };
-    format!(
-        "The SPRT {word}: a lead of {likelier} {} for {first} is likelier than one of {other}. {strength}\n\
-         An SPRT stops when the score is extreme, which biases the Elo. For a fair figure, use --games and another seed.",
-        unit(model)
-    )
+    let decision = match verdict {
+        Verdict::Pass => decision("passed", elo1, elo0),
+        Verdict::Fail => decision("failed", elo0, elo1),
+        Verdict::Undecided => "The SPRT is undecided.".into(),
+    };
+    match standings.basis() {
+        Some(Basis::Speed) => format!(
+            "They play alike, so speed decides: {first} is {} times as fast as {second}.\n\
+             {decision} That takes twice the speed to be worth {ELO_PER_DOUBLING} Elo.",
+            figures.speed.ratio_text()
+        ),
+        _ if verdict != Verdict::Undecided => format!(
+            "{decision} {strength}\n\
+             An SPRT stops when the score is extreme, which biases the Elo. For a fair figure, use --games and another seed."
+        ),
+        Some(Basis::SwampedGames) => format!(
+            "{decision} {strength}\n\
+             More games would not help, since the speeds are now the larger doubt. Widen the bounds, or use --nodes."
+        ),
+        _ => format!("{decision} {strength}"),
+    }
 }

@@ -2,14 +2,17 @@
 
 use serde::Serialize;
 
+use super::forfeits;
+use crate::lab::analysis::speed::Speed;
 use crate::lab::player::Setting;
-use crate::lab::runner::{Evidence, Joint, Outcome, Plan, Standings, Tally};
-use crate::lab::stats::factorial::{self, Deal, Observation};
+use crate::lab::runner::{Evidence, Joint, Lead, Outcome, Plan, Speeds, Standings, Tally};
+use crate::lab::stats::factorial::{self, Deal, Effects, Observation};
 use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
 
 /// A change that shares games is called idle only after it has been alone in so many pairs.
 const LEAST_SOLO_PAIRS: u64 = 4;
 
+#[derive(Clone)]
 pub struct Estimates {
     pub pairings: Vec<Found>,
     pub interactions: Vec<Interaction>,
@@ -22,7 +25,14 @@ pub struct Found {
     pub estimate: Estimate,
     /// Whether the two players made the same moves in every game that they had to themselves.
     pub is_identical: bool,
+    /// The first player's lead in speed, in doublings.
+    pub speed: Option<Measure>,
+    /// The player whose forfeits have taken the place of its figures.
+    pub culprit: Option<usize>,
 }
+
+/// The effects of changes that share games, in the base player.
+type Estimator = fn(usize, &[Observation]) -> Option<Effects>;
 
 /// What two changes give together, beyond the sum of what each gives alone.
 #[derive(Clone, Serialize)]
@@ -42,10 +52,47 @@ pub struct Figures {
     #[serde(flatten)]
     pub estimate: Estimate,
     pub identical: bool,
+    /// Whether forfeits decide it, so that it has no Elo.
+    pub void: bool,
+    /// The first player's against the second's. The JSON has the speeds by player, since they differ on every run.
+    #[serde(skip)]
+    pub speed: Speed,
 }
 
 impl Estimates {
     pub fn of<'a>(plan: &Plan, outcomes: impl IntoIterator<Item = &'a Outcome> + Clone) -> Self {
+        let speeds = Speeds::of(plan, outcomes.clone());
+        Self::new(plan, outcomes, factorial::effects_in_base, &speeds)
+    }
+
+    /// Those that decide when a pairing has had enough games.
+    pub fn for_stopping(plan: &Plan, outcomes: &[Outcome]) -> Self {
+        match plan.has_format_2_rules() {
+            true => Self::new(plan, outcomes, factorial::effects_of_format_2, &Speeds::default()),
+            false => Self::of(plan, outcomes),
+        }
+    }
+
+    /// Those that a reader is shown, which leave out what forfeits have decided.
+    pub fn reported(standings: &Standings) -> Self {
+        let mut estimates = Self::of(&standings.plan, &standings.results.outcomes);
+        estimates.void(forfeits::culprits(standings, &estimates));
+        estimates
+    }
+
+    /// `culprits` is by pairing.
+    pub fn void(&mut self, culprits: impl IntoIterator<Item = Option<usize>>) {
+        for (found, culprit) in self.pairings.iter_mut().zip(culprits).filter(|(_, culprit)| culprit.is_some()) {
+            *found = Found { evidence: found.evidence, culprit, ..Found::default() };
+        }
+    }
+
+    fn new<'a>(
+        plan: &Plan,
+        outcomes: impl IntoIterator<Item = &'a Outcome> + Clone,
+        estimator: Estimator,
+        speeds: &Speeds,
+    ) -> Self {
         #[derive(Clone, Default)]
         struct Counts {
             all: Pentanomial,
@@ -65,46 +112,65 @@ impl Estimates {
         let mut fitted = vec![None; plan.pairings.len()];
         let mut interactions = Vec::new();
         for joint in plan.blocks.iter().flat_map(|block| &block.joints) {
-            interactions.extend(fit(plan, joint, outcomes.clone(), &mut fitted));
+            interactions.extend(fit(plan, joint, outcomes.clone(), estimator, &mut fitted));
         }
 
         let mut pairings = Vec::new();
-        for ((pairing, counts), fitted) in plan.pairings.iter().zip(counts).zip(fitted) {
+        for (index, (pairing, counts)) in plan.pairings.iter().zip(counts).enumerate() {
+            let lead = speeds.leads.get(index).copied().flatten();
             let has_shared = (counts.solo as f64) < counts.all.pairs();
             let least_solo = if has_shared { LEAST_SOLO_PAIRS } else { 1 };
             let is_identical = counts.solo >= least_solo && counts.identical == counts.solo;
-            let own = Evidence { pentanomial: counts.all, fitted: fitted.filter(|_| has_shared) };
+            let own = Evidence {
+                pentanomial: counts.all,
+                fitted: fitted[index].filter(|_| has_shared),
+                speed_error: lead.map_or(0.0, Lead::elo_error),
+            };
             let evidence = pairing.earlier.map_or(own, |earlier| combined(earlier, own));
-            pairings.push(Found { evidence, estimate: estimate_of(evidence), is_identical });
+            let mut estimate = estimate_of(evidence);
+            if is_identical {
+                // Whatever its companions did, it changed no move. Only its speed can make a difference.
+                let elo_error = (evidence.speed_error > 0.0).then_some(evidence.speed_error);
+                estimate = Estimate { score: estimate.score, elo: Some(0.0), elo_error, ..Estimate::default() };
+            }
+            let speed = lead.map(|lead| lead.measured);
+            pairings.push(Found { evidence, estimate, is_identical, speed, culprit: None });
         }
         Self { pairings, interactions }
     }
 
     pub fn figures(&self, standings: &Standings, pairing: usize) -> Figures {
-        let Found { estimate, is_identical, .. } = self.pairings[pairing];
-        Figures { tally: standings.results.tallies[pairing].clone(), estimate, identical: is_identical }
+        let Found { estimate, is_identical, speed, culprit, .. } = self.pairings[pairing];
+        Figures {
+            tally: standings.results.tallies[pairing].clone(),
+            estimate,
+            identical: is_identical,
+            void: culprit.is_some(),
+            speed: speed.map_or(Speed::UNKNOWN, |lead| Speed::of_lead(0.0, lead)),
+        }
     }
 }
 
 pub fn estimate_of(evidence: Evidence) -> Estimate {
     let plain = evidence.pentanomial.estimate();
     // A side that has hardly scored has an interval with one end, which no fit improves on.
-    match evidence.fitted.filter(|_| plain.elo_error.is_some()) {
-        Some(elo) => evidence.pentanomial.estimate_as(elo),
-        None => plain,
-    }
+    let fitted = evidence.fitted.filter(|_| plain.elo_error.is_some());
+    fitted.map_or(plain, |elo| evidence.pentanomial.estimate_as(elo)).with_shared_error(evidence.speed_error)
 }
 
 /// The two are from different openings.
 fn combined(earlier: Evidence, later: Evidence) -> Evidence {
     let pentanomial = earlier.pentanomial + later.pentanomial;
+    let weighted_error = |part: Evidence| part.speed_error * part.pentanomial.pairs() / pentanomial.pairs().max(1.0);
+    let speed_error = weighted_error(earlier) + weighted_error(later);
     if earlier.fitted.is_none() && later.fitted.is_none() {
-        return Evidence { pentanomial, fitted: None };
+        return Evidence { pentanomial, fitted: None, speed_error };
     }
     // The interval of a few pairs is itself too uncertain to weigh them by.
     let parts = [earlier, later].into_iter().filter(|part| !part.pentanomial.is_too_few());
-    let pooled = parts.filter_map(|part| estimate_of(part).measure()).reduce(Measure::pooled);
-    Evidence { pentanomial, fitted: pooled.or(later.fitted).or(earlier.fitted) }
+    let pooled = parts.filter_map(|part| estimate_of(Evidence { speed_error: 0.0, ..part }).measure());
+    let pooled = pooled.reduce(Measure::pooled);
+    Evidence { pentanomial, fitted: pooled.or(later.fitted).or(earlier.fitted), speed_error }
 }
 
 /// Sets the members' places in `fitted`, and returns the interactions that show.
@@ -112,6 +178,7 @@ fn fit<'a>(
     plan: &Plan,
     joint: &Joint,
     outcomes: impl IntoIterator<Item = &'a Outcome>,
+    estimator: Estimator,
     fitted: &mut [Option<Measure>],
 ) -> Vec<Interaction> {
     let observe = |outcome: &Outcome| {
@@ -123,7 +190,7 @@ fn fit<'a>(
         Some(Observation { deal, score: f64::from(outcome.half_points) / 4.0 })
     };
     let observations: Vec<_> = outcomes.into_iter().filter_map(observe).collect();
-    let effects = if joint.is_dense { factorial::average_effects } else { factorial::effects_in_base };
+    let effects = if joint.is_dense { factorial::average_effects } else { estimator };
     let Some(effects) = effects(joint.members.len(), &observations) else { return Vec::new() };
     for (member, effect) in joint.members.iter().zip(effects.alone) {
         fitted[member.pairing] = effect.map(|effect| if member.is_reversed { -effect } else { effect });
@@ -140,21 +207,22 @@ fn fit<'a>(
 
 impl Figures {
     pub fn elo_text(&self) -> String {
-        if self.identical { "0 (identical)".into() } else { self.estimate.elo_text() }
+        match self.estimate.elo_error {
+            None if self.identical => "0 (identical)".into(),
+            _ => self.estimate.elo_text(),
+        }
     }
 
     /// For sorting, best last.
     pub fn merit(&self) -> f64 {
-        match self.estimate.elo {
-            _ if self.identical => 0.0,
-            Some(elo) => elo,
-            None => (self.estimate.score.unwrap_or(0.5) - 0.5) * f64::MAX,
-        }
+        if self.void { f64::MIN } else { self.estimate.merit() }
     }
 
     /// A word for the first player's result.
     pub fn finding(&self, corrected_p: f64, [better, worse]: [&'static str; 2]) -> &'static str {
-        if self.identical {
+        if self.void {
+            forfeits::VOID
+        } else if self.identical {
             "every game identical"
         } else if corrected_p >= SIGNIFICANT {
             "cannot tell"

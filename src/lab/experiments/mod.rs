@@ -1,6 +1,6 @@
 //! The questions that games answer. Each file has one: which games it needs, and what they show.
 //!
-//! All but `tune` are played by the schedule in `rounds`, and read their figures from `estimates`. `wdl` reads the
+//! All but `tune` are played by the schedule in `rounds`, to which `screen` adds a match. They read their figures from `estimates`. `wdl` reads the
 //! games of finished runs.
 
 pub mod ablate;
@@ -9,10 +9,13 @@ mod contrasts;
 pub mod duel;
 pub mod estimates;
 mod forfeits;
+mod payoff;
 mod rounds;
 pub mod scale;
 pub mod screen;
 pub mod setup;
+#[cfg(test)]
+mod simulation;
 pub mod spsa;
 pub mod study;
 mod summary;
@@ -29,12 +32,15 @@ use serde::{Deserialize, Serialize};
 
 pub use self::contrasts::render_interactions;
 use self::estimates::Estimates;
+pub use self::payoff::Payoff;
 use self::rounds::Rounds;
 use self::spsa::Spsa;
 pub use self::summary::{nothing_to_play, summarize};
 pub use self::worth::{Trajectory, Worth};
 use crate::lab::output::{Findings, Output};
+use crate::lab::player::Identity;
 use crate::lab::runner::{Plan, Standings};
+use crate::lab::system::console::warn_once_each;
 use crate::lab::system::files::Lock;
 
 /// What the games are meant to answer, with what its findings need beside them.
@@ -100,6 +106,14 @@ impl Question {
         }
     }
 
+    /// The depth at which the players' trees are still to be measured. That waits for the games, so that they start at once.
+    pub fn lacking_tree_depth(&self, standings: &Standings) -> Option<u32> {
+        match self {
+            Self::Compare(comparison) if standings.is_complete() => comparison.lacking_tree_depth(standings),
+            _ => None,
+        }
+    }
+
     fn findings(&self, standings: &Standings, estimates: &Estimates) -> Output {
         match self {
             Self::Match => duel::findings(standings, estimates).to_output(),
@@ -117,8 +131,10 @@ impl Question {
 
 /// The standings of a run that has no games yet.
 pub fn begin(plan: Plan) -> Result<Standings> {
+    warn_once_each(plan.players.iter().flat_map(Identity::retired_knobs));
     Ok(match Question::of(&plan)? {
         Question::Tune(tuning) => Standings::new(plan.clone(), Box::new(Spsa::new(plan, tuning.parameters))),
+        Question::Screen => Standings::new(plan.clone(), Box::new(screen::Screen::new(plan))),
         _ => Standings::new(plan.clone(), Box::new(Rounds::new(plan))),
     })
 }

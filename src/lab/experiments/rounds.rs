@@ -3,20 +3,19 @@
 use std::rc::Rc;
 
 use super::estimates::Estimates;
-use crate::lab::player::Setting;
-use crate::lab::runner::{Block, Credit, Fixture, Joint, Member, Plan, Results, Schedule, Seat, Stage};
-use crate::lab::stats::factorial;
+use crate::lab::runner::{Block, Credit, Fixture, Joint, Member, Plan, Results, Schedule, Seat, Stage, batch_of};
+use crate::lab::stats::{Precision, factorial};
 use crate::random::Random;
 
 /// Precision is looked at after this many rounds, and then whenever they have grown by an eighth.
 const FIRST_LOOK: u64 = 25;
-/// However many savings of time a player has together, it is no faster than this many times its base.
-const MOST_SPEEDUP: f64 = 5.0;
 
 pub struct Rounds {
     plan: Rc<Plan>,
     /// Those that are not yet over, the present one last. Pairings that need no more games leave them.
     blocks: Vec<Block>,
+    /// Of the present block, in this run.
+    rounds_played: u64,
     /// Estimated, of the stages so far.
     seconds_spent: f64,
     /// Estimated afresh for each stage.
@@ -31,7 +30,7 @@ impl Rounds {
             block.end_round = block.end_round.into_iter().chain(by_plan).min();
         }
         blocks.reverse();
-        Self { plan: Rc::new(plan), blocks, seconds_spent: 0.0, expected_pairs: 0 }
+        Self { plan: Rc::new(plan), blocks, rounds_played: 0, seconds_spent: 0.0, expected_pairs: 0 }
     }
 
     /// What a round of the whole plan is expected to take.
@@ -40,13 +39,14 @@ impl Rounds {
     }
 
     /// Drops what needs no more games, until the present block is one that does.
-    fn close_finished(&mut self, estimates: &Estimates) {
+    fn close_finished(&mut self, estimates: &Estimates, results: &Results) {
         while let Some(block) = self.blocks.last_mut() {
-            close_precise_pairings(block, &self.plan, estimates);
+            close_pairings(block, &self.plan, estimates, results);
             if block.pairings().next().is_some() && block.end_round.is_none_or(|end| block.first_round < end) {
                 return;
             }
             self.blocks.pop();
+            self.rounds_played = 0;
         }
     }
 
@@ -67,8 +67,8 @@ impl Rounds {
 impl Schedule for Rounds {
     fn next_stage(&mut self, results: &Results) -> Option<Stage> {
         let plan = self.plan.clone();
-        let estimates = Estimates::of(&plan, &results.outcomes);
-        self.close_finished(&estimates);
+        let estimates = Estimates::for_stopping(&plan, &results.outcomes);
+        self.close_finished(&estimates, results);
         let pairs_played = results.pairs.saturating_mul(plan.shard.of);
         self.expected_pairs = pairs_played.saturating_add(self.pairs_to_come(&estimates));
 
@@ -87,7 +87,10 @@ impl Schedule for Rounds {
         }
         block.first_round = end;
         let block = block.clone();
-        let fixtures = (start..end).flat_map(move |round| fixtures(&plan, &block, round));
+        let rounds_before = self.rounds_played;
+        self.rounds_played = rounds_before.saturating_add(end - start);
+        let batch = move |round: u64| batch_of(rounds_before + (round - start));
+        let fixtures = (start..end).flat_map(move |round| fixtures(&plan, &block, round, batch(round)));
         (start < end).then(|| Box::new(fixtures) as Stage)
     }
 
@@ -111,11 +114,13 @@ fn next_look(round: u64) -> u64 {
     looks.find(|&look| look > round).unwrap_or(u64::MAX)
 }
 
-fn close_precise_pairings(block: &mut Block, plan: &Plan, estimates: &Estimates) {
+/// Those that are precise enough, and those with a player that keeps forfeiting.
+fn close_pairings(block: &mut Block, plan: &Plan, estimates: &Estimates, results: &Results) {
     let is_open = |pairing: usize| {
         let found = &estimates.pairings[pairing];
         let precision = plan.pairings[pairing].precision;
-        !precision.is_some_and(|precision| precision.is_reached(found.evidence.pentanomial, &found.estimate))
+        let is_reached = |precision: Precision| precision.is_reached(found.evidence.pentanomial, &found.estimate);
+        !precision.is_some_and(is_reached) && results.broken_player(&plan.pairings[pairing]).is_none()
     };
     block.apart.retain(|&pairing| is_open(pairing));
     for joint in &mut block.joints {
@@ -150,7 +155,7 @@ fn rounds_to_come(block: &Block, plan: &Plan, estimates: &Estimates) -> u64 {
     last_look.min(block.end_round.unwrap_or(u64::MAX)).saturating_sub(block.first_round)
 }
 
-fn fixtures(plan: &Plan, block: &Block, round: u64) -> Vec<Fixture> {
+fn fixtures(plan: &Plan, block: &Block, round: u64, batch: u64) -> Vec<Fixture> {
     let mut fixtures = Vec::new();
     for joint in &block.joints {
         // Each joint deals by a stream of its own, whichever others are still open.
@@ -170,7 +175,7 @@ fn fixtures(plan: &Plan, block: &Block, round: u64) -> Vec<Fixture> {
                 credits.extend(side.iter().map(credit));
             }
             let seats = sides.map(|side| joint_seat(plan, joint, &side));
-            fixtures.push(Fixture { round, book: block.book, seats, credits });
+            fixtures.push(Fixture { round, batch, book: block.book, seats, credits });
         }
     }
     for &index in &block.apart {
@@ -179,6 +184,7 @@ fn fixtures(plan: &Plan, block: &Block, round: u64) -> Vec<Fixture> {
         let seats = [Seat::new(plan, pairing.first, first_limit), Seat::new(plan, pairing.second, second_limit)];
         fixtures.push(Fixture {
             round,
+            batch,
             book: block.book,
             seats,
             credits: vec![Credit { pairing: index, is_reversed: false }],
@@ -187,27 +193,22 @@ fn fixtures(plan: &Plan, block: &Block, round: u64) -> Vec<Fixture> {
     fixtures
 }
 
-/// The base with these changes. Each adds to a node's time what it adds alone.
+/// The base with these changes.
 fn joint_seat(plan: &Plan, joint: &Joint, changes: &[&Member]) -> Seat {
-    let base_time = 1.0 / plan.nps(joint.base);
-    let added_time = |member: &&Member| {
+    let changed_player = |member: &&Member| {
         let pairing = &plan.pairings[member.pairing];
-        1.0 / plan.nps(if member.is_reversed { pairing.second } else { pairing.first }) - base_time
+        if member.is_reversed { pairing.second } else { pairing.first }
     };
-    let time = (base_time + changes.iter().map(added_time).sum::<f64>()).max(base_time / MOST_SPEEDUP);
-    let mut seat = Seat::at_speed(plan, joint.base, plan.pairings[joint.members[0].pairing].limit, 1.0 / time);
-    seat.settings = changes.iter().flat_map(|member| member.settings.clone()).collect();
-    if !changes.is_empty() {
-        seat.name += &format!(",{}", Setting::list(&seat.settings));
-    }
-    seat
+    let settings = changes.iter().flat_map(|member| member.settings.clone()).collect();
+    let base = Seat::new(plan, joint.base, plan.pairings[joint.members[0].pairing].limit);
+    base.changed(settings, changes.iter().map(changed_player).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::lab::runner::Evidence;
-    use crate::lab::stats::{Pentanomial, Precision};
+    use crate::lab::stats::Pentanomial;
 
     /// The pairs that a match expects to need, when it goes on from these counts at this round.
     fn expected_after(earlier: Pentanomial, first_round: u64, precision: Precision) -> u64 {
@@ -217,7 +218,7 @@ mod tests {
         plan.rounds = None;
         plan.blocks = vec![Block { apart: vec![0], first_round, ..Block::default() }];
         plan.pairings[0].precision = Some(precision);
-        plan.pairings[0].earlier = Some(Evidence { pentanomial: earlier, fitted: None });
+        plan.pairings[0].earlier = Some(Evidence { pentanomial: earlier, ..Evidence::default() });
         let results = Results::new(&plan);
         let mut rounds = Rounds::new(plan);
         rounds.next_stage(&results);

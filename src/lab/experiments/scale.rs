@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Trajectory;
-use super::contrasts::{Contrasts, Row};
+use super::contrasts::{Contrasts, Row, render_widening};
 use super::estimates::Estimates;
 use super::setup::{Contrast, Design, Length, Setup, Stopping};
 use crate::lab::output::{Findings, Output, Table};
@@ -38,8 +38,8 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Scaling {
 
 impl Findings for Scaling {
     fn render(&self, output: &mut Output) {
-        let mut table =
-            Table::new(["Nodes", "Elo", "Games", "Elo for twice the nodes", "Worth in nodes", "Cost in time"]);
+        let weighing = ["Elo for twice the nodes", "Worth in nodes", "Cost in time", "Elo after the cost"];
+        let mut table = Table::new(["Nodes", "Elo", "Games"].into_iter().chain(weighing));
         let mut verdicts = Vec::new();
         for level in &self.levels {
             let (Some(nodes), Some(worth)) = (level.nodes, &level.worth) else { continue };
@@ -50,6 +50,7 @@ impl Findings for Scaling {
                 interval(worth.elo_per_doubling, worth.elo_per_doubling_error),
                 worth.worth_text(),
                 worth.cost_text(),
+                worth.net_text(),
             ]);
             verdicts.push(format!("At {nodes} nodes: {}.", worth.sentence()));
         }
@@ -62,8 +63,8 @@ impl Findings for Scaling {
                 word => format!("The difference {word} with size"),
             };
             output.say(format!("{course}: it changes by {} Elo as the size doubles.", trend.slope_text()));
-            output.say(format!("Extrapolated along a straight line, and not played: {}.", trend.extrapolation_text()));
         }
+        render_widening(self.levels.len(), output);
         self.contrasts.plot(output);
     }
 }

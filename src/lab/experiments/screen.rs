@@ -1,17 +1,25 @@
-//! `screen`: which of many small changes are worth a closer look?
+//! `screen`: which of many small changes gain?
+//!
+//! The best of many figures are partly luck. So the figures are shrunk, and the leaders then play a match of their own.
 
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
-use super::contrasts::{Contrasts, Row};
-use super::estimates::Estimates;
+use super::contrasts::{self, Contrasts, Row};
+use super::estimates::{Estimates, Figures};
+use super::rounds::Rounds;
 use super::setup::{Contrast, Design, Length, Setup, Stopping, why_idle};
-use crate::lab::output::{Findings, Output};
+use crate::lab::output::{Findings, Output, charts};
 use crate::lab::player::limit::Limit;
 use crate::lab::player::{Player, Setting};
-use crate::lab::runner::Standings;
+use crate::lab::runner::{Credit, Fixture, Pairing, Plan, Results, Schedule, Seat, Stage, Standings, batch_of};
+use crate::lab::stats::{Correction, Estimate, Measure, shrink};
 
 const USUAL_GAMES: u64 = 4000;
+/// Of the rounds. The rest go to the leaders' match.
+pub const SCREENING_SHARE: f64 = 2.0 / 3.0;
+/// The leaders are all that clearly gain, and then the most promising up to this number.
+const MOST_DOUBTFUL_LEADERS: usize = 5;
 
 pub fn setup(base: Player, changes: &[String], limits: &[Limit], design: Design) -> Result<Setup> {
     let limit = base.limit.unwrap_or(limits[0]);
@@ -38,7 +46,126 @@ pub fn setup(base: Player, changes: &[String], limits: &[Limit], design: Design)
     if design == Design::Dense {
         setup.stopping = Stopping::Together;
     }
-    setup.weighed_if_sizes(limits)
+    let mut setup = setup.weighed_if_sizes(limits)?;
+    // One change is not chosen from among others, so its own figure is the verdict.
+    if changes.len() > 1 {
+        let largest = limits[limits.len() - 1];
+        setup.pairings.push(Pairing { confirms: true, ..Pairing::new("the leaders together", 0, 0, largest) });
+    }
+    Ok(setup)
+}
+
+/// The rounds of the screen, and then the leaders' match on the openings that follow.
+pub struct Screen {
+    plan: Plan,
+    rounds: Rounds,
+    /// Its rounds, once they are known.
+    confirmation: Option<u64>,
+}
+
+impl Screen {
+    pub fn new(plan: Plan) -> Self {
+        Self { rounds: Rounds::new(plan.clone()), plan, confirmation: None }
+    }
+
+    fn confirmation_stage(&mut self, results: &Results) -> Option<Stage> {
+        let plan = &self.plan;
+        self.confirmation = Some(0);
+        let index = confirmation(plan).filter(|_| plan.shard.of == 1)?;
+        let mut estimates = Estimates::of(plan, &results.outcomes);
+        estimates.void(plan.pairings.iter().map(|pairing| results.broken_player(pairing)));
+        let leaders = leaders(plan, &Shrunk::new(plan, estimates).estimates);
+        let settings = leaders.iter().filter_map(|&leader| plan.pairings[leader].label.split_once('='));
+        let settings = settings.map(|(key, value)| Setting { key: key.into(), value: value.into() });
+        let changes = leaders.iter().map(|&leader| plan.pairings[leader].first).collect();
+        let base = Seat::new(plan, 0, plan.pairings[index].limit);
+        let seats = [base.clone().changed(settings.collect(), changes), base];
+
+        let start = results.outcomes.iter().map(|outcome| outcome.round + 1).max()?;
+        let fresh = plan.book.as_ref().map_or(u64::MAX, |book| book.openings.saturating_sub(start));
+        let rounds = if leaders.is_empty() { 0 } else { confirming_rounds(start).min(fresh) };
+        self.confirmation = Some(rounds);
+        let fixture = move |round| Fixture {
+            round: start + round,
+            batch: batch_of(start) + 1 + batch_of(round),
+            book: None,
+            seats: seats.clone(),
+            credits: vec![Credit { pairing: index, is_reversed: false }],
+        };
+        Some(Box::new((0..rounds).map(fixture)))
+    }
+}
+
+impl Schedule for Screen {
+    fn next_stage(&mut self, results: &Results) -> Option<Stage> {
+        if self.confirmation.is_some() {
+            return None;
+        }
+        self.rounds.next_stage(results).or_else(|| self.confirmation_stage(results))
+    }
+
+    fn expected_pairs(&self) -> u64 {
+        let is_planned = confirmation(&self.plan).is_some() && self.plan.shard.of == 1 && self.plan.budget.is_none();
+        let planned = self.plan.rounds.filter(|_| is_planned).map_or(0, confirming_rounds);
+        let screening = self.rounds.expected_pairs();
+        screening.saturating_add(self.confirmation.unwrap_or(planned.min(screening)))
+    }
+}
+
+fn confirming_rounds(screened: u64) -> u64 {
+    ((screened as f64 * (1.0 / SCREENING_SHARE - 1.0)).round() as u64).max(1)
+}
+
+/// The pairing of the leaders' match. A log before format 3 has none.
+fn confirmation(plan: &Plan) -> Option<usize> {
+    plan.pairings.iter().position(|pairing| pairing.confirms)
+}
+
+/// The estimates with the luck taken out, one size at a time.
+struct Shrunk {
+    estimates: Estimates,
+    /// At the largest size.
+    is_spread_luck: bool,
+}
+
+impl Shrunk {
+    fn new(plan: &Plan, mut estimates: Estimates) -> Self {
+        let mut rows = contrasts::row_pairings(plan);
+        rows.sort_by_key(|&row| plan.pairings[row].limit.nodes);
+        let mut is_spread_luck = false;
+        for size in rows.chunk_by(|&a, &b| plan.pairings[a].limit == plan.pairings[b].limit) {
+            let figure = |&row: &usize| {
+                let found = &estimates.pairings[row];
+                Some((row, found.estimate.measure().filter(|_| !found.is_identical)?))
+            };
+            let (rows, figures): (Vec<usize>, Vec<Measure>) = size.iter().filter_map(figure).unzip();
+            let shrunk = shrink(&figures);
+            is_spread_luck = shrunk.is_spread_luck && rows.len() == size.len();
+            for (row, elo) in rows.into_iter().zip(shrunk.figures) {
+                let found = &mut estimates.pairings[row];
+                // Company does not make a finding of a figure that is none by itself.
+                found.estimate =
+                    Estimate { p_value: found.estimate.p_value, ..found.evidence.pentanomial.estimate_as(elo) };
+            }
+        }
+        Self { estimates, is_spread_luck }
+    }
+}
+
+/// Their pairings at the largest size, best first.
+fn leaders(plan: &Plan, shrunk: &Estimates) -> Vec<usize> {
+    let Some(limit) = confirmation(plan).map(|index| plan.pairings[index].limit) else { return Vec::new() };
+    let rows = contrasts::row_pairings(plan);
+    let mut estimates: Vec<Estimate> = rows.iter().map(|&row| shrunk.pairings[row].estimate).collect();
+    let correction = Correction::of(&mut estimates);
+    let mut places: Vec<usize> = (0..rows.len()).filter(|&place| plan.pairings[rows[place]].limit == limit).collect();
+    places.sort_by(|&a, &b| estimates[b].merit().total_cmp(&estimates[a].merit()));
+    let is_leader = |&(rank, place): &(usize, usize)| match estimates[place].leads() {
+        true => rank < MOST_DOUBTFUL_LEADERS || correction.is_found(place),
+        // Shrinking may have taken even the best below 0, though it outscored the base.
+        false => rank == 0 && estimates[place].score > Some(0.5) && !correction.is_found(place),
+    };
+    places.into_iter().enumerate().filter(is_leader).map(|(_, place)| rows[place]).collect()
 }
 
 #[derive(Serialize)]
@@ -46,6 +173,17 @@ struct Change {
     change: String,
     #[serde(flatten)]
     row: Row,
+    /// Before shrinking.
+    raw_elo: Option<f64>,
+    raw_elo_error: Option<f64>,
+}
+
+/// The leaders' match.
+#[derive(Serialize)]
+struct Confirmation {
+    changes: Vec<String>,
+    #[serde(flatten)]
+    figures: Figures,
 }
 
 #[derive(Serialize)]
@@ -55,20 +193,51 @@ pub struct Screening {
     changes: Vec<Change>,
     games: usize,
     limit: Limit,
+    spread_is_luck: bool,
+    leaders: Option<Confirmation>,
+    /// The finding of the leaders' match, or that of the only change.
+    verdict: Option<&'static str>,
+    #[serde(skip)]
+    has_leaders: bool,
+    #[serde(skip)]
+    is_complete: bool,
     #[serde(skip)]
     is_dense: bool,
     #[serde(flatten)]
     contrasts: Contrasts,
 }
 
+const WORDS: [&str; 2] = ["gains", "loses"];
+
 pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
     let plan = &standings.plan;
-    let contrasts = Contrasts::new(standings, estimates, ["gains", "loses"]).ranked();
+    let shrunk = Shrunk::new(plan, estimates.clone());
+    let contrasts = Contrasts::new(standings, &shrunk.estimates, WORDS).ranked();
+    let change = |row: &Row| {
+        let raw = estimates.pairings[row.pairing].estimate;
+        Change { change: row.label.clone(), row: row.clone(), raw_elo: raw.elo, raw_elo_error: raw.elo_error }
+    };
+    let mut verdict = contrasts.rows.last().filter(|_| plan.players.len() == 2).map(|only| only.finding);
+    let played = confirmation(plan).filter(|&index| standings.results.tallies[index].games > 0);
+    let leaders = leaders(plan, &shrunk.estimates);
+    let has_leaders = !leaders.is_empty();
+    let leaders = played.map(|index| {
+        let mut figures = estimates.figures(standings, index);
+        let correction = Correction::of([&mut figures.estimate]);
+        verdict = Some(figures.finding(correction.p_values[0], WORDS));
+        Confirmation { changes: leaders.iter().map(|&leader| plan.pairings[leader].label.clone()).collect(), figures }
+    });
+    let outcomes = standings.results.outcomes.iter();
     Screening {
         base: plan.players[0].name.clone(),
-        changes: contrasts.rows.iter().map(|row| Change { change: row.label.clone(), row: row.clone() }).collect(),
-        games: 2 * standings.results.outcomes.len(),
+        changes: contrasts.rows.iter().map(change).collect(),
+        games: 2 * outcomes.filter(|outcome| !plan.pairings[outcome.credits[0].pairing].confirms).count(),
         limit: plan.pairings[0].limit,
+        spread_is_luck: shrunk.is_spread_luck,
+        leaders,
+        verdict,
+        has_leaders,
+        is_complete: standings.is_complete() && plan.shard.of == 1,
         is_dense: plan.blocks.iter().flat_map(|block| &block.joints).any(|joint| joint.is_dense),
         contrasts,
     }
@@ -79,13 +248,31 @@ impl Findings for Screening {
         output.say(format!("Each change to {}, from {} games", self.base, self.games));
         output.show(self.contrasts.table(&["Change"], |row| vec![row.label.clone()]));
         self.contrasts.render_rest(output);
-        if self.is_dense {
-            output.say(
-                "Each figure is an average over the other changes; `--design together` gives it in the base alone.",
-            );
+        if self.changes.iter().any(|change| change.raw_elo != change.row.figures.estimate.elo) {
+            output.say("The figures are shrunk toward their mean, by as much of their spread as luck explains.");
         }
-        output.say(
-            "The best of many changes are partly lucky: confirm those that you take in a match with another seed.",
-        );
+        if self.spread_is_luck {
+            output.say("They spread no more than luck would make them, so their order means little.");
+        }
+        if self.is_dense {
+            output.say("Each is an average over the other changes; `--design apart` gives it in the base alone.");
+        }
+        match self.leaders.as_ref().zip(self.verdict) {
+            Some((leaders, verdict)) => leaders.render(verdict, output),
+            None if self.verdict.is_some() => {}
+            None if !self.is_complete => output.say("No verdict yet: the leaders still have to play together."),
+            None if self.has_leaders => output.say("No verdict: the book has no fresh openings for the leaders."),
+            None => output.say("No verdict: no leaders were played, as none are unless a change looks like a gain."),
+        }
+    }
+}
+
+impl Confirmation {
+    fn render(&self, verdict: &str, output: &mut Output) {
+        let Figures { tally, estimate, .. } = &self.figures;
+        output.say(format!("\nThe leaders: {}", self.changes.join(",")));
+        output.say(format!("Together, in {} games on fresh openings: {} Elo.", tally.games, self.figures.elo_text()));
+        output.say(format!("Verdict on the leaders together: {verdict}.\n\n"));
+        output.plot("The leaders together, on fresh openings", charts::forest(&[("the leaders".into(), *estimate)]));
     }
 }

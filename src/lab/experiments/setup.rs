@@ -25,8 +25,19 @@ pub struct Setup {
     pub stopping: Stopping,
     /// Whether time is charged by nodes, unless a flag says otherwise.
     pub prefers_virtual_clock: bool,
-    /// Whether the findings weigh Elo against the players' speeds.
-    pub weighs_speed: bool,
+    pub speeds_use: SpeedsUse,
+    /// How many figures share the table of findings.
+    pub rows: usize,
+}
+
+/// What the findings do with the players' speeds at equal nodes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SpeedsUse {
+    Ignored,
+    /// They stand beside the Elo.
+    Reported,
+    /// The verdict sets them against the Elo.
+    Weighed,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +47,8 @@ pub enum Length {
     UntilDecided(Sprt),
     /// Until every pairing has its own precision.
     UntilPrecise,
+    /// Until every row is clear, or its half-width is this many Elo.
+    UntilWithin(f64),
 }
 
 /// When a pairing's games end.
@@ -52,9 +65,9 @@ pub enum Stopping {
 /// How several changes to one player are measured.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Design {
-    /// A few changes in each pair of games. A figure is the change's effect in the base player.
+    /// A few changes in each pair of games, which also finds those that interact. A figure is the effect in the base player.
     Together,
-    /// One change at a time. It takes the most games, and assumes nothing about how changes interact.
+    /// One change at a time. It assumes nothing about how changes interact.
     Apart,
     /// Every change in every pair. It takes the fewest games; a figure is an average over the other changes.
     Dense,
@@ -84,7 +97,8 @@ impl Setup {
             length,
             stopping: Stopping::Together,
             prefers_virtual_clock: false,
-            weighs_speed: false,
+            speeds_use: SpeedsUse::Reported,
+            rows: 1,
         }
     }
 
@@ -106,7 +120,8 @@ impl Setup {
             share_games(&mut block, &at_this_size, design, 0, &players, &pairings);
         }
         block.apart.sort_unstable();
-        Self { blocks: vec![block], stopping: Stopping::WhenClear, ..Self::new(players, pairings, length) }
+        let rows = pairings.len();
+        Self { blocks: vec![block], stopping: Stopping::WhenClear, rows, ..Self::new(players, pairings, length) }
     }
 
     /// Also measures what doubling the base's nodes is worth at each size, and what each player's nodes cost.
@@ -116,7 +131,7 @@ impl Setup {
             self.blocks[0].apart.push(self.pairings.len());
             self.pairings.push(Pairing::doubling(0, nodes));
         }
-        Ok(Self { weighs_speed: true, ..self })
+        Ok(Self { speeds_use: SpeedsUse::Weighed, ..self })
     }
 
     /// As `weighed_at`, if there are several sizes.

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::lab::player::Setting;
-use crate::lab::runner::{Credit, Fixture, Outcome, Plan, Results, Schedule, Seat, Stage};
+use crate::lab::runner::{Credit, Fixture, Outcome, Plan, Results, Schedule, Seat, Stage, batch_of};
 use crate::random::Random;
 
 /// Spall's exponents for the step and for the nudge, and the share of the run by which the step's fall is delayed.
@@ -17,6 +17,8 @@ const LEAST_WHOLE_NUDGE: f64 = 0.5;
 /// A run has about so many steps. Their size does not follow `--jobs`, so neither does the result.
 const STEPS: u64 = 200;
 const PAIRS_PER_STEP: (u64, u64) = (4, 64);
+/// What a nudge does to the speed changes as the values move, so it is taken from about this many of the latest pairs.
+const REMEMBERED_PAIRS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
@@ -55,6 +57,8 @@ pub struct Spsa {
     /// The values at the start and after each step, with the pairs played by then.
     pub path: Vec<Waypoint>,
     outcomes_learned: usize,
+    /// By parameter, the lead in speed of a side that is nudged up over one that is nudged down, in doublings.
+    speed_leads: Vec<f64>,
 }
 
 pub struct Waypoint {
@@ -65,7 +69,7 @@ pub struct Waypoint {
 impl Spsa {
     pub fn new(plan: Plan, parameters: Vec<Parameter>) -> Self {
         let start = Waypoint { pairs: 0, values: parameters.iter().map(|parameter| parameter.start).collect() };
-        Self { plan, parameters, path: vec![start], outcomes_learned: 0 }
+        Self { plan, speed_leads: vec![0.0; parameters.len()], parameters, path: vec![start], outcomes_learned: 0 }
     }
 
     pub fn latest(&self) -> &Waypoint {
@@ -78,9 +82,28 @@ impl Spsa {
             let end = self.step_end();
             let fresh = &results.outcomes[self.outcomes_learned..];
             let outcomes = &fresh[..fresh.partition_point(|outcome| outcome.round < end)];
-            self.outcomes_learned += outcomes.len();
+            for outcome in outcomes {
+                self.learn_speeds(outcome);
+                self.outcomes_learned += 1;
+            }
             self.path.push(Waypoint { pairs: end, values: self.stepped(outcomes) });
         }
+    }
+
+    /// One step of least mean squares, so that at equal time a slower value gets fewer nodes.
+    fn learn_speeds(&mut self, outcome: &Outcome) {
+        let Some(timing) = outcome.timing else { return };
+        let nudges = self.nudges(outcome.round);
+        let miss = timing.doublings - self.speed_lead(&nudges);
+        let gain = 1.0 / (self.outcomes_learned.min(REMEMBERED_PAIRS) + nudges.len()) as f64;
+        for (lead, nudge) in self.speed_leads.iter_mut().zip(nudges) {
+            *lead += gain * miss * nudge.size.signum();
+        }
+    }
+
+    /// What is expected of the first seat.
+    fn speed_lead(&self, nudges: &[Nudge]) -> f64 {
+        self.speed_leads.iter().zip(nudges).map(|(lead, nudge)| lead * nudge.size.signum()).sum()
     }
 
     fn rounds(&self) -> u64 {
@@ -130,10 +153,11 @@ impl Spsa {
                 seat.settings.push(parameter.setting(played));
             }
             seat.name += mark;
+            seat.speed_factor = (side * self.speed_lead(&nudges) / 2.0).exp2();
             seat
         };
         let credits = vec![Credit { pairing: 0, is_reversed: false }];
-        Fixture { round, book: None, seats: [(1.0, " +"), (-1.0, " -")].map(seat), credits }
+        Fixture { round, batch: batch_of(round), book: None, seats: [(1.0, " +"), (-1.0, " -")].map(seat), credits }
     }
 }
 

@@ -1,11 +1,13 @@
 //! A run's whole answer: its question's findings, the conditions, and what a reader must know before trusting them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
+use super::contrasts::row_pairings;
 use super::estimates::{Estimates, Figures};
 use super::setup::Unplayed;
 use super::{Question, duel, forfeits};
@@ -32,13 +34,13 @@ struct PairingRow<'a> {
 pub fn summarize(standings: &Standings) -> Result<Output> {
     let plan = &standings.plan;
     let question = Question::of(plan)?;
-    let estimates = Estimates::of(plan, &standings.results.outcomes);
-    let mut output = match forfeits::error(standings, &estimates) {
-        Some(error) => counts_without_verdict(standings, error),
+    let estimates = Estimates::reported(standings);
+    let mut output = match spoiler(plan, &question, &estimates) {
+        Some(culprit) => counts_without_verdict(standings, culprit),
         None => question.findings(standings, &estimates),
     };
     let conditions = conditions(plan);
-    let cautions = cautions(standings, &question);
+    let cautions = cautions(standings, &question, &estimates);
     output.say(&conditions);
     for caution in &cautions {
         output.say(caution);
@@ -55,8 +57,9 @@ pub fn summarize(standings: &Standings) -> Result<Output> {
         "conditions": conditions,
         "cautions": cautions,
         "seed": plan.seed,
-        "clock": if plan.virtual_clock { "virtual" } else { "real" },
-        "speeds": plan.speeds,
+        "clock": if plan.has_charges() { "virtual" } else { "real" },
+        "speeds": standings.speeds(),
+        "charged_speeds": standings.charged_speeds(),
         "total_games": 2 * standings.results.outcomes.len(),
         "repeated_pairs": standings.results.repeats,
         "replays": standings.results.replays,
@@ -72,7 +75,14 @@ pub fn summarize(standings: &Standings) -> Result<Output> {
     Ok(output)
 }
 
-fn counts_without_verdict(standings: &Standings, error: String) -> Output {
+/// The player whose forfeits leave the run with nothing to say. A study keeps its counts, so there any such player does.
+fn spoiler(plan: &Plan, question: &Question, estimates: &Estimates) -> Option<usize> {
+    let culprits: Vec<_> = row_pairings(plan).into_iter().map(|row| estimates.pairings[row].culprit).collect();
+    let is_spoiled = matches!(question, Question::Study(_)) || culprits.iter().all(Option::is_some);
+    culprits.into_iter().flatten().next().filter(|_| is_spoiled)
+}
+
+fn counts_without_verdict(standings: &Standings, culprit: usize) -> Output {
     let mut table = Table::new(["Pairing", "Won", "Drawn", "Lost", "Forfeited"]);
     for (pairing, tally) in standings.plan.pairings.iter().zip(&standings.results.tallies) {
         let counts = [tally.wins, tally.draws, tally.losses, tally.forfeits.total()];
@@ -84,7 +94,7 @@ fn counts_without_verdict(standings: &Standings, error: String) -> Output {
     }
     output.note(json!({"verdict": null}));
     output.show(table);
-    output.fail(error);
+    output.fail(format!("forfeits decide this run, so it has no verdict: {}", forfeits::account(standings, culprit)));
     output
 }
 
@@ -106,7 +116,7 @@ pub fn unplayed_table(unplayed: &[Unplayed]) -> Table {
 
 fn conditions(plan: &Plan) -> String {
     let mut limits = Vec::new();
-    for limit in plan.pairings.iter().filter(|pairing| pairing.doubles.is_none()).map(Pairing::limit_text) {
+    for limit in plan.pairings.iter().filter(|pairing| pairing.is_row()).map(Pairing::limit_text) {
         if !limits.contains(&limit) {
             limits.push(limit);
         }
@@ -121,12 +131,20 @@ fn conditions(plan: &Plan) -> String {
     openings.extend(
         (plan.skipped_openings > 0).then(|| format!(" from number {}", plan.skipped_openings.saturating_add(1))),
     );
-    format!("Played at {}{clock}, on {openings}, seed {}. Intervals are 95%.", limits.join(" and at "), plan.seed)
+    let errors = if plan.has_charges() && plan.measures_speeds { ", with the error of the speeds" } else { "" };
+    format!(
+        "Played at {}{clock}, on {openings}, seed {}. Intervals are 95%{errors}.",
+        limits.join(" and at "),
+        plan.seed
+    )
 }
 
-fn cautions(standings: &Standings, question: &Question) -> Vec<String> {
+fn cautions(standings: &Standings, question: &Question, estimates: &Estimates) -> Vec<String> {
     let (plan, results) = (&standings.plan, &standings.results);
     let mut cautions = player_cautions(standings);
+    let culprits: BTreeSet<usize> = estimates.pairings.iter().filter_map(|found| found.culprit).collect();
+    let void = |culprit| format!("Forfeits make some pairings void: {}.", forfeits::account(standings, culprit));
+    cautions.extend(culprits.into_iter().filter(|_| spoiler(plan, question, estimates).is_none()).map(void));
     let mut caution = |applies: bool, text: &str| cautions.extend(applies.then(|| text.to_string()));
     caution(results.replays > 0, &format!("Pairs played again because the machine stalled: {}.", results.replays));
     caution(results.repeats > 0, &format!("Pairs that repeat an earlier game, and do not count: {}.", results.repeats));
@@ -134,13 +152,10 @@ fn cautions(standings: &Standings, question: &Question) -> Vec<String> {
         plan.is_deterministic() && plan.book.as_ref().is_some_and(|book| Some(book.openings) == plan.rounds);
     let is_exhausted = (ends_with_book && plan.budget.is_none() && !standings.is_decided()) || standings.only_repeats();
     caution(is_exhausted, "The run ends with its book, since more games would repeat these.");
-    let has_few = results.tallies.iter().any(|tally| tally.pentanomial.is_too_few());
+    let is_few =
+        |row: usize| results.tallies[row].pentanomial.is_too_few() && estimates.pairings[row].culprit.is_none();
+    let has_few = row_pairings(plan).into_iter().any(is_few);
     caution(has_few && !matches!(question, Question::Tune(_) | Question::Study(_)), duel::TOO_FEW);
-    let shares_games = plan.blocks.iter().flat_map(|block| &block.joints).any(|joint| !joint.is_dense);
-    caution(
-        shares_games,
-        "Each game tested several changes. If two help or hinder each other unnoticed, their figures may be off by a quarter.",
-    );
     caution(
         plan.shard.of > 1,
         &format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of),
@@ -163,6 +178,7 @@ fn player_cautions(standings: &Standings) -> Vec<String> {
         cautions.extend(player.strays.iter().map(|stray| format!("{} {stray}.", player.name)));
         cautions.extend(player.idle.iter().map(|idle| format!("In {}, {idle}.", player.name)));
     }
+    cautions.extend(plan.why_real_clock.iter().map(|reason| format!("The games were on the real clock: {reason}.")));
     if plan.is_timed() && plan.players.iter().any(|player| player.twin) {
         cautions.push(match plan.players.iter().all(|player| player.twin) {
             true => "Every player ran on the twin, which is slower than a stamped variant.".into(),

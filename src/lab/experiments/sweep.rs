@@ -13,7 +13,7 @@ use crate::lab::player::limit::Limit;
 use crate::lab::player::{Player, Setting};
 use crate::lab::runner::Standings;
 use crate::lab::stats::shared_openings::{Term, weighted_sum};
-use crate::lab::stats::{Measure, SIGNIFICANT, holm};
+use crate::lab::stats::{Correction, Measure};
 
 const USUAL_GAMES: u64 = 1000;
 const MOST_VALUES: usize = 32;
@@ -170,27 +170,38 @@ impl Sweep {
             base: standings.plan.players[0].name.clone(),
             sweep: self.clone(),
             points: contrasts.rows.iter().map(|row| Point { point: row.label.clone(), row: row.clone() }).collect(),
-            interaction: self.clearest_interaction(standings, &cells),
+            interaction: self.clearest_interaction(standings, estimates, &cells),
             cells,
             contrasts,
         }
     }
 
-    fn clearest_interaction(&self, standings: &Standings, cells: &[Vec<Cell>]) -> Option<GridInteraction> {
+    fn clearest_interaction(
+        &self,
+        standings: &Standings,
+        estimates: &Estimates,
+        cells: &[Vec<Cell>],
+    ) -> Option<GridInteraction> {
         let mut scores = vec![Vec::new(); standings.plan.pairings.len()];
         for outcome in &standings.results.outcomes {
             scores[outcome.credits[0].pairing].push((outcome.round, f64::from(outcome.half_points) / 4.0));
         }
         let excess = |row: usize, column: usize| {
             let mut terms = Vec::new();
+            let mut speed_errors = Vec::new();
             for (row, column, weight) in [(row, column, 1.0), (row, 0, -1.0), (0, column, -1.0), (0, 0, 1.0)] {
                 match &cells[row][column] {
                     Cell::Base => {}
-                    Cell::Played(found) => terms.push(Term { weight, scores: scores[found.pairing].clone() }),
+                    Cell::Played(found) if found.figures.void => return None,
+                    Cell::Played(found) => {
+                        terms.push(Term { weight, scores: scores[found.pairing].clone() });
+                        speed_errors.push(estimates.pairings[found.pairing].evidence.speed_error);
+                    }
                     Cell::Missing => return None,
                 }
             }
-            weighted_sum(&terms)
+            let speed_error = speed_errors.into_iter().fold(0.0, f64::hypot);
+            weighted_sum(&terms).map(|sum| sum + Measure { value: 0.0, error: speed_error })
         };
         let mut found = Vec::new();
         for (row, points) in grid(&self.axes).iter().enumerate().skip(1) {
@@ -198,14 +209,15 @@ impl Sweep {
                 found.extend(excess(row, column).map(|elo| (format!("{} with {}", point[0], point[1]), elo)));
             }
         }
-        let p_values = holm(&found.iter().map(|(_, elo)| elo.p_value()).collect::<Vec<_>>());
-        let ((point, elo), corrected_p) = found.into_iter().zip(p_values).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let correction = Correction::new(&found.iter().map(|(_, elo)| elo.p_value()).collect::<Vec<_>>());
+        let clearest = (0..found.len()).min_by(|&a, &b| found[a].1.p_value().total_cmp(&found[b].1.p_value()))?;
+        let (point, elo) = found.swap_remove(clearest);
         Some(GridInteraction {
-            interacts: corrected_p < SIGNIFICANT,
+            interacts: correction.is_found(clearest),
             point,
             elo: elo.value,
-            elo_error: elo.error,
-            corrected_p,
+            elo_error: correction.interval(clearest, elo).error,
+            corrected_p: correction.p_values[clearest],
         })
     }
 }

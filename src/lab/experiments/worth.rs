@@ -2,17 +2,12 @@
 
 use serde::Serialize;
 
+use super::Payoff;
 use crate::lab::analysis::speed::Speed;
-use crate::lab::stats::{Measure, SIGNIFICANT, Trend};
+use crate::lab::stats::{Correction, Measure, Trend, widening};
 
-/// A difference below this many Elo is not worth waiting for.
-const NEGLIGIBLE_ELO: f64 = 5.0;
-/// A true difference shows four times in five once the half-width is this share of it.
-const TELLING_WIDTH: f64 = 0.7;
 /// A lead holds if, across the sizes, it can have changed by no more than this share of itself.
 const HOLDING_SHARE: f64 = 0.5;
-/// An extrapolation reaches this many times the largest size.
-const REACH: u64 = 4;
 
 /// Factors, with their 95% half-widths. What the games leave undefined is `None`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -29,7 +24,7 @@ pub struct Worth {
     /// The Elo that is left once that time is paid for.
     pub net_elo: Option<f64>,
     pub net_elo_error: Option<f64>,
-    pub verdict: String,
+    pub verdict: Payoff,
 }
 
 impl Worth {
@@ -47,16 +42,39 @@ impl Worth {
             worth_nodes_error: worth
                 .and_then(|(elo, gain)| elo.over(gain))
                 .map(|doublings| doublings.as_factor().error),
-            cost_time: cost.map(|cost| cost.value),
+            cost_time: speed.and_then(|speed| speed.speed_ratio).map(f64::recip),
             cost_time_error: cost.map(|cost| cost.error),
             net_elo: net.map(|net| net.value),
             net_elo_error: net.map(|net| net.error),
-            verdict: String::new(),
+            verdict: Payoff::default(),
         }
     }
 
     pub fn net(&self) -> Option<Measure> {
         Some(Measure { value: self.net_elo?, error: self.net_elo_error? })
+    }
+
+    /// How likely a change that makes no difference at equal time is to seem this far from it.
+    pub fn p_value(&self) -> f64 {
+        self.net().map_or(1.0, Measure::p_value)
+    }
+
+    /// Widens the intervals as its row of the table needs, and gives the verdict. `seconds` is what the run has taken.
+    pub fn judge(&mut self, correction: &Correction, row: usize, seconds: Option<f64>) {
+        self.net_elo_error = self.net().map(|net| correction.interval(row, net).error);
+        for error in [&mut self.worth_nodes_error, &mut self.cost_time_error].into_iter().flatten() {
+            *error *= correction.widening;
+        }
+        self.verdict = Payoff::of(self.net(), correction.is_found(row), seconds);
+    }
+
+    /// The worth, the cost, the Elo after the cost, and the verdict.
+    pub fn cells(&self) -> [String; 4] {
+        [self.worth_text(), self.cost_text(), self.net_text(), self.verdict.to_string()]
+    }
+
+    pub fn net_text(&self) -> String {
+        self.net().map_or("-".into(), Measure::text)
     }
 
     pub fn worth_text(&self) -> String {
@@ -71,31 +89,9 @@ impl Worth {
     pub fn sentence(&self) -> String {
         let worth = self.worth_nodes.map(|factor| format!("worth {factor:.2} times the nodes"));
         let cost = self.cost_time.map(|factor| format!("costs {factor:.2} times the time"));
-        let subject = if ["pays", "costs"].contains(&self.verdict.as_str()) { "it " } else { "" };
+        let subject = if matches!(self.verdict, Payoff::Pays | Payoff::Costs) { "it " } else { "" };
         let parts: Vec<String> = worth.into_iter().chain(cost).collect();
         format!("{}{}{subject}{}", parts.join(", "), if parts.is_empty() { "" } else { ": " }, self.verdict)
-    }
-
-    /// The verdict in words, on Elo at equal time. `seconds` is what the run has taken, if that is known.
-    pub fn judge(net: Option<Measure>, corrected_p: f64, seconds: f64) -> String {
-        let Some(net) = net else { return "too few games, or too one-sided, to weigh".into() };
-        let wanted_error = TELLING_WIDTH * net.value.abs().max(NEGLIGIBLE_ELO);
-        let more_seconds = seconds * ((net.error / wanted_error).powi(2) - 1.0).max(0.5);
-        if corrected_p < SIGNIFICANT {
-            if net.value > 0.0 { "pays" } else { "costs" }.into()
-        } else if net.value.abs() + net.error <= NEGLIGIBLE_ELO {
-            format!("makes no difference beyond {NEGLIGIBLE_ELO} Elo")
-        } else if seconds > 0.0 {
-            let minutes = (more_seconds / 60.0).ceil();
-            let time = match minutes {
-                ..2.0 => "1 more minute".into(),
-                ..120.0 => format!("{minutes} more minutes"),
-                _ => format!("{:.0} more hours", minutes / 60.0),
-            };
-            format!("too close to call: about {time} would tell")
-        } else {
-            "too close to call".into()
-        }
     }
 }
 
@@ -116,27 +112,19 @@ pub struct Trajectory {
     /// The change in Elo with each doubling of the size.
     pub slope: f64,
     pub slope_error: f64,
-    pub extrapolation: Extrapolation,
-}
-
-/// Where the line would be at a size that was not played.
-#[derive(Clone, Debug, Serialize)]
-pub struct Extrapolation {
-    pub nodes: u64,
-    pub elo: f64,
-    pub elo_error: f64,
 }
 
 impl Trajectory {
-    /// From nodes and Elo. `significance` is the p-value below which a slope counts. `None` without two sizes.
-    pub fn new(label: &str, sizes: &[(u64, Measure)], significance: f64) -> Option<Self> {
+    /// From nodes and Elo. Its interval is widened for being one of so many `trends`. `None` without two sizes.
+    pub fn new(label: &str, sizes: &[(u64, Measure)], trends: usize) -> Option<Self> {
         let place = |nodes: u64| (nodes as f64).log2();
         let line = Trend::through(&sizes.iter().map(|&(nodes, elo)| (place(nodes), elo)).collect::<Vec<_>>())?;
         let least = sizes.iter().map(|&(nodes, _)| nodes).min()?;
         let most = sizes.iter().map(|&(nodes, _)| nodes).max()?;
         let [start, end] = [least, most].map(|nodes| line.at(place(nodes)));
         let change = line.slope.scaled(place(most) - place(least));
-        let is_clear = |elo: Measure| elo.p_value() < significance;
+        let widening = widening(trends);
+        let is_clear = |elo: Measure| elo.value.abs() > widening * elo.error;
         let trend = if !is_clear(change) {
             let holds = change.value.abs() + change.error <= HOLDING_SHARE * line.mean().value.abs();
             if holds { "holds" } else { "cannot tell" }
@@ -147,19 +135,11 @@ impl Trajectory {
         } else {
             "fades"
         };
-        let nodes = most.saturating_mul(REACH);
-        let beyond = line.at(place(nodes));
-        let extrapolation = Extrapolation { nodes, elo: beyond.value, elo_error: beyond.error };
-        Some(Self { label: label.into(), trend, slope: line.slope.value, slope_error: line.slope.error, extrapolation })
+        Some(Self { label: label.into(), trend, slope: line.slope.value, slope_error: widening * line.slope.error })
     }
 
     pub fn slope_text(&self) -> String {
         Measure { value: self.slope, error: self.slope_error }.text()
-    }
-
-    pub fn extrapolation_text(&self) -> String {
-        let Extrapolation { nodes, elo, elo_error } = self.extrapolation;
-        format!("{} at {nodes} nodes", Measure { value: elo, error: elo_error }.text())
     }
 }
 
@@ -175,9 +155,9 @@ mod tests {
     fn a_gain_pays_only_if_it_is_worth_more_nodes_than_it_costs_time() {
         let sentence = |nps| {
             let speed = Speed::given(nps, 1030);
-            let worth = Worth::new(Some(measure(32.7, 5.0)), Some(measure(200.0, 10.0)), Some(speed));
-            let net = worth.net().unwrap();
-            Worth { verdict: Worth::judge(Some(net), net.p_value(), 60.0), ..worth }.sentence()
+            let mut worth = Worth::new(Some(measure(32.7, 5.0)), Some(measure(200.0, 10.0)), Some(speed));
+            worth.judge(&Correction::new(&[worth.p_value()]), 0, Some(60.0));
+            worth.sentence()
         };
         assert_eq!(sentence(1000), "worth 1.12 times the nodes, costs 1.03 times the time: it pays");
         assert_eq!(sentence(824), "worth 1.12 times the nodes, costs 1.25 times the time: it costs");
@@ -194,9 +174,9 @@ mod tests {
             ([40.0, -40.0], 10.0, "changes sign"),
         ] {
             let sizes = [(1000, measure(elos[0], error)), (4000, measure(elos[1], error))];
-            let found = Trajectory::new("", &sizes, SIGNIFICANT).unwrap();
+            let found = Trajectory::new("", &sizes, 1).unwrap();
             assert_eq!(found.trend, expected);
-            assert!((found.extrapolation.elo - (2.0 * elos[1] - elos[0])).abs() < 1e-9);
+            assert!((found.slope - (elos[1] - elos[0]) / 2.0).abs() < 1e-9);
         }
     }
 }

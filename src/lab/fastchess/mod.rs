@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 
 use self::arguments::Arguments;
 use self::lines::Lines;
+use super::experiments::setup::{Setup, SpeedsUse};
 use super::experiments::{self, Question, duel, tournament};
 use super::launch;
 use super::output::{Block, Exit, Output, printable};
@@ -30,7 +31,9 @@ pub fn run(words: &[String], is_json: bool, pool: &Pool) -> Result<Output> {
         Ok(players) => (duel::setup(players, Limit::NONE, arguments.sprt), Question::Match),
         Err(players) => (tournament::setup(players, arguments.hosts, Limit::NONE), Question::Tournament),
     };
-    let (mut run, equipment) = launch::start(setup, &arguments.flags, pool, |_, _| Ok(question))?;
+    // Their engines are not restarted between games, as measuring speeds would need.
+    let setup = Setup { speeds_use: SpeedsUse::Ignored, ..setup };
+    let (mut run, equipment) = launch::start(setup, question, &arguments.flags, pool)?;
     let mut pgn = arguments
         .pgn
         .as_ref()

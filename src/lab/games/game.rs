@@ -1,6 +1,7 @@
 //! Playing one game between two contestants, and a pair of them.
 
 use std::num::NonZeroU64;
+use std::ops::Add;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,8 @@ const MOST_REPLAYS: u32 = 3;
 const LEAST_STALL: Duration = Duration::from_millis(8);
 /// An engine is called hung only after a grace of a second or more, so only a long stall explains that.
 const LEAST_STALL_FOR_HANG: Duration = Duration::from_millis(500);
+/// On the virtual clock, a player whose time the lab manages spreads it over at most this many moves.
+const PLANNED_MOVES: u32 = 20;
 
 /// A game as the log stores it. The lists have a word for each move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +54,28 @@ impl Played {
     }
 }
 
+/// A side's work in some games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effort {
+    pub nodes: u64,
+    /// Of processor time.
+    pub seconds: f64,
+}
+
+impl Effort {
+    pub fn per_second(self) -> f64 {
+        self.nodes as f64 / self.seconds
+    }
+}
+
+impl Add for Effort {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { nodes: self.nodes.saturating_add(other.nodes), seconds: self.seconds + other.seconds }
+    }
+}
+
 /// What is the same for both sides.
 #[derive(Clone, Copy)]
 pub struct Conditions<'a> {
@@ -58,6 +83,7 @@ pub struct Conditions<'a> {
     pub tablebases: Option<&'a Tablebases>,
     /// How far past its clock a move is still accepted.
     pub time_margin: Duration,
+    pub measures_effort: bool,
 }
 
 /// A contestant, with what it may spend.
@@ -72,6 +98,8 @@ pub struct PlayedPair {
     pub games: [Played; 2],
     /// How often the pair was begun again, because a stall of the machine had cost a game.
     pub replays: u32,
+    /// By player, if they were measured and no game was forfeited.
+    pub efforts: Option<[Effort; 2]>,
 }
 
 /// Once `control` is stopped the results mean nothing.
@@ -82,7 +110,10 @@ pub fn play_pair(mut sides: [Side; 2], opening: &Position, conditions: Condition
         let attempts =
             [play([first, second], opening, conditions, control), play([second, first], opening, conditions, control)];
         if attempts.iter().all(|attempt| !attempt.is_spoiled) || replays == MOST_REPLAYS || control.is_stopped() {
-            return PlayedPair { games: attempts.map(|attempt| attempt.played), replays };
+            let both = attempts[0].efforts.zip(attempts[1].efforts);
+            let efforts =
+                both.map(|([first, second], [second_again, first_again])| [first + first_again, second + second_again]);
+            return PlayedPair { games: attempts.map(|attempt| attempt.played), replays, efforts };
         }
         replays += 1;
     }
@@ -95,6 +126,8 @@ pub fn half_points([as_white, as_black]: &[Played; 2]) -> u8 {
 
 struct Attempt {
     played: Played,
+    /// By colour.
+    efforts: Option<[Effort; 2]>,
     /// The machine caused a forfeit.
     is_spoiled: bool,
 }
@@ -110,6 +143,9 @@ fn play(sides: [&mut Side; 2], opening: &Position, conditions: Conditions, contr
         time_margin: conditions.time_margin,
         moves: Vec::new(),
         answers: Vec::new(),
+        measures_effort: conditions.measures_effort,
+        nodes: [0; 2],
+        worked_before: [Duration::ZERO; 2],
         waited_before: [Duration::ZERO; 2],
         stood_still_before: stalls::lab_stood_still(),
     };
@@ -129,7 +165,9 @@ fn play(sides: [&mut Side; 2], opening: &Position, conditions: Conditions, contr
         began,
         transcript: forfeit.as_ref().and_then(|forfeit| board.sides[forfeit.offender].contestant.transcript()),
     };
-    Attempt { played, is_spoiled: forfeit.is_some_and(|forfeit| board.stall_explains(&forfeit)) }
+    let is_measured = conditions.measures_effort && forfeit.is_none();
+    let efforts = is_measured.then(|| Color::ALL.map(|color| board.effort(color)));
+    Attempt { played, efforts, is_spoiled: forfeit.is_some_and(|forfeit| board.stall_explains(&forfeit)) }
 }
 
 struct Forfeit {
@@ -146,6 +184,10 @@ struct Board<'a, 'b> {
     time_margin: Duration,
     moves: Vec<Move>,
     answers: Vec<Answer>,
+    measures_effort: bool,
+    /// Those that each side is charged for.
+    nodes: [u64; 2],
+    worked_before: [Duration; 2],
     waited_before: [Duration; 2],
     stood_still_before: Duration,
 }
@@ -159,6 +201,9 @@ impl Board<'_, '_> {
                 self.waited_before[color] = self.sides[color].contestant.time_without_core();
             }
         }
+        if self.measures_effort {
+            self.worked_before = self.sides.each_ref().map(|side| side.contestant.processor_time());
+        }
         while !control.is_stopped() {
             if let Some(decision) = self.referee.decision() {
                 return Ok(decision);
@@ -170,21 +215,46 @@ impl Board<'_, '_> {
     }
 
     fn take_turn(&mut self, mover: Color, control: &Control) -> Result<(), Fault> {
+        let bought = self.bought_nodes(mover);
         let side = &mut self.sides[mover];
         let turn = Turn {
             start: self.opening,
             moves: &self.moves,
             game: self.referee.game(),
-            limit: side.limit,
-            clocks: self.clocks,
+            limit: bought.map_or(side.limit, |nodes| Limit { depth: side.limit.depth, ..Limit::nodes(nodes) }),
+            clocks: if bought.is_some() { [None; 2] } else { self.clocks },
             virtual_nps: side.virtual_nps,
         };
-        let answer = side.contestant.think(&turn, control, &mut |_| {})?;
+        let mut answer = side.contestant.think(&turn, control, &mut |_| {})?;
+        // Outside engines overrun a limit, or report only whole iterations. Time for each node allowed makes up for both.
+        let allowed = turn.limit.nodes.filter(|_| side.contestant.is_outside() && turn.limit.depth.is_none());
+        let nodes = allowed.unwrap_or(answer.nodes);
+        if let Some(nps) = side.virtual_nps {
+            answer.elapsed = Duration::try_from_secs_f64(nodes as f64 / nps.get() as f64).unwrap_or(Duration::MAX);
+        }
+        self.nodes[mover] = self.nodes[mover].saturating_add(nodes);
         self.charge(mover, answer.elapsed)?;
         self.referee.play(answer.mv, answer.score);
         self.moves.push(answer.mv);
         self.answers.push(answer);
         Ok(())
+    }
+
+    /// An outside engine cannot be told of a virtual clock. So in its games the lab manages the time of both sides.
+    fn bought_nodes(&self, mover: Color) -> Option<u64> {
+        let side = &self.sides[mover];
+        let nps = side.virtual_nps.filter(|_| self.sides.iter().any(|side| side.contestant.is_outside()))?;
+        let share = |clock: Clock| {
+            let moves = clock.moves_to_go.unwrap_or(PLANNED_MOVES).clamp(1, PLANNED_MOVES);
+            (clock.remaining / moves + clock.increment).min(clock.remaining)
+        };
+        let time = self.clocks[mover].map(share).or(side.limit.move_time())?;
+        Some(((time.as_secs_f64() * nps.get() as f64) as u64).clamp(1, side.limit.nodes.unwrap_or(u64::MAX).max(1)))
+    }
+
+    fn effort(&self, color: Color) -> Effort {
+        let worked = self.sides[color].contestant.processor_time().saturating_sub(self.worked_before[color]);
+        Effort { nodes: self.nodes[color], seconds: worked.as_secs_f64() }
     }
 
     fn charge(&mut self, mover: Color, elapsed: Duration) -> Result<(), Fault> {

@@ -8,13 +8,16 @@ use clap::value_parser;
 
 use crate::lab::games::openings::Order;
 use crate::lab::player::limit::{Limit, TimeControl};
+use crate::lab::runner::SpeedHistory;
 use crate::lab::runner::shard::Shard;
 use crate::lab::system::console::warn;
 use crate::referee::Adjudication;
 use crate::search::MAX_DEPTH;
 
-/// For games, unless a flag sets another.
-pub const USUAL_LIMIT: Limit = Limit::nodes(5000);
+/// The size of a search, unless a flag sets another.
+pub const USUAL_NODES: u64 = 5000;
+/// For games: every player gets the time that the first takes for that many nodes.
+pub const USUAL_LIMIT: Limit = Limit::time_of_nodes(USUAL_NODES);
 pub const MOST_GAMES: u64 = 1_000_000_000;
 const MOST_SIZES: usize = 16;
 /// Far more than any test needs, and far less than overflows.
@@ -23,7 +26,7 @@ const YEAR: Duration = Duration::from_secs(365 * 86_400);
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Thinking (a search ends at the first limit that it reaches)")]
 pub struct LimitFlags {
-    /// Nodes a move. Such games are repeatable, and do not mind a busy machine. Commands that weigh a change take a list.
+    /// Nodes a move, the same for every player. Such games are repeatable. Commands that weigh a change take a list.
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), value_delimiter = ',')]
     pub nodes: Vec<u64>,
     /// Plies a move.
@@ -79,21 +82,21 @@ impl LimitFlags {
 pub enum ClockKind {
     /// The time that passes. It needs a quiet machine.
     Real,
-    /// Each player is charged for its nodes, at its own measured speed. The games are the same at any load.
+    /// Each player is charged for its nodes, at its own measured speed. A busy machine does not disturb it.
     Virtual,
 }
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "The clock")]
 pub struct ClockFlags {
-    /// What --tc and --movetime count [default: real].
+    /// What counts as time [default: real with --tc or --movetime, and else virtual].
     #[arg(long, value_enum)]
     pub clock: Option<ClockKind>,
-    /// The players' nodes a second, in their order, in place of measured ones.
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = value_parser!(u64).range(1..=1 << 40))]
-    pub speeds: Vec<u64>,
-    /// Measure the speeds afresh, though this machine has measured these players before.
-    #[arg(long, conflicts_with = "speeds")]
+    /// The players' nodes a second, in their order, in place of measured ones. The games are then the same anywhere.
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    pub speeds: Vec<SpeedHistory>,
+    /// Measure the speeds in the games even with --speeds, which then gives only those to start with.
+    #[arg(long)]
     pub remeasure: bool,
     /// Accept a move that comes this many milliseconds after its clock has run out.
     #[arg(long, value_name = "MS")]

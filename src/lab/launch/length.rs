@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::RunFlags;
+use crate::lab::experiments::screen::SCREENING_SHARE;
 use crate::lab::experiments::setup::{Length, Setup, Stopping};
 use crate::lab::runner::Plan;
-use crate::lab::stats::Precision;
+use crate::lab::stats::{Precision, widening};
 use crate::lab::system::console::warn;
 
 /// Where no flag fixes the games: an effect is clear once it is known to a fifth of itself.
@@ -27,15 +28,17 @@ pub fn check(length: Length, stopping: Stopping, flags: &RunFlags) -> Result<()>
     Ok(())
 }
 
-/// Sets the plan's rounds, budget and precisions.
-pub fn settle(plan: &mut Plan, length: Length, stopping: Stopping, flags: &RunFlags) {
+/// Sets the plan's rounds, budget and precisions. `rows` is how many figures share the table of findings.
+pub fn settle(plan: &mut Plan, length: Length, stopping: Stopping, rows: usize, flags: &RunFlags) {
     if !matches!(length, Length::UntilPrecise) {
-        set_precisions(plan, stopping, flags);
+        set_precisions(plan, length, stopping, rows, flags);
     }
+    let has_confirmation = plan.pairings.iter().any(|pairing| pairing.confirms);
+    let share = if has_confirmation { SCREENING_SHARE } else { 1.0 };
     let is_adaptive = plan.pairings.iter().any(|pairing| pairing.precision.is_some());
     let length = match (flags.games, flags.budget) {
         (Some(games), _) => Length::Games(games),
-        (_, Some(time)) => Length::Seconds(time.as_secs_f64()),
+        (_, Some(time)) => Length::Seconds(share * time.as_secs_f64()),
         _ if flags.precision.is_some() => Length::UntilPrecise,
         _ => length,
     };
@@ -46,11 +49,15 @@ pub fn settle(plan: &mut Plan, length: Length, stopping: Stopping, flags: &RunFl
             None
         }
         Length::Seconds(seconds) => Some(((seconds / Setup::seconds_per_round(plan).max(1e-4)) as u64).max(1)),
-        Length::UntilPrecise => Some(MOST_ROUNDS),
+        Length::UntilPrecise | Length::UntilWithin(_) => Some(MOST_ROUNDS),
         Length::UntilDecided(_) => None,
     };
     if stopping != Stopping::InSteps {
-        end_with_book(plan);
+        end_with_book(plan, length);
+    }
+    if let Some(book) = plan.book.as_ref().filter(|_| has_confirmation) {
+        let screened = ((share * book.openings as f64).ceil() as u64).min(book.openings - 1).max(1);
+        plan.rounds = Some(plan.rounds.unwrap_or(screened).min(screened));
     }
 }
 
@@ -58,14 +65,20 @@ fn asks_precision(flags: &RunFlags) -> bool {
     flags.precision.is_some() || flags.relative_precision.is_some()
 }
 
-fn set_precisions(plan: &mut Plan, stopping: Stopping, flags: &RunFlags) {
+/// A half-width that is asked for is that of the table, whose intervals are wider than those of single figures.
+fn set_precisions(plan: &mut Plan, length: Length, stopping: Stopping, rows: usize, flags: &RunFlags) {
+    let widening = widening(rows);
+    let clear = match length {
+        Length::UntilWithin(error) if flags.budget.is_none() => Precision { error: error / widening, ..CLEAR },
+        _ => CLEAR,
+    };
     let is_free = stopping == Stopping::WhenClear && flags.games.is_none() && flags.shard.is_none();
     let asked = asks_precision(flags).then(|| Precision {
-        error: flags.precision.unwrap_or(CLEAR.error),
-        relative: flags.relative_precision.unwrap_or(0.0),
+        error: flags.precision.map_or(clear.error, |error| error / widening),
+        relative: flags.relative_precision.unwrap_or(0.0) / widening,
     });
-    for pairing in &mut plan.pairings {
-        let usual = is_free.then(|| pairing.precision.unwrap_or(CLEAR));
+    for pairing in plan.pairings.iter_mut().filter(|pairing| !pairing.confirms) {
+        let usual = is_free.then(|| pairing.precision.unwrap_or(clear));
         // A doubling only converts Elo to nodes, so it needs a share of itself whatever the others need.
         pairing.precision = match pairing.doubles {
             Some(_) => asked.or(usual).map(|precision| Precision { relative: CLEAR.relative, ..precision }),
@@ -75,11 +88,11 @@ fn set_precisions(plan: &mut Plan, stopping: Stopping, flags: &RunFlags) {
 }
 
 /// Without a real clock, a second pass through the book would only repeat the games of the first.
-fn end_with_book(plan: &mut Plan) {
+fn end_with_book(plan: &mut Plan, length: Length) {
     let Some(openings) = plan.book.as_ref().map(|book| book.openings).filter(|_| plan.is_deterministic()) else {
         return;
     };
-    if plan.budget.is_none() && plan.rounds > Some(openings) {
+    if plan.budget.is_none() && plan.rounds > Some(openings) && !matches!(length, Length::UntilWithin(_)) {
         let games = 2 * openings;
         warn(&format!("the book has {openings} openings, so each figure gets {games} games: more would repeat them"));
     }

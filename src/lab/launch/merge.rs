@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::lab::experiments;
 use crate::lab::output::{Output, shell_line};
 use crate::lab::runner::shard::Shard;
-use crate::lab::runner::{LOG_FILE, LogReader, Plan, Run, choose_folder, first_line};
+use crate::lab::runner::{LOG_FILE, LogReader, Plan, Run, choose_folder, first_line, trees_line};
 use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::files;
 use crate::search::Control;
@@ -57,20 +57,28 @@ fn join<'a>(parts: &mut [Part<'a>], log: &mut dyn Write, interrupt: &Control) ->
     let mut standings = experiments::begin(plan)?;
     let mut meter = Meter::new("games merged", 0, standings.expected_pairs().saturating_mul(2));
     let mut unfinished = None;
-    while let Some(round) = standings.due_round().filter(|_| !standings.is_complete()) {
+    // What a screen plays after its rounds depends on all of them, so it is left to `resume`.
+    let end = standings.plan.rounds.unwrap_or(u64::MAX);
+    while let Some(round) = standings.due_round().filter(|&round| round < end && !standings.is_over()) {
         ensure!(!interrupt.is_stopped(), "interrupted; the shards are as they were, so run `merge` again");
         let part = &mut parts[(round % parts.len() as u64) as usize];
         let Some(pair) = part.log.next_pair()? else {
             unfinished = Some(part.folder);
             break;
         };
+        if standings.has_dropped(&pair) {
+            continue;
+        }
         standings.record(&pair).with_context(|| part.log.damage())?;
         log.write_all(pair.to_line()?.as_bytes())?;
         meter.advance(2, String::new);
     }
     // Damage past the end is damage all the same.
-    for part in parts {
+    for part in &mut *parts {
         while !interrupt.is_stopped() && part.log.next_pair()?.is_some() {}
+    }
+    if let Some(trees) = parts.iter().find_map(|part| part.log.trees.as_ref()) {
+        log.write_all(trees_line(trees).as_bytes())?;
     }
     Ok(unfinished)
 }

@@ -1,5 +1,6 @@
 //! From an experiment and its flags to a finished run: starting one, going on with one, and joining shards.
 
+mod equal_time;
 pub mod flags;
 mod length;
 mod merge;
@@ -14,12 +15,14 @@ use serde_json::json;
 pub use self::flags::RunFlags;
 pub use self::merge::merge;
 pub use self::resume::resume;
+use super::analysis::speed;
 use super::experiments::setup::Setup;
 use super::experiments::{self, Question};
-use super::output::{Output, shell_line};
+use super::output::{Output, printable, shell_line};
 use super::player::Player;
+use super::player::limit::Limit;
 use super::runner::arena::{self, Equipment, Watcher};
-use super::runner::{Plan, Run, choose_folder};
+use super::runner::{Run, choose_folder};
 use super::system::console::{remark, roughly, warn};
 use super::system::pool::{self, Pool};
 use crate::tablebase::Tablebases;
@@ -29,20 +32,15 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
 /// Plays a new run to its end, and sums it up.
 pub fn launch(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<Output> {
-    let (run, equipment) = start(setup, flags, pool, |_, _| Ok(question))?;
-    finish(run, &equipment, pool)
+    let (mut run, equipment) = start(setup, question, flags, pool)?;
+    play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
+    conclude(&run)
 }
 
-/// Makes the run's folder. `question` is asked once the players are known to work, since it may measure them.
-pub fn start(
-    setup: Setup,
-    flags: &RunFlags,
-    pool: &Pool,
-    question: impl FnOnce(&[Player], &Plan) -> Result<Question>,
-) -> Result<(Run, Equipment)> {
+/// Makes the run's folder.
+pub fn start(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<(Run, Equipment)> {
     let make_folder = choose_folder(flags.out.as_deref())?;
     let (mut plan, equipment) = planning::plan(setup, flags, pool)?;
-    let question = question(&equipment.players, &plan)?;
     plan.question = json!(question);
     let standings = experiments::begin(plan)?;
     let run = Run::create(make_folder(question.name())?, standings)?;
@@ -50,12 +48,7 @@ pub fn start(
     Ok((run, equipment))
 }
 
-/// Plays what the run lacks, and sums it up.
-pub fn finish(mut run: Run, equipment: &Equipment, pool: &Pool) -> Result<Output> {
-    play(&mut run, equipment, pool, &mut |_, _, _| Ok(()))?;
-    conclude(&run)
-}
-
+/// Plays what the run lacks.
 pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watcher) -> Result<()> {
     let pool = Pool { jobs: jobs(&equipment.players, pool), interrupt: pool.interrupt.clone() };
     if run.standings.plan.is_timed() && pool.jobs > pool::cores() {
@@ -73,11 +66,22 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
         }
         watch(standings, fixture, pair)
     });
-    played.and(question.save(&run.standings, &folder))
+    played.and(question.save(&run.standings, &folder))?;
+    if let Some(depth) = question.lacking_tree_depth(&run.standings).filter(|_| !pool.interrupt.is_stopped()) {
+        // The games have given their verdicts, which a player that fails here must not take away.
+        match speed::passes(&equipment.players, Limit::depth(depth), 1, run.standings.plan.patience(), &pool) {
+            Ok(passes) => run.record_trees(passes.concat())?,
+            Err(error) => warn(&printable(&format!("the trees were not measured: {error:#}"))),
+        }
+    }
+    Ok(())
 }
 
 pub fn conclude(run: &Run) -> Result<Output> {
     let mut output = experiments::summarize(&run.standings)?;
+    if let Some(speeds) = run.standings.charged_speeds().filter(|_| run.standings.plan.measures_speeds) {
+        remark(&format!("The players' nodes a second, for --speeds: {speeds}"));
+    }
     let folder = run.folder.display().to_string();
     let next = if run.standings.is_complete() || output.error.is_some() { "report" } else { "resume" };
     output.say(format!("The run is in {folder}. Next: standpat-lab {next} {}", shell_line([folder.as_str()])));
@@ -104,7 +108,11 @@ fn open_tablebases(folders: &str) -> Result<Tablebases> {
 
 fn announce(run: &Run) {
     let plan = &run.standings.plan;
-    let pairs = run.standings.expected_pairs();
+    // An SPRT expects few pairs only while its players have played alike, which at the start is no sign.
+    let pairs = plan
+        .sprt
+        .filter(|_| plan.shard.of == 1)
+        .map_or(run.standings.expected_pairs(), |sprt| sprt.expected_pairs().min(plan.rounds.unwrap_or(u64::MAX)));
     let seconds_per_pair =
         plan.pairings.iter().map(|pairing| pairing.seconds).sum::<f64>() / plan.pairings.len() as f64;
     let time = roughly(plan.budget.unwrap_or(seconds_per_pair * pairs as f64));

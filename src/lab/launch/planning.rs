@@ -3,42 +3,35 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::flags::{ClockKind, RunFlags};
+use super::equal_time::{self, Trial};
+use super::flags::{ClockKind, RunFlags, USUAL_NODES};
 use super::{jobs, length, open_tablebases};
 use crate::chess::Rules;
-use crate::lab::analysis::node_cost;
 use crate::lab::analysis::speed::Speed;
-use crate::lab::experiments::setup::{Length, Setup, Stopping};
+use crate::lab::experiments::setup::{Length, Setup, SpeedsUse, Stopping};
 use crate::lab::games::book::Book;
+use crate::lab::output::printable;
+use crate::lab::player::Player;
 use crate::lab::player::limit::Limit;
 use crate::lab::player::lineup::{self, Demands};
-use crate::lab::player::{Identity, Player};
 use crate::lab::runner::arena::Equipment;
 use crate::lab::runner::shard::Shard;
-use crate::lab::runner::{BookRecord, Pairing, Plan, estimate_seconds};
-use crate::lab::system::console::{remark, warn};
+use crate::lab::runner::{BookRecord, Pairing, Plan, StopRules, estimate_seconds};
+use crate::lab::system::console::warn;
 use crate::lab::system::pool::{self, Pool};
 
 /// The plan lacks only its question.
 pub fn plan(setup: Setup, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipment)> {
-    let Setup {
-        mut players,
-        mut pairings,
-        blocks,
-        further_books,
-        length,
-        stopping,
-        prefers_virtual_clock,
-        weighs_speed,
-    } = setup;
+    let Setup { mut players, mut pairings, blocks, further_books, length, stopping, rows, speeds_use, .. } = setup;
     length::check(length, stopping, flags)?;
     give_own_limits(&mut pairings, &players, flags)?;
-    let has_clock = pairings.iter().any(Pairing::is_timed);
-    let wants_virtual = flags.timing.clock.map_or(prefers_virtual_clock, |clock| clock == ClockKind::Virtual);
-    let virtual_clock = has_clock && wants_virtual;
-    let needs_speeds = virtual_clock || weighs_speed;
-    check_clock(&players, has_clock, virtual_clock, flags, pool)?;
-    warn_of_idle_flags(&players, &pairings, virtual_clock, needs_speeds, flags);
+    if flags.timing.clock == Some(ClockKind::Real) {
+        equal_time::move_to_real_clock(&mut pairings);
+    }
+    let wants_virtual = flags.timing.clock.map_or(setup.prefers_virtual_clock, |clock| clock == ClockKind::Virtual);
+    let mut virtual_clock = wants_virtual && pairings.iter().any(Pairing::is_timed);
+    check_clock(&players, virtual_clock, flags, pool)?;
+    let mut given_speeds = equal_time::given_speeds(&players, &flags.timing.speeds)?;
 
     let openings = &flags.openings;
     let book = openings.book.as_deref().map(|path| Book::read_to_ply(path, openings.book_plies)).transpose()?;
@@ -47,26 +40,56 @@ pub fn plan(setup: Setup, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipm
     let (further_records, further_books): (Vec<_>, Vec<_>) = further_books.into_iter().unzip();
     let tablebases = flags.adjudication.syzygy.as_deref().map(open_tablebases).transpose()?;
 
-    if has_clock || needs_speeds {
+    if speeds_use != SpeedsUse::Ignored || pairings.iter().any(Pairing::is_timed) {
         lineup::compare_twin_with_twin(&mut players);
     }
     if let Some(trouble) = lineup::same_build_twice(&players) {
         warn(&trouble);
     }
     lineup::distinguish_names(&mut players);
-    let demands = Demands {
-        rules: rules_of(book.iter().chain(&further_books)),
-        is_timed: has_clock && !virtual_clock,
-        patience: flags.timing.patience,
-        limits: &limits_by_player(&pairings, players.len()),
+    let rules = rules_of(book.iter().chain(&further_books));
+    let identify = |pairings: &[Pairing], is_virtual: bool| {
+        let is_timed = !is_virtual && pairings.iter().any(Pairing::is_timed);
+        let limits = &limits_by_player(pairings, players.len(), is_virtual);
+        lineup::identify(&players, &Demands { rules, is_timed, patience: flags.timing.patience, limits }, pool)
     };
-    let identities = lineup::identify(&players, &demands, pool)?;
+    let mut identities = identify(&pairings, virtual_clock)?;
+
+    let mut speeds = Vec::new();
+    let mut why_real_clock = None;
+    let size = pairings.iter().find_map(|pairing| pairing.limit.time_of_nodes);
+    if let Some(nodes) = size.or(virtual_clock.then_some(USUAL_NODES)) {
+        match equal_time::try_players(&players, nodes, flags.timing.patience, pool)? {
+            Trial::Speeds(guesses) => speeds = guesses,
+            Trial::Unfit(reason) => {
+                warn(&printable(&format!("{reason}. So the games are on the real clock, which needs a quiet machine")));
+                why_real_clock = Some(reason);
+                virtual_clock = false;
+                equal_time::move_to_real_clock(&mut pairings);
+                identities = identify(&pairings, virtual_clock)?;
+            }
+        }
+    }
     lineup::warn_of_troubles(&identities);
+
+    let has_charges = !speeds.is_empty();
+    let needs_speeds = has_charges || speeds_use == SpeedsUse::Weighed;
+    warn_of_idle_flags(&players, &pairings, virtual_clock, needs_speeds, flags);
+    given_speeds.retain(|_| needs_speeds);
+    if let Some(first) = given_speeds.first() {
+        speeds = given_speeds.iter().map(|given| Speed::given(given.at(0), first.at(0))).collect();
+    }
+    let has_even_pairing = pairings.iter().any(|pairing| !pairing.is_timed() && pairing.second_limit.is_none());
+    let wants_speeds = needs_speeds || (speeds_use == SpeedsUse::Reported && has_even_pairing);
 
     let mut plan = Plan {
         command: std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect(),
         question: Value::Null,
-        speeds: if needs_speeds { speeds(&players, &identities, flags, pool)? } else { Vec::new() },
+        speeds,
+        measures_speeds: wants_speeds && (given_speeds.is_empty() || flags.timing.remeasure),
+        given_speeds,
+        why_real_clock,
+        stop_rules: StopRules::Format3,
         players: identities,
         pairings,
         blocks,
@@ -91,7 +114,7 @@ pub fn plan(setup: Setup, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipm
     for (pairing, seconds) in plan.pairings.iter_mut().zip(seconds) {
         pairing.seconds = seconds / jobs;
     }
-    length::settle(&mut plan, length, stopping, flags);
+    length::settle(&mut plan, length, stopping, rows, flags);
     if stopping == Stopping::InSteps && plan.book.as_ref().is_some_and(|book| Some(book.openings) < plan.rounds) {
         warn("the book has fewer openings than the run has pairs, so the values will suit those openings best");
     }
@@ -102,10 +125,12 @@ pub fn rules_of<'a>(mut books: impl Iterator<Item = &'a Book>) -> Rules {
     if books.any(|book| book.rules == Rules::Chess960) { Rules::Chess960 } else { Rules::Standard }
 }
 
+/// Once a player has a limit of its own the times are not equal, so the others get plain nodes.
 fn give_own_limits(pairings: &mut [Pairing], players: &[Player], flags: &RunFlags) -> Result<()> {
+    let has_own_limits = players.iter().any(|player| player.limit.is_some());
     for pairing in pairings.iter_mut().filter(|pairing| pairing.doubles.is_none()) {
-        let [first, second] =
-            [pairing.first, pairing.second].map(|player| players[player].limit.unwrap_or(pairing.limit));
+        let common = pairing.limit.time_of_nodes.filter(|_| has_own_limits).map_or(pairing.limit, Limit::nodes);
+        let [first, second] = [pairing.first, pairing.second].map(|player| players[player].limit.unwrap_or(common));
         pairing.limit = first;
         pairing.second_limit = (second != first).then_some(second);
     }
@@ -115,16 +140,9 @@ fn give_own_limits(pairings: &mut [Pairing], players: &[Player], flags: &RunFlag
     Ok(())
 }
 
-fn check_clock(players: &[Player], has_clock: bool, is_virtual: bool, flags: &RunFlags, pool: &Pool) -> Result<()> {
-    if flags.timing.clock.is_some() && !has_clock {
-        warn("--clock has no effect without --tc or --movetime");
-    }
+fn check_clock(players: &[Player], is_virtual: bool, flags: &RunFlags, pool: &Pool) -> Result<()> {
     for player in players {
         let name = &player.name;
-        ensure!(
-            !is_virtual || !player.is_outside(),
-            "{name} is an outside engine, which keeps its own time; use the real clock, or nodes= for each player"
-        );
         ensure!(
             !is_virtual || player.threads() == 1,
             "{name} has several threads, which a virtual clock cannot charge for"
@@ -152,15 +170,17 @@ fn warn_of_idle_flags(
     let timing = &flags.timing;
     let has_real_clock = !is_virtual
         && pairings.iter().flat_map(Pairing::limits).any(|limit| limit.clock.is_some() || limit.is_move_time_strict);
+    let counts_time = pairings.iter().any(|pairing| pairing.is_timed() || pairing.limit.time_of_nodes.is_some());
     for (is_given, has_effect, message) in [
+        (timing.clock.is_some(), counts_time, "--clock has no effect at a fixed number of nodes, or a fixed depth"),
         (
             timing.patience.is_some(),
             players.iter().any(Player::is_outside),
             "--patience has no effect without an outside engine",
         ),
         (timing.time_margin.is_some(), has_real_clock, "--time-margin has no effect without --tc on the real clock"),
-        (!timing.speeds.is_empty(), needs_speeds, "--speeds has no effect without --clock virtual"),
-        (timing.remeasure, needs_speeds, "--remeasure has no effect without --clock virtual"),
+        (!timing.speeds.is_empty(), needs_speeds, "--speeds has no effect at equal nodes, or on the real clock"),
+        (timing.remeasure, needs_speeds, "--remeasure has no effect at equal nodes, or on the real clock"),
     ] {
         if is_given && !has_effect {
             warn(message);
@@ -168,38 +188,19 @@ fn warn_of_idle_flags(
     }
 }
 
-/// One limit of each kind, since an engine keeps to a kind of limit or does not.
-fn limits_by_player(pairings: &[Pairing], players: usize) -> Vec<Vec<Limit>> {
+/// One limit of each kind, since an engine keeps to a kind of limit or does not. Time that buys nodes has its own trial.
+fn limits_by_player(pairings: &[Pairing], players: usize, is_virtual: bool) -> Vec<Vec<Limit>> {
     let kind = |limit: &Limit| [limit.nodes.is_some(), limit.depth.is_some(), limit.is_timed()];
     let mut limits = vec![Vec::new(); players];
     for pairing in pairings {
         for (player, limit) in [pairing.first, pairing.second].into_iter().zip(pairing.limits()) {
-            if limits[player].iter().all(|known| kind(known) != kind(&limit)) {
+            let buys_nodes = limit.time_of_nodes.is_some() || (is_virtual && limit.is_timed());
+            if !buys_nodes && limits[player].iter().all(|known| kind(known) != kind(&limit)) {
                 limits[player].push(limit);
             }
         }
     }
     limits
-}
-
-fn speeds(players: &[Player], identities: &[Identity], flags: &RunFlags, pool: &Pool) -> Result<Vec<Speed>> {
-    let speeds = match flags.timing.speeds[..] {
-        [] if players.iter().any(Player::is_outside) => node_cost::measure(players, flags.timing.patience, pool)?,
-        [] => node_cost::remembered_or_measured(players, identities, flags.timing.remeasure, pool)?,
-        [all] => return Ok(vec![Speed::given(all, all); players.len()]),
-        ref given => {
-            let names: Vec<&str> = players.iter().map(|player| player.name.as_str()).collect();
-            ensure!(
-                given.len() == players.len(),
-                "--speeds takes one number for all, or one for each of: {}",
-                names.join("; ")
-            );
-            return Ok(given.iter().map(|&nps| Speed::given(nps, given[0])).collect());
-        }
-    };
-    let figures: Vec<String> = speeds.iter().map(|speed| speed.nps.to_string()).collect();
-    remark(&format!("The players' nodes a second, for --speeds: {}", figures.join(",")));
-    Ok(speeds)
 }
 
 /// So that `resume` finds them from any folder.

@@ -21,9 +21,9 @@ pub fn resume(folder: PathBuf, moved_book: Option<&Path>, pool: &Pool) -> Result
     if moved_book.is_some() && plan.book.is_none() {
         warn("--book has no effect, since this run's openings are not from a book");
     }
-    if run.standings.is_complete() || run.standings.broken_player().is_some() {
+    let question = Question::of(plan)?;
+    if run.standings.is_over() && question.lacking_tree_depth(&run.standings).is_none() {
         // A kill may have come between the last game and the saving.
-        let question = Question::of(plan)?;
         let _claim = question.claim()?;
         question.save(&run.standings, &run.folder)?;
     } else {
@@ -51,7 +51,7 @@ fn equip(plan: &Plan, moved_book: Option<&Path>, pool: &Pool) -> Result<Equipmen
 }
 
 fn recall(identity: &Identity) -> Result<Player> {
-    let mut player = Player { name: identity.name.clone(), ..Player::parse(&identity.spec)? };
+    let mut player = Player { name: identity.name.clone(), ..Player::parse_stored(&identity.spec)? };
     if identity.twin {
         player.become_twin();
     }

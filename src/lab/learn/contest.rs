@@ -70,7 +70,7 @@ impl Contest<'_> {
             ..RunFlags::default()
         };
         let setup = duel::setup([self.candidate.clone(), self.champion.clone()], self.limit(), None);
-        let (mut run, equipment) = launch::start(setup, &flags, pool, |_, _| Ok(Question::Match))?;
+        let (mut run, equipment) = launch::start(setup, Question::Match, &flags, pool)?;
         launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
         Ok(run)
     }

@@ -9,17 +9,13 @@ use super::outside::Outside;
 use super::{Answer, Fault, Kind, Player, Turn};
 use crate::chess::{Game, Position, Rules};
 use crate::engine::{DEFAULT_OVERHEAD, Engine};
+use crate::lab::system::processor_time::ThreadTime;
 use crate::lab::system::stalls;
 use crate::search::{Bound, Control, Limits, Progress, Report};
 
-#[cfg(unix)]
-type ProcessorTime = cpu_time::ThreadTime;
-/// Windows counts a thread's time in steps that are longer than a short search.
-#[cfg(not(unix))]
-type ProcessorTime = Instant;
-
 pub enum Contestant {
-    Own(Engine),
+    /// With the processor time of its searches so far.
+    Own(Engine, Duration),
     Outside(Box<Outside>),
 }
 
@@ -28,13 +24,13 @@ impl Contestant {
     pub fn new(player: &Player, patience: Option<Duration>) -> Result<Self> {
         Ok(match &player.kind {
             Kind::Outside(program) => Self::Outside(Box::new(Outside::new(program, &player.options, patience))),
-            _ => Self::Own(player.engine()?),
+            _ => Self::Own(player.engine()?, Duration::ZERO),
         })
     }
 
     pub fn new_game(&mut self, rules: Rules, control: &Control) -> Result<(), Fault> {
         match self {
-            Self::Own(engine) => engine.clear(),
+            Self::Own(engine, _) => engine.clear(),
             Self::Outside(outside) => outside.new_game(rules, control)?,
         }
         Ok(())
@@ -43,20 +39,26 @@ impl Contestant {
     /// The position must have a legal move. `watch` hears each change of mind.
     pub fn think(&mut self, turn: &Turn, control: &Control, watch: &mut dyn FnMut(Answer)) -> Result<Answer, Fault> {
         match self {
-            Self::Own(engine) => search(engine, turn, control, watch),
+            Self::Own(engine, worked) => {
+                let started = ThreadTime::now();
+                let answer = search(engine, turn, control, watch);
+                *worked += started.elapsed();
+                answer
+            }
             Self::Outside(outside) => outside.think(turn, control, watch),
         }
     }
 
-    /// As `think`, but a player in this process is timed by the processor, which a busy machine disturbs less.
-    pub fn work(&mut self, turn: &Turn, control: &Control) -> Result<Answer, Fault> {
-        let started = ProcessorTime::now();
-        let answer = self.think(turn, control, &mut |_| {})?;
-        let time = started.elapsed();
-        Ok(match self {
-            Self::Own(_) => Answer { counted_after: time, elapsed: time, ..answer },
-            Self::Outside(_) => answer,
-        })
+    /// How long it has had a core, since some fixed time. It begins again when an outside engine is restarted.
+    pub fn processor_time(&self) -> Duration {
+        match self {
+            Self::Own(_, worked) => *worked,
+            Self::Outside(outside) => outside.processor_time(),
+        }
+    }
+
+    pub fn is_outside(&self) -> bool {
+        matches!(self, Self::Outside(_))
     }
 
     /// One search from cleared state.
@@ -74,7 +76,7 @@ impl Contestant {
     /// How long it has been ready to run with no core to run on, since some fixed time.
     pub fn time_without_core(&self) -> Duration {
         match self {
-            Self::Own(_) => stalls::thread_waited(),
+            Self::Own(..) => stalls::thread_waited(),
             Self::Outside(outside) => outside.time_without_core(),
         }
     }
@@ -82,7 +84,7 @@ impl Contestant {
     /// All that an outside engine said and was told in its last game.
     pub fn transcript(&self) -> Option<String> {
         match self {
-            Self::Own(_) => None,
+            Self::Own(..) => None,
             Self::Outside(outside) => Some(outside.transcript()),
         }
     }
@@ -100,11 +102,7 @@ fn search(engine: &mut Engine, turn: &Turn, control: &Control, watch: &mut dyn F
         }
     });
     let answer = answer(&report, latest).ok_or_else(|| Fault::IllegalMove("0000".into()))?;
-    let elapsed = match turn.virtual_nps {
-        Some(nps) => Duration::from_secs_f64(report.nodes as f64 / nps.get() as f64),
-        None => start.elapsed(),
-    };
-    Ok(Answer { elapsed, ..answer })
+    Ok(Answer { elapsed: start.elapsed(), ..answer })
 }
 
 fn limits(turn: &Turn) -> Limits {

@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Player;
 use super::outside::Program;
+use super::{Player, retired_settings};
 use crate::chess::Game;
 use crate::engine::bench;
-use crate::knobs::{EvaluatorKind, KNOBS, Knobs};
+use crate::knobs::{EvaluatorKind, KNOBS, Knobs, retired};
 use crate::lab::system::files::sha256;
 use crate::platform::cpu;
 use crate::search::Limits;
@@ -113,7 +113,7 @@ impl Identity {
     pub fn with_bench(&self) -> Self {
         let bench = || {
             self.fingerprint?;
-            let player = Player::parse(&self.spec).ok()?;
+            let player = Player::parse_stored(&self.spec).ok()?;
             let Self { binary_sha256, cpu, .. } = self.clone();
             let now = Self { fingerprint: player.fingerprint().ok(), binary_sha256, cpu, ..Self::of(&player).ok()? };
             self.change(&now).is_none().then(|| player.bench().ok())?
@@ -129,6 +129,16 @@ impl Identity {
             .iter()
             .map(|knob| (knob.name, stored(knob.section(), knob.key()).unwrap_or(knob.value(&Knobs::BASE))))
             .collect()
+    }
+
+    /// A line for each retired knob that it was named with, or had switched on.
+    pub fn retired_knobs(&self) -> Vec<String> {
+        let mut knobs = retired_settings(&self.spec);
+        for (section, values) in self.knobs.iter().flat_map(Value::as_object).flatten() {
+            let switched_on = values.as_object().into_iter().flatten().filter(|(_, value)| **value == true);
+            knobs.extend(switched_on.filter_map(|(key, _)| Some(retired(&format!("{section}.{key}"))?.to_string())));
+        }
+        knobs
     }
 
     fn features(&self) -> Vec<Feature> {

@@ -41,6 +41,10 @@ impl Limit {
         Self { nodes: Some(nodes), ..Self::NONE }
     }
 
+    pub const fn time_of_nodes(nodes: u64) -> Self {
+        Self { time_of_nodes: Some(nodes), ..Self::NONE }
+    }
+
     pub const fn depth(plies: u32) -> Self {
         Self { depth: Some(plies), ..Self::NONE }
     }
@@ -73,7 +77,7 @@ impl fmt::Display for Limit {
         let parts = [
             self.clock.map(|control| control.to_string()),
             self.move_time_ms.map(|time| format!("{time} ms a move")),
-            self.time_of_nodes.map(|nodes| format!("the baseline's time for {nodes} nodes")),
+            self.time_of_nodes.map(|nodes| format!("equal time, about {nodes} nodes a move")),
             self.nodes.map(|nodes| format!("{nodes} nodes a move")),
             self.depth.map(|depth| format!("depth {depth}")),
         ];

@@ -7,23 +7,25 @@ mod identity;
 pub mod limit;
 pub mod lineup;
 mod outside;
+pub mod probe;
 mod reserve;
 mod revision;
 mod setting;
 mod spec;
 mod turn;
-mod vetting;
+pub mod vetting;
 
 use anyhow::{Result, anyhow, bail};
 
 pub use self::beside::beside;
 pub use self::contestant::Contestant;
-pub use self::identity::{Identity, lab_sha256, processor};
+use self::identity::lab_sha256;
+pub use self::identity::{Identity, processor};
 use self::limit::Limit;
 use self::outside::Program;
-pub use self::reserve::Reserve;
+pub use self::reserve::{Reserve, Seated};
 pub use self::setting::Setting;
-pub use self::spec::{BuiltVariants, escape};
+pub use self::spec::{BuiltVariants, escape, retired_settings};
 pub use self::turn::{Answer, Fault, Turn, full_clock};
 use crate::engine::Engine;
 use crate::knobs::Knobs;
@@ -69,6 +71,11 @@ impl Player {
 
     pub fn is_outside(&self) -> bool {
         matches!(self.kind, Kind::Outside(_))
+    }
+
+    /// An outside engine's.
+    pub fn program(&self) -> Option<&Program> {
+        if let Kind::Outside(program) = &self.kind { Some(program) } else { None }
     }
 
     /// Moves a stamped variant onto the twin.

@@ -17,19 +17,28 @@ pub struct Seated {
     pub contestant: Contestant,
     player: usize,
     settings: Vec<Setting>,
+    opponent: Option<Opponent>,
 }
+
+/// A player's index, and the settings on top of its own.
+pub type Opponent = (usize, Vec<Setting>);
 
 impl Reserve {
     /// The player with this index, with these settings on top of its own.
+    ///
+    /// An engine that has just played is faster than one that has waited. So one in this process is kept for the
+    /// `opponent` that it is timed against, and the two have always waited alike.
     pub fn take(
         &mut self,
         players: &[Player],
         player: usize,
         settings: &[Setting],
+        opponent: Option<Opponent>,
         patience: Option<Duration>,
     ) -> Result<Seated> {
         // An outside engine takes new options between games, so any process of that player will do.
-        let fits = |kept: &Seated| kept.player == player && (kept.settings == settings || players[player].is_outside());
+        let is_same = |kept: &Seated| kept.settings == settings && kept.opponent == opponent;
+        let fits = |kept: &Seated| kept.player == player && (is_same(kept) || players[player].is_outside());
         let changed = || players[player].with(settings);
         let mut contestant = match self.0.iter().rposition(fits) {
             Some(place) => self.0.remove(place).contestant,
@@ -38,7 +47,7 @@ impl Reserve {
         if let Contestant::Outside(outside) = &mut contestant {
             outside.options = changed()?.options;
         }
-        Ok(Seated { contestant, player, settings: settings.into() })
+        Ok(Seated { contestant, player, settings: settings.into(), opponent })
     }
 
     pub fn put_back(&mut self, seated: Seated) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Player, escape};
 use crate::engine::MAX_THREADS;
-use crate::knobs::{Knob, suggestion};
+use crate::knobs::{Knob, retired, suggestion};
 
 const OPTION: &str = "option.";
 /// With their highest values.
@@ -86,6 +86,8 @@ impl Player {
             None if self.is_outside() => {
                 bail!("an outside engine has no knobs; its options are set as option.{}", setting)
             }
+            // Only a stored setting can name one, since `Setting::new` refuses it.
+            None if retired(&setting.key).is_some() => return Ok(()),
             None => {
                 let knob = Knob::named(&setting.key).map_err(Error::msg)?;
                 let mut engine_spec = self.engine_spec()?;

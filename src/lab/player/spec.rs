@@ -11,7 +11,7 @@ use super::outside::{Program, Timeouts};
 use super::{Kind, Player, Setting, family, revision};
 use crate::eval::network::format;
 use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
-use crate::knobs::{EvaluatorKind, nearest};
+use crate::knobs::{EvaluatorKind, nearest, retired};
 use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Variant};
@@ -44,6 +44,13 @@ impl KnownVariants for BuiltVariants {
 impl Player {
     pub fn parse(text: &str) -> Result<Self> {
         Self::from_parts(&split(text)).with_context(|| format!("player {text:?}"))
+    }
+
+    /// As `parse`, for a name from a run or a study, which may set knobs that have since been retired.
+    pub fn parse_stored(text: &str) -> Result<Self> {
+        let mut parts = split(text);
+        parts.retain(|part| retired_setting(part).is_none());
+        Self::from_parts(&parts).with_context(|| format!("player {text:?}"))
     }
 
     /// The variant's name or the file's path, if no setting follows it.
@@ -199,6 +206,15 @@ impl Player {
         self.note_in_spec(key, value);
         Ok(())
     }
+}
+
+/// A line for each setting that `parse_stored` drops from this name.
+pub fn retired_settings(text: &str) -> Vec<String> {
+    split(text).iter().filter_map(|part| retired_setting(part)).collect()
+}
+
+fn retired_setting(part: &str) -> Option<String> {
+    Some(retired(part.split_once('=')?.0)?.to_string())
 }
 
 /// A button has no value.

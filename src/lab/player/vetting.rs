@@ -23,6 +23,51 @@ const MOST_CLOCK_MS: u32 = 1500;
 /// An engine may look at its limits only so often.
 const NODES_SLACK: u64 = 4096;
 const TIME_SLACK: Duration = Duration::from_millis(30);
+/// A second trial has this many times the nodes, to see that the time follows them. A slow engine is spared it.
+const LARGER: u64 = 8;
+const SLOW_TRIAL: Duration = Duration::from_millis(100);
+/// An engine that has a core for less than one part in so many of a search is waiting for something else.
+const IDLE_PARTS: u32 = 10;
+
+/// Fails, saying what the engine does, unless a node limit sets how long it works.
+pub fn check_that_nodes_are_time(engine: &mut Outside, nodes: u64, control: &Control) -> Result<(), String> {
+    let nodes = nodes.min(MOST_NODES / LARGER);
+    let small = search_to_limit(engine, nodes, control)?;
+    if small.elapsed > SLOW_TRIAL {
+        return Ok(());
+    }
+    let large = search_to_limit(engine, LARGER * nodes, control)?;
+    // A busy machine also keeps an engine from its core, but its processor time still grows with its nodes.
+    let is_idle = large.elapsed > TIME_SLACK && large.worked * IDLE_PARTS < large.elapsed;
+    if is_idle && large.worked < 2 * small.worked.min(search_to_limit(engine, nodes, control)?.worked) {
+        return Err("does its searching elsewhere than on this machine's processor".into());
+    }
+    Ok(())
+}
+
+struct Times {
+    elapsed: Duration,
+    worked: Duration,
+}
+
+fn search_to_limit(engine: &mut Outside, nodes: u64, control: &Control) -> Result<Times, String> {
+    let limit = Limit::nodes(nodes);
+    let failure = |fault: Fault| format!("does not keep to a node limit: in a trial it {fault}");
+    let mut stray = String::new();
+    for fen in POSITIONS {
+        let game = Game::new(Position::from_fen(fen, Rules::Standard).map_err(|error| error.to_string())?);
+        engine.new_game(Rules::Standard, control).map_err(failure)?;
+        let before = engine.processor_time();
+        let answer = engine.think(&Turn::first(&game, limit), control, &mut |_| {}).map_err(failure)?;
+        match straying(limit, &answer) {
+            Some(reach) => stray = reach.complaint(),
+            None => {
+                return Ok(Times { elapsed: answer.elapsed, worked: engine.processor_time().saturating_sub(before) });
+            }
+        }
+    }
+    Err(stray)
+}
 
 /// How the engine strays from the limit, if it does so in every trial. Fails if it makes no move in any.
 pub fn try_out(engine: &mut Outside, limit: Limit, control: &Control) -> Result<Option<String>> {
@@ -35,7 +80,7 @@ pub fn try_out(engine: &mut Outside, limit: Limit, control: &Control) -> Result<
         match engine.new_game(Rules::Standard, control).and_then(|()| engine.think(&turn, control, &mut |_| {})) {
             Ok(answer) => match straying(limit, &answer) {
                 None => return Ok(None),
-                found => stray = found,
+                Some(reach) => stray = Some(format!("{}. Use {} instead", reach.complaint(), reach.instead)),
             },
             Err(fault) => last_fault = fault,
         }
@@ -75,8 +120,14 @@ struct Reach {
     instead: &'static str,
 }
 
+impl Reach {
+    fn complaint(&self) -> String {
+        format!("does not keep to its {}: in a trial {}", self.kind, self.went)
+    }
+}
+
 /// A search strays if it passes any of its limits, or stops far short of them all.
-fn straying(limit: Limit, answer: &Answer) -> Option<String> {
+fn straying(limit: Limit, answer: &Answer) -> Option<Reach> {
     let spent = format!("{} ms", answer.elapsed.as_millis());
     let reaches = [
         limit.nodes.map(|nodes| Reach {
@@ -109,7 +160,6 @@ fn straying(limit: Limit, answer: &Answer) -> Option<String> {
         }),
     ];
     let reaches: Vec<Reach> = reaches.into_iter().flatten().collect();
-    let all_short = reaches.first().filter(|_| reaches.iter().all(|reach| reach.is_short));
-    let Reach { kind, went, instead, .. } = reaches.iter().find(|reach| reach.is_over).or(all_short)?;
-    Some(format!("does not keep to its {kind}: in a trial {went}. Use {instead} instead"))
+    let are_all_short = reaches.iter().all(|reach| reach.is_short);
+    reaches.into_iter().find(|reach| reach.is_over || are_all_short)
 }

@@ -1,21 +1,20 @@
 //! The command that plays a run's games again.
 
 use crate::lab::output::shell_line;
-use crate::lab::runner::Plan;
+use crate::lab::runner::Standings;
 
 /// For a POSIX shell.
-pub fn to_reproduce(plan: &Plan) -> String {
+pub fn to_reproduce(standings: &Standings) -> String {
+    let plan = &standings.plan;
     let is_fixed = plan.pairings.iter().all(|pairing| pairing.precision.is_none());
     let is_native = plan.command.first().is_none_or(|command| command != "fastchess");
-    let uses_speeds = plan.virtual_clock || plan.pairings.iter().any(|pairing| pairing.limit.time_of_nodes.is_some());
     let is_study = plan.question["kind"] == "study";
 
     let mut added = Vec::new();
     if is_native && !is_study {
         added.extend(plan.rounds.filter(|_| is_fixed).map(|rounds| ("--games", rounds.saturating_mul(2).to_string())));
         added.extend((plan.shard.of > 1).then(|| ("--shard", format!("{}/{}", plan.shard.number, plan.shard.of))));
-        let speeds: Vec<String> = plan.speeds.iter().map(|speed| speed.nps.to_string()).collect();
-        added.extend(uses_speeds.then(|| ("--speeds", speeds.join(","))));
+        added.extend(standings.charged_speeds().map(|speeds| ("--speeds", speeds)));
     }
     let is_dropped = |flag: &str| {
         ["--out", "--folder", "--jobs"].contains(&flag)
@@ -24,7 +23,7 @@ pub fn to_reproduce(plan: &Plan) -> String {
     };
 
     let mut words = vec!["standpat-lab"];
-    let mut given = plan.command.iter().filter(|&word| word != "--json");
+    let mut given = plan.command.iter().filter(|&word| word != "--json" && word != "--remeasure");
     while let Some(word) = given.next() {
         match word.split_once('=') {
             Some((flag, _)) if is_dropped(flag) => {}

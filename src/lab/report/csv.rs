@@ -10,7 +10,7 @@ const HEADINGS: &str = "label,first,second,limit,games,wins,draws,losses,\
 
 pub fn table(standings: &Standings) -> Result<String> {
     let plan = &standings.plan;
-    let estimates = Estimates::of(plan, &standings.results.outcomes);
+    let estimates = Estimates::reported(standings);
     let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     table.write_record(HEADINGS.split(','))?;
     for (index, pairing) in plan.pairings.iter().enumerate() {

@@ -44,7 +44,7 @@ impl Contents {
             summary,
             title,
             players: players::table(&plan.players),
-            command: command::to_reproduce(plan),
+            command: command::to_reproduce(&standings),
             standings,
         })
     }

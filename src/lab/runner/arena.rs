@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Fixture, Pair, Plan, Run, Standings};
+use super::{Charges, Fixture, Pair, Plan, Run, Seat, Standings};
 use crate::chess::Position;
 use crate::lab::games::book::Book;
-use crate::lab::games::game::{self, Conditions, Side};
+use crate::lab::games::game::{self, Conditions, PlayedPair, Side};
 use crate::lab::games::openings::Openings;
-use crate::lab::player::{Contestant, Player, Reserve};
+use crate::lab::player::{Contestant, Player, Reserve, Seated};
 use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
@@ -29,10 +29,9 @@ pub struct Equipment {
 /// Hears of each pair once it is recorded.
 pub type Watcher<'a> = dyn FnMut(&Standings, &Fixture, &Pair) -> Result<()> + 'a;
 
-/// Ends when the run is complete, when a player keeps forfeiting, or on an interrupt.
+/// Ends when the run is complete, when every pairing has a player that keeps forfeiting, or on an interrupt.
 pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watcher) -> Result<()> {
-    let is_over = |standings: &Standings| standings.is_complete() || standings.broken_player().is_some();
-    if is_over(&run.standings) {
+    if run.standings.is_over() {
         return Ok(());
     }
     let plan = &run.standings.plan.clone();
@@ -40,24 +39,26 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     let mut openings = OpeningCursor { plan, equipment, interrupt: &pool.interrupt, place: None };
     let run = RefCell::new(run);
     let tasks = std::iter::from_fn(|| {
-        let fixture = run.borrow_mut().standings.hand_out()?;
-        Some(openings.of(&fixture).map(|opening| (fixture, opening)))
+        let (fixture, charges) = run.borrow_mut().standings.hand_out(pool.jobs)?;
+        Some(openings.of(&fixture).map(|opening| Task { fixture, charges, opening }))
     });
     let pinned_jobs = AtomicUsize::new(0);
-    let work = |job: &mut Job, task: Result<(Fixture, Position)>, control: &Control| {
+    let work = |job: &mut Job, task: Result<Task>, control: &Control| {
         if plan.pin && !std::mem::replace(&mut job.is_pinned, true) {
             pin_to_core(pinned_jobs.fetch_add(1, Relaxed));
         }
-        let (fixture, opening) = task?;
-        job.play_pair(plan, equipment, &fixture, &opening, control)
+        job.play_pair(plan, equipment, task?, control)
     };
     pool.run(tasks, work, |pair| {
         let mut run = run.borrow_mut();
+        if run.standings.has_dropped(&pair) {
+            return Ok(ControlFlow::Continue(()));
+        }
         let fixture = run.record(&pair)?;
         watch(&run.standings, &fixture, &pair)?;
         meter.expect(run.standings.expected_pairs().saturating_mul(2));
         meter.advance(2, || news(&run.standings));
-        Ok(if is_over(&run.standings) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if run.standings.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })
 }
 
@@ -69,42 +70,63 @@ fn pin_to_core(job: usize) {
     }
 }
 
+struct Task {
+    fixture: Fixture,
+    charges: Charges,
+    opening: Position,
+}
+
 #[derive(Default)]
 struct Job {
     reserve: Reserve,
+    /// Of the engines in the reserve.
+    batch: u64,
     is_pinned: bool,
 }
 
 impl Job {
-    fn play_pair(
-        &mut self,
-        plan: &Plan,
-        equipment: &Equipment,
-        fixture: &Fixture,
-        opening: &Position,
-        control: &Control,
-    ) -> Result<Pair> {
-        let time_margin = Duration::from_millis(plan.time_margin_ms.into());
-        let conditions =
-            Conditions { adjudication: plan.adjudication, tablebases: equipment.tablebases.as_ref(), time_margin };
-        let mut seated = Vec::new();
-        for seat in &fixture.seats {
-            seated.push(self.reserve.take(&equipment.players, seat.player, &seat.settings, plan.patience())?);
+    fn play_pair(&mut self, plan: &Plan, equipment: &Equipment, task: Task, control: &Control) -> Result<Pair> {
+        let Task { fixture, charges, opening } = task;
+        let is_on_real_clock = !plan.virtual_clock && fixture.seats.iter().any(|seat| seat.limit.is_timed());
+        let measures_effort = plan.measures_speeds && !is_on_real_clock;
+        if measures_effort && std::mem::replace(&mut self.batch, fixture.batch) != fixture.batch {
+            self.reserve = Reserve::default();
         }
+        let time_margin = Duration::from_millis(plan.time_margin_ms.into());
+        let tablebases = equipment.tablebases.as_ref();
+        let conditions = Conditions { adjudication: plan.adjudication, tablebases, time_margin, measures_effort };
+
+        let mut seated = self.take_contestants(plan, equipment, &fixture)?;
         let mut sides = Vec::new();
         for (seated, seat) in seated.iter_mut().zip(&fixture.seats) {
             if let Contestant::Outside(outside) = &mut seated.contestant {
                 outside.time_margin = time_margin;
             }
-            sides.push(Side { contestant: &mut seated.contestant, limit: seat.limit, virtual_nps: seat.virtual_nps });
+            let allowance = seat.allowance(plan, &charges);
+            let contestant = &mut seated.contestant;
+            sides.push(Side { contestant, limit: allowance.limit, virtual_nps: allowance.virtual_nps });
         }
         let sides = sides.try_into().ok().context("a pair has two sides")?;
-        let played = game::play_pair(sides, opening, conditions, control);
+        let PlayedPair { games, replays, efforts } = game::play_pair(sides, &opening, conditions, control);
         for seated in seated {
             self.reserve.put_back(seated);
         }
         let (round, pairing) = (fixture.round, fixture.credits[0].pairing);
-        Ok(Pair { round, pairing, opening: opening.to_string(), games: played.games, replays: played.replays })
+        Ok(Pair { round, pairing, opening: opening.to_string(), games, replays, efforts, charges })
+    }
+
+    /// By seat. Which is started first changes with the batch, since that decides where each lies in memory.
+    fn take_contestants(&mut self, plan: &Plan, equipment: &Equipment, fixture: &Fixture) -> Result<[Seated; 2]> {
+        let mut take = |seat: &Seat, opponent: &Seat| {
+            let opponent = plan.measures_speeds.then(|| (opponent.player, opponent.settings.clone()));
+            self.reserve.take(&equipment.players, seat.player, &seat.settings, opponent, plan.patience())
+        };
+        let [first, second] = &fixture.seats;
+        if fixture.batch.is_multiple_of(2) {
+            return Ok([take(first, second)?, take(second, first)?]);
+        }
+        let started_first = take(second, first)?;
+        Ok([take(first, second)?, started_first])
     }
 }
 

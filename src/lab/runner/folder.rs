@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Fixture, LOG_FILE, LogReader, Pair, Plan, Standings, first_line};
+use super::{Fixture, LOG_FILE, LogReader, Pair, Plan, Standings, first_line, trees_line};
+use crate::lab::analysis::speed::Totals;
 use crate::lab::games::pgn::{self, Heading};
 use crate::lab::system::files::{self, Lock};
 use crate::search::Control;
@@ -94,6 +95,12 @@ impl Run {
         let written = self.write(&fixture, pair);
         written.with_context(|| format!("writing to {} (`resume` continues the run)", self.folder.display()))?;
         Ok(fixture)
+    }
+
+    pub fn record_trees(&mut self, trees: Vec<Totals>) -> Result<()> {
+        let written = self.log.write_all(trees_line(&trees).as_bytes());
+        self.standings.trees = Some(trees);
+        written.with_context(|| format!("writing to {}", self.folder.display()))
     }
 
     fn write(&mut self, fixture: &Fixture, pair: &Pair) -> Result<()> {

@@ -1,4 +1,6 @@
 //! The log: lines of JSON, only ever appended. The plan comes first, then each pair in the schedule's order.
+//!
+//! `compare` adds a line for the sizes of its players' trees.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -8,16 +10,17 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Fixture, Plan, Standings};
+use super::{Charges, Fixture, Plan, Standings};
 use crate::chess::{Position, Rules};
-use crate::lab::games::game::Played;
+use crate::lab::analysis::speed::{Speed, Totals};
+use crate::lab::games::game::{Effort, Played};
 use crate::lab::system::console::Meter;
 use crate::search::Control;
 
 pub const LOG_FILE: &str = "log.jsonl";
 const FORMAT: &str = "standpat-run";
-/// Format 2 only adds to format 1.
-const VERSION: u64 = 2;
+/// Each format only adds to the one before.
+const VERSION: u64 = 3;
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +34,23 @@ pub struct Pair {
     /// How often it was begun again because the machine stalled.
     #[serde(default)]
     pub replays: u32,
+    /// By seat, where the run measures its speeds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub efforts: Option<[Effort; 2]>,
+    /// The speeds that it was played with, where nodes are bought with time.
+    #[serde(default, skip_serializing_if = "Charges::is_empty")]
+    pub charges: Charges,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Trees {
+    trees: Vec<Totals>,
+}
+
+const TREES_LINE_START: &[u8] = b"{\"trees\":";
+
+pub fn trees_line(trees: &[Totals]) -> String {
+    format!("{}\n", json!(Trees { trees: trees.into() }))
 }
 
 impl Pair {
@@ -51,6 +71,8 @@ pub struct LogReader<R = BufReader<File>> {
     input: R,
     pub path: PathBuf,
     pub plan: Plan,
+    /// Once their line has been read.
+    pub trees: Option<Vec<Totals>>,
     lines: u64,
     /// The length of the lines read so far.
     pub whole_bytes: u64,
@@ -67,7 +89,7 @@ impl LogReader {
 impl<R: BufRead> LogReader<R> {
     pub fn new(mut input: R, path: PathBuf) -> Result<Self> {
         let (plan, whole_bytes) = read_plan(&mut input).with_context(|| format!("{}:1", path.display()))?;
-        Ok(Self { input, path, plan, lines: 1, whole_bytes })
+        Ok(Self { input, path, plan, trees: None, lines: 1, whole_bytes })
     }
 
     /// Records the rest of the log in `standings`, and tells `each` of every pair.
@@ -87,6 +109,7 @@ impl<R: BufRead> LogReader<R> {
             meter.advance((self.whole_bytes >> 10) - shown, String::new);
             shown = self.whole_bytes >> 10;
         }
+        standings.trees.clone_from(&self.trees);
         Ok(())
     }
 
@@ -104,6 +127,12 @@ impl<R: BufRead> LogReader<R> {
 
     fn read_pair(&mut self) -> Result<Option<Pair>> {
         let Some(line) = whole_line(&mut self.input)? else { return Ok(None) };
+        if self.trees.is_none() && line.starts_with(TREES_LINE_START) {
+            self.trees = Some(serde_json::from_slice::<Trees>(&line)?.trees);
+            self.whole_bytes += line.len() as u64;
+            self.lines += 1;
+            return self.read_pair();
+        }
         let pair: Pair = serde_json::from_slice(&line)?;
         ensure!(pair.games.iter().all(|game| game.white_half_points <= 2), "a game has an impossible result");
         pair.position()?;
@@ -120,7 +149,11 @@ fn read_plan(input: &mut impl BufRead) -> Result<(Plan, u64)> {
     let version = &first["version"];
     let is_known = version.as_u64().is_some_and(|version| (1..=VERSION).contains(&version));
     ensure!(is_known, "the log has format version {version}; this build reads versions 1 to {VERSION}");
-    let plan: Plan = serde_json::from_value(first["plan"].take())?;
+    let is_before_format_3 = version.as_u64() < Some(3);
+    let mut plan: Plan = serde_json::from_value(first["plan"].take())?;
+    if is_before_format_3 {
+        plan.speeds.iter_mut().for_each(Speed::widen_from_format_2);
+    }
     plan.check()?;
     Ok((plan, line.len() as u64))
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::shard::Shard;
+use super::{Results, SpeedHistory};
 use crate::lab::analysis::speed::Speed;
 use crate::lab::games::book::Book;
 use crate::lab::games::openings::Order;
@@ -57,12 +58,33 @@ pub struct Plan {
     /// Whether each job keeps to one core.
     #[serde(default)]
     pub pin: bool,
-    /// Whether time is charged by nodes, at the `speeds`.
+    /// Whether clocks and move times are charged by nodes.
     #[serde(default)]
     pub virtual_clock: bool,
-    /// By player, if the run needs them.
+    /// By player, those that the run starts with, if it needs any.
     #[serde(default)]
     pub speeds: Vec<Speed>,
+    /// By player, if the user gave them.
+    #[serde(default)]
+    pub given_speeds: Vec<SpeedHistory>,
+    /// Whether the games that are not on the real clock are timed, and the speeds taken from that.
+    #[serde(default)]
+    pub measures_speeds: bool,
+    /// Why the run is on the real clock, if it was meant to buy nodes with time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_real_clock: Option<String>,
+    #[serde(default)]
+    pub stop_rules: StopRules,
+}
+
+/// Which figures decide when games end. A log is read by making those decisions again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopRules {
+    /// They left out the error of the speeds, and the crowding of changes that share games.
+    #[default]
+    Format2,
+    Format3,
 }
 
 /// One comparison that the run reports. Results are from the first player's side.
@@ -79,6 +101,9 @@ pub struct Pairing {
     /// If it measures what doubling the nodes is worth: at how many nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubles: Option<u64>,
+    /// Whether it sets a screen's leaders, together, against the base. They are known only once the rest is played.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub confirms: bool,
     /// It gets no more games once its figure is this precise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precision: Option<Precision>,
@@ -96,6 +121,9 @@ pub struct Evidence {
     pub pentanomial: Pentanomial,
     /// The Elo, if the games also measured other changes, so that the counts alone do not give it.
     pub fitted: Option<Measure>,
+    /// At equal time, what the error of the speeds adds to that of the games, as a half-width in Elo.
+    #[serde(default)]
+    pub speed_error: f64,
 }
 
 /// Pairings that go round by round together. Blocks are played one after another.
@@ -158,6 +186,11 @@ impl Pairing {
         self.limits().iter().any(|limit| limit.is_timed())
     }
 
+    /// Whether it is one of the comparisons that were asked for, and not a means to judge them.
+    pub fn is_row(&self) -> bool {
+        self.doubles.is_none() && !self.confirms
+    }
+
     pub fn limit_text(&self) -> String {
         match self.second_limit {
             Some(second) => format!("{} against {second}", self.limit),
@@ -199,13 +232,35 @@ impl Plan {
         self.virtual_clock || self.pairings.iter().any(|pairing| !pairing.is_timed())
     }
 
+    /// Whether this limit is time that is turned into nodes.
+    pub fn charges_for(&self, limit: Limit) -> bool {
+        limit.time_of_nodes.is_some() || (self.virtual_clock && limit.is_timed())
+    }
+
+    pub fn charges(&self, pairing: &Pairing) -> bool {
+        pairing.limits().into_iter().any(|limit| self.charges_for(limit))
+    }
+
+    pub fn has_charges(&self) -> bool {
+        self.pairings.iter().any(|pairing| self.charges(pairing))
+    }
+
+    /// An SPRT gives its players the same nodes until they differ in a move, since only so can it see that they never do.
+    pub fn may_play_alike(&self, results: &Results) -> bool {
+        self.sprt.is_some() && self.shard.of == 1 && self.measures_speeds && results.are_all_identical()
+    }
+
+    pub fn has_format_2_rules(&self) -> bool {
+        self.stop_rules == StopRules::Format2
+    }
+
     pub fn patience(&self) -> Option<Duration> {
         self.patience_ms.map(|time| Duration::from_millis(time.into()))
     }
 
-    /// A player's nodes a second. Without speeds, all are alike.
-    pub fn nps(&self, player: usize) -> f64 {
-        self.speeds.get(player).map_or(1, |speed| speed.nps.max(1)) as f64
+    /// A player's nodes a second at the start. Without speeds, all are alike.
+    pub fn nps(&self, player: usize) -> u64 {
+        self.speeds.get(player).map_or(1, |speed| speed.nps.max(1))
     }
 
     pub fn names(&self, pairing: &Pairing) -> [&str; 2] {
@@ -223,7 +278,7 @@ impl Plan {
         let is_seated = |pairing: &Pairing| {
             is_player(pairing.first) && is_player(pairing.second) && !pairing.limits().contains(&Limit::NONE)
         };
-        let needs_speeds = self.virtual_clock || !self.speeds.is_empty();
+        let needs_speeds = self.has_charges() || !self.speeds.is_empty();
         ensure!(
             !self.pairings.is_empty()
                 && self.pairings.iter().all(is_seated)
@@ -249,8 +304,12 @@ impl Plan {
         };
         let openings =
             |plan: &Self| (plan.book.as_ref().map(|book| book.sha256.clone()), plan.order, plan.skipped_openings);
-        let charges =
-            |plan: &Self| plan.virtual_clock.then(|| plan.speeds.iter().map(|speed| speed.nps).collect::<Vec<_>>());
+        // A shard that measures its speeds logs those that it plays with.
+        let charges = |plan: &Self| {
+            let speeds: Vec<u64> = plan.speeds.iter().map(|speed| speed.nps).collect();
+            let is_fixed = plan.has_charges() && !plan.measures_speeds;
+            (plan.virtual_clock, plan.measures_speeds, is_fixed.then(|| (speeds, plan.given_speeds.clone())))
+        };
         for (what, is_same) in [
             ("the players, pairings or limits", seating(self) == seating(other)),
             ("the designs", self.blocks == other.blocks),
@@ -261,7 +320,10 @@ impl Plan {
             ("the adjudication rules", self.adjudication == other.adjudication),
             ("the uses of tablebases", self.syzygy.is_some() == other.syzygy.is_some()),
             ("the time margins", self.time_margin_ms == other.time_margin_ms),
-            ("the clocks or their speeds (give every shard the same --speeds)", charges(self) == charges(other)),
+            (
+                "the clocks or their speeds (give every shard the same --speeds, or none)",
+                charges(self) == charges(other),
+            ),
             ("the numbers of shards", self.shard.of == other.shard.of),
         ] {
             ensure!(is_same, "{what} differ");

@@ -5,11 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Credit, Fixture, Pair, Plan};
+use super::{Credit, Fixture, Pair, Pairing, Plan, SpeedHistory};
 use crate::chess::Color;
-use crate::lab::games::game;
+use crate::lab::games::game::{self, Effort};
 use crate::lab::stats::Pentanomial;
 use crate::referee::Cause;
+
+/// A player leaves the run once it has forfeited this many games, and this share of its games.
+const LEAST_FATAL_FORFEITS: u64 = 10;
+const FATAL_SHARE: f64 = 0.25;
 
 pub type Causes = BTreeMap<Cause, u64>;
 
@@ -43,12 +47,28 @@ pub struct Outcome {
     pub has_forfeit: bool,
     /// Whether swapping the players changed no move.
     pub is_identical: bool,
+    pub timing: Option<Timing>,
+    /// By credit, the lead in speed that its first player was charged at, in doublings. It is empty at equal nodes.
+    pub charged: Vec<f64>,
+}
+
+/// What a pair shows of its two speeds.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// The first seat's lead.
+    pub doublings: f64,
+    pub batch: u64,
 }
 
 #[derive(Clone, Default)]
 pub struct PlayerRecord {
     pub games: u64,
     pub forfeits: Causes,
+    /// Whether it has forfeited so often that playing on would measure nothing else.
+    pub is_broken: bool,
+    pub effort: Effort,
+    /// The speeds that it was charged at.
+    pub charges: SpeedHistory,
 }
 
 #[derive(Default)]
@@ -64,6 +84,7 @@ pub struct Results {
     pub repeats: u64,
     pub latest_repeats: u64,
     pub replays: u64,
+    has_differing_pair: bool,
     /// Hashes of the games so far. Generated openings never recur, so it is kept only with a book.
     seen: Option<HashSet<u64>>,
 }
@@ -78,8 +99,21 @@ impl Results {
         }
     }
 
-    pub fn add(&mut self, fixture: &Fixture, pair: &Pair) {
+    pub fn are_all_identical(&self) -> bool {
+        !self.has_differing_pair
+    }
+
+    pub fn broken_player(&self, pairing: &Pairing) -> Option<usize> {
+        [pairing.first, pairing.second].into_iter().find(|&player| self.records[player].is_broken)
+    }
+
+    pub fn add(&mut self, plan: &Plan, fixture: &Fixture, pair: &Pair) {
         self.pairs += 1;
+        for (&player, &nps) in &pair.charges {
+            if let Some(record) = self.records.get_mut(player) {
+                record.charges.note(pair.round, nps);
+            }
+        }
         self.replays += u64::from(pair.replays);
         if self.is_repeat(fixture, pair) {
             self.repeats += 1;
@@ -93,18 +127,28 @@ impl Results {
             for cause in forfeits_of(pair, index) {
                 *record.forfeits.entry(cause).or_default() += 1;
             }
+            let forfeits: u64 = record.forfeits.values().sum();
+            record.is_broken |=
+                forfeits >= LEAST_FATAL_FORFEITS && forfeits as f64 >= FATAL_SHARE * record.games as f64;
+            record.effort = record.effort + pair.efforts.unwrap_or_default()[index];
         }
         for &credit in &fixture.credits {
             self.tallies[credit.pairing].add(credit, pair);
         }
         let [as_white, as_black] = &pair.games;
         let has_forfeit = pair.games.iter().any(|game| game.ending.is_forfeit());
+        let is_identical = as_white.moves == as_black.moves && !has_forfeit;
+        self.has_differing_pair |= !is_identical;
+        let doublings = pair.efforts.map(|[first, second]| (first.per_second() / second.per_second()).log2());
+        let timing = |doublings| Timing { doublings, batch: fixture.batch };
         self.outcomes.push(Outcome {
             round: fixture.round,
             credits: fixture.credits.clone(),
             half_points: game::half_points(&pair.games),
             has_forfeit,
-            is_identical: as_white.moves == as_black.moves && !has_forfeit,
+            is_identical,
+            timing: doublings.filter(|doublings| doublings.is_finite()).map(timing),
+            charged: fixture.charged_leads(plan, &pair.charges),
         });
     }
 

@@ -2,9 +2,12 @@
 
 use std::num::NonZeroU64;
 
-use super::{Plan, Results};
+use super::{Charges, Plan, Results};
 use crate::lab::player::Setting;
 use crate::lab::player::limit::Limit;
+
+/// However many savings of time a player has together, it is no faster than this many times its base.
+const MOST_SPEEDUP: f64 = 5.0;
 
 /// Pairs that can all be played at once, since none depends on another's result.
 pub type Stage = Box<dyn Iterator<Item = Fixture>>;
@@ -23,12 +26,19 @@ pub trait Schedule {
 pub struct Fixture {
     /// It picks the opening, and the shard.
     pub round: u64,
+    /// Where speeds are measured, the engines are started afresh for each batch.
+    pub batch: u64,
     /// One of the plan's further books, in place of the run's openings.
     pub book: Option<usize>,
     /// The first has White, then Black.
     pub seats: [Seat; 2],
     /// The pairings that it counts for: one or more.
     pub credits: Vec<Credit>,
+}
+
+/// Batches grow, so that fresh starts take ever less of the time, and yet go on coming.
+pub fn batch_of(rounds_before: u64) -> u64 {
+    rounds_before.isqrt()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +60,17 @@ pub struct Seat {
     pub player: usize,
     /// On top of the player's own.
     pub settings: Vec<Setting>,
+    /// The players that have those settings one at a time. Each changes the speed by the factor that it does alone.
+    pub changes: Vec<usize>,
+    /// A further factor on the speed, for settings that no player has.
+    pub speed_factor: f64,
     /// For the PGN.
     pub name: String,
+    pub limit: Limit,
+}
+
+/// What a seat may spend, once the speeds are known.
+pub struct Allowance {
     pub limit: Limit,
     pub virtual_nps: Option<NonZeroU64>,
 }
@@ -59,16 +78,51 @@ pub struct Seat {
 impl Seat {
     /// The player as it is.
     pub fn new(plan: &Plan, player: usize, limit: Limit) -> Self {
-        Self::at_speed(plan, player, limit, plan.nps(player))
+        let name = plan.players[player].name.clone();
+        Self { player, settings: Vec::new(), changes: Vec::new(), speed_factor: 1.0, name, limit }
     }
 
-    /// The player, charged for time as if it searched `nps` nodes a second.
-    pub fn at_speed(plan: &Plan, player: usize, limit: Limit, nps: f64) -> Self {
-        let limit = match limit.time_of_nodes {
-            Some(nodes) => Limit::nodes(((nodes as f64 * nps / plan.nps(0)).round() as u64).max(1)),
-            None => limit,
-        };
-        let virtual_nps = NonZeroU64::new(nps as u64).filter(|_| plan.virtual_clock && limit.is_timed());
-        Self { player, settings: Vec::new(), name: plan.players[player].name.clone(), limit, virtual_nps }
+    /// With these settings on top, and named for them.
+    pub fn changed(mut self, settings: Vec<Setting>, changes: Vec<usize>) -> Self {
+        if !settings.is_empty() {
+            self.name += &format!(",{}", Setting::list(&settings));
+        }
+        Self { settings, changes, ..self }
     }
+
+    /// The nodes a second that it is charged at.
+    pub fn nps(&self, charges: &Charges) -> f64 {
+        let own = charged_nps(charges, self.player);
+        let factor: f64 = self.changes.iter().map(|&change| charged_nps(charges, change) / own).product();
+        own * (factor * self.speed_factor).min(MOST_SPEEDUP)
+    }
+
+    pub fn allowance(&self, plan: &Plan, charges: &Charges) -> Allowance {
+        let nps = self.nps(charges);
+        let bought = |nodes: u64| Limit::nodes(((nodes as f64 * nps / charged_nps(charges, 0)).round() as u64).max(1));
+        Allowance {
+            limit: self.limit.time_of_nodes.map_or(self.limit, bought),
+            virtual_nps: NonZeroU64::new((nps as u64).max(1)).filter(|_| plan.virtual_clock && self.limit.is_timed()),
+        }
+    }
+}
+
+impl Fixture {
+    /// For each credit, how much faster its pairing's first player is charged than its second, in doublings.
+    pub fn charged_leads(&self, plan: &Plan, charges: &Charges) -> Vec<f64> {
+        let lead = |credit: &Credit| {
+            let pairing = &plan.pairings[credit.pairing];
+            let [first, second] = match self.credits.len() {
+                1 if credit.is_reversed => [1, 0].map(|seat| self.seats[seat].nps(charges)),
+                1 => [0, 1].map(|seat| self.seats[seat].nps(charges)),
+                _ => [pairing.first, pairing.second].map(|player| charged_nps(charges, player)),
+            };
+            (first / second).log2()
+        };
+        if charges.is_empty() { Vec::new() } else { self.credits.iter().map(lead).collect() }
+    }
+}
+
+fn charged_nps(charges: &Charges, player: usize) -> f64 {
+    charges.get(&player).map_or(1.0, |&nps| nps.max(1) as f64)
 }

@@ -4,47 +4,75 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Fixture, Pair, Plan, Results, Schedule, Stage};
+use super::pace::Pace;
+use super::sequential::SequentialTest;
+use super::{Basis, Charges, Fixture, Pair, Plan, Results, Schedule, SpeedHistory, Speeds, Stage};
+use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::stats::Verdict;
 
-/// A run is given up once a player has forfeited this many games, and this share of its games.
-const LEAST_FATAL_FORFEITS: u64 = 10;
-const FATAL_SHARE: f64 = 0.25;
 /// A run is given up after at least so many repeated pairs in a row.
 const LEAST_FATAL_REPEATS: u64 = 20;
+/// While the speeds are being measured, the pairs in play may be this share of those played, besides two for each job.
+const PAIRS_PER_LEAD: u64 = 8;
+/// More changes of speed than this do not fit in a command, so only the last speeds are given.
+const MOST_LISTED_CHANGES: usize = 2000;
 
 pub struct Standings {
     pub plan: Plan,
     pub results: Results,
+    /// By player, what a search to a fixed depth took, once that has been measured.
+    pub trees: Option<Vec<Totals>>,
     schedule: Box<dyn Schedule>,
     /// What is left of the present stage, in this shard.
     stage: std::iter::Peekable<Stage>,
     /// Handed out, and not yet recorded.
     in_play: VecDeque<Fixture>,
     has_stages_left: bool,
+    /// Whether every pairing has a player that keeps forfeiting.
+    is_given_up: bool,
+    pace: Pace,
+    test: Option<SequentialTest>,
 }
 
 impl Standings {
     pub fn new(plan: Plan, schedule: Box<dyn Schedule>) -> Self {
         let nothing: Stage = Box::new(std::iter::empty());
-        let results = Results::new(&plan);
         let mut standings = Self {
-            plan,
-            results,
+            results: Results::new(&plan),
+            trees: None,
             schedule,
             stage: nothing.peekable(),
             in_play: VecDeque::new(),
             has_stages_left: true,
+            is_given_up: false,
+            pace: Pace::new(&plan),
+            test: plan.sprt.map(SequentialTest::new),
+            plan,
         };
         standings.advance_stage();
         standings
     }
 
-    /// The next pair to play. `None` at the end, and while the next stage waits for results.
-    pub fn hand_out(&mut self) -> Option<Fixture> {
-        let fixture = self.stage.next()?;
+    /// The next pair to play, and its speeds. `None` at the end, and while it waits for results.
+    pub fn hand_out(&mut self, jobs: usize) -> Option<(Fixture, Charges)> {
+        if self.in_play.len() as u64 >= self.most_in_play(jobs as u64) {
+            return None;
+        }
+        let fixture = self.next_fixture()?;
         self.in_play.push_back(fixture.clone());
-        Some(fixture)
+        let charges = self.pace.charges(&self.plan, &fixture, &self.results);
+        Some((fixture, charges))
+    }
+
+    /// A pair that is handed out early is played with early speeds.
+    fn most_in_play(&self, jobs: u64) -> u64 {
+        if !self.plan.measures_speeds || !self.plan.has_charges() {
+            u64::MAX
+        } else if self.plan.may_play_alike(&self.results) {
+            (2 * jobs).min(1 + self.results.pairs)
+        } else {
+            2 * jobs + self.results.pairs / PAIRS_PER_LEAD
+        }
     }
 
     /// The round of the pair that is due next.
@@ -52,38 +80,96 @@ impl Standings {
         self.in_play.front().or(self.stage.peek()).map(|fixture| fixture.round)
     }
 
+    /// Whether the pair was played for nothing, since one of its players has left the run.
+    pub fn has_dropped(&self, pair: &Pair) -> bool {
+        pair.pairing < self.plan.pairings.len() && is_dropped(&self.plan, &self.results, pair.pairing)
+    }
+
     /// Takes the pair that is due, whether just played or read from a log, and returns its fixture.
     pub fn record(&mut self, pair: &Pair) -> Result<Fixture> {
-        let fixture = self.in_play.pop_front().or_else(|| self.stage.next()).context("the run has ended before it")?;
+        if self.in_play.is_empty() && !self.plan.may_play_alike(&self.results) {
+            self.pace.recall(pair.round, &pair.charges);
+        }
+        let fixture = self.in_play.pop_front().or_else(|| self.next_fixture());
+        let fixture = fixture.context("the run has ended before it")?;
         let (round, pairing) = (fixture.round, fixture.credits[0].pairing);
         ensure!((pair.round, pair.pairing) == (round, pairing), "round {round} of pairing {pairing} belongs here");
-        self.results.add(&fixture, pair);
+        self.results.add(&self.plan, &fixture, pair);
+        if let Some(test) = &mut self.test {
+            test.catch_up(&self.plan, &self.results);
+        }
+        let mut rows = self.plan.pairings.iter().filter(|pairing| pairing.is_row());
+        self.is_given_up = self.results.records.iter().any(|record| record.is_broken)
+            && rows.all(|pairing| self.results.broken_player(pairing).is_some());
+        self.in_play.retain(|fixture| !is_dropped(&self.plan, &self.results, fixture.credits[0].pairing));
         self.advance_stage();
         Ok(fixture)
     }
 
+    fn next_fixture(&mut self) -> Option<Fixture> {
+        self.skip_dropped();
+        self.stage.next()
+    }
+
+    fn skip_dropped(&mut self) {
+        let is_skipped = |fixture: &Fixture| is_dropped(&self.plan, &self.results, fixture.credits[0].pairing);
+        while !self.is_given_up && self.stage.next_if(is_skipped).is_some() {}
+    }
+
     fn advance_stage(&mut self) {
+        self.skip_dropped();
         while self.has_stages_left && self.in_play.is_empty() && self.stage.peek().is_none() {
             let shard = self.plan.shard;
             match self.schedule.next_stage(&self.results) {
                 Some(stage) => {
                     let share: Stage = Box::new(stage.filter(move |fixture| shard.holds(fixture.round)));
                     self.stage = share.peekable();
+                    self.skip_dropped();
                 }
                 None => self.has_stages_left = false,
             }
         }
     }
 
+    /// By player, against the first. It is empty where the run has none.
+    pub fn speeds(&self) -> Vec<Speed> {
+        let effort = self.results.records[0].effort;
+        match self.plan.measures_speeds {
+            true if effort.nodes == 0 => Vec::new(),
+            true => Speeds::of(&self.plan, &self.results.outcomes).by_player(&self.plan, effort.per_second()),
+            false => self.plan.speeds.clone(),
+        }
+    }
+
+    /// What `--speeds` takes to play these games again, if they depend on speeds.
+    pub fn charged_speeds(&self) -> Option<String> {
+        let changes: usize = self.results.records.iter().map(|record| record.charges.changes()).sum();
+        let history = |player: usize| match &self.results.records[player].charges {
+            unused if *unused == SpeedHistory::default() => self.plan.nps(player).to_string(),
+            history if changes > MOST_LISTED_CHANGES => history.at(u64::MAX).to_string(),
+            history => history.to_string(),
+        };
+        let histories: Vec<String> = (0..self.plan.players.len()).map(history).collect();
+        self.plan.has_charges().then(|| histories.join(","))
+    }
+
     pub fn llr(&self) -> Option<f64> {
-        self.plan.sprt.map(|sprt| sprt.llr(self.results.tallies[0].pentanomial))
+        self.test.as_ref().map(|test| test.llr(&self.results))
     }
 
     /// A shard decides nothing: its pairs are only some of the sequence.
+    fn deciding_test(&self) -> Option<&SequentialTest> {
+        self.test.as_ref().filter(|_| self.plan.shard.of == 1)
+    }
+
     pub fn verdict(&self) -> Option<Verdict> {
-        let sprt = self.plan.sprt?;
-        let is_whole = self.plan.shard.of == 1;
-        Some(if is_whole { sprt.verdict(self.results.tallies[0].pentanomial) } else { Verdict::Undecided })
+        self.plan.sprt?;
+        Some(self.deciding_test().map_or(Verdict::Undecided, |test| test.verdict(&self.results)))
+    }
+
+    /// What the SPRT goes by.
+    pub fn basis(&self) -> Option<Basis> {
+        self.deciding_test().map(|test| test.basis(&self.results))
     }
 
     pub fn is_decided(&self) -> bool {
@@ -97,27 +183,25 @@ impl Standings {
         self.results.latest_repeats >= pass.max(LEAST_FATAL_REPEATS)
     }
 
-    /// A player that forfeits so often that playing on would measure nothing else.
-    pub fn broken_player(&self) -> Option<usize> {
-        self.results.records.iter().position(|record| {
-            let forfeits: u64 = record.forfeits.values().sum();
-            forfeits >= LEAST_FATAL_FORFEITS && forfeits as f64 >= FATAL_SHARE * record.games as f64
-        })
+    pub fn is_complete(&self) -> bool {
+        let has_test_ended = self.deciding_test().is_some_and(|test| test.is_over(&self.results));
+        !self.has_stages_left || has_test_ended || self.only_repeats()
     }
 
-    pub fn is_complete(&self) -> bool {
-        !self.has_stages_left || self.is_decided() || self.only_repeats()
+    /// Whether no further game would be of use.
+    pub fn is_over(&self) -> bool {
+        self.is_given_up || self.is_complete()
     }
 
     /// About how many pairs this shard will have played at its end.
     pub fn expected_pairs(&self) -> u64 {
-        let played = self.results.pairs;
         let by_schedule = self.schedule.expected_pairs().div_ceil(self.plan.shard.of);
-        // Where the trend so far reaches a bound, but no further than a test of its width usually has to go.
-        let by_sprt = self.plan.sprt.zip(self.llr()).filter(|_| self.plan.shard.of == 1).map(|(sprt, llr)| {
-            let by_trend = if llr == 0.0 { u64::MAX } else { (played as f64 / sprt.progress(llr).abs()) as u64 };
-            by_trend.min(played.saturating_add(sprt.expected_pairs()))
-        });
-        by_schedule.min(by_sprt.unwrap_or(u64::MAX)).max(played)
+        let by_test = self.deciding_test().map_or(u64::MAX, |test| test.expected_pairs(&self.results));
+        by_schedule.min(by_test).max(self.results.pairs)
     }
+}
+
+/// A shard plays on with a broken player, since the whole run may drop that player later than the shard would.
+fn is_dropped(plan: &Plan, results: &Results, pairing: usize) -> bool {
+    plan.shard.of == 1 && results.broken_player(&plan.pairings[pairing]).is_some()
 }

@@ -1,5 +1,6 @@
 //! Seeded simulations: for each design and stopping rule, 95% intervals cover the truth 94 to 96 times in 100.
 
+use super::batches::Reading;
 use super::factorial::{self, Observation};
 use super::shared_openings::{Term, weighted_sum};
 use super::*;
@@ -9,7 +10,7 @@ use crate::random::Random;
 const EFFECTS: [f64; 8] = [-60.0, -25.0, -15.0, -2.0, 0.0, 0.0, 5.0, 20.0];
 
 /// The half points of a pair of games, each with up to 30% of draws.
-fn play_pair(lead: f64, random: &mut Random) -> u8 {
+pub fn play_pair(lead: f64, random: &mut Random) -> u8 {
     let score = expected_score(lead);
     let draws = 1.2 * score * (1.0 - score);
     let mut game = || {
@@ -50,79 +51,115 @@ impl Coverage {
     }
 }
 
-/// The first and the fourth change interact by `interaction`, as SEE and delta pruning do.
-fn observe(open: &[usize], pairs: usize, interaction: f64, random: &mut Random) -> Vec<Observation> {
+/// What two changes give together, beyond their sum.
+type Interactions = dyn Fn(usize, usize) -> f64;
+
+fn observe_rounds(rounds: usize, pairs: usize, interactions: &Interactions, random: &mut Random) -> Vec<Observation> {
     let strength = |side: &Vec<usize>| {
-        let has_both = side.contains(&0) && side.contains(&3);
-        side.iter().map(|&change| EFFECTS[change]).sum::<f64>() + if has_both { interaction } else { 0.0 }
+        let with_earlier = |change: usize| -> f64 {
+            side.iter().filter(|&&other| other < change).map(|&other| interactions(other, change)).sum()
+        };
+        side.iter().map(|&change| EFFECTS[change] + with_earlier(change)).sum::<f64>()
     };
-    let deals = factorial::deal(open, pairs, |_, _| false, random);
-    let play = |deal: factorial::Deal| {
-        let half_points = play_pair(strength(&deal[0]) - strength(&deal[1]), random);
-        Observation { deal, score: f64::from(half_points) / 4.0 }
-    };
-    deals.into_iter().map(play).collect()
-}
-
-fn observe_rounds(rounds: usize, pairs: usize, interaction: f64, random: &mut Random) -> Vec<Observation> {
     let all: Vec<usize> = (0..EFFECTS.len()).collect();
-    (0..rounds).flat_map(|_| observe(&all, pairs, interaction, random)).collect()
+    let mut observations = Vec::new();
+    for _ in 0..rounds {
+        for deal in factorial::deal(&all, pairs, |_, _| false, random) {
+            let half_points = play_pair(strength(&deal[0]) - strength(&deal[1]), random);
+            observations.push(Observation { deal, score: f64::from(half_points) / 4.0 });
+        }
+    }
+    observations
 }
 
-struct Together {
-    coverage: Coverage,
-    /// Of the two changes that interact.
-    pair_coverage: Coverage,
-    /// Of the games that one change at a time needs for the same precision.
-    share_of_games: f64,
-    /// Of the runs.
-    share_with_interaction: f64,
-}
-
-fn play_together(runs: usize, interaction: f64) -> Together {
+/// Holds the first change, which every case has interact, and all changes together to 93%. Returns the share of the
+/// runs that name an interaction.
+#[track_caller]
+fn play_together(what: &str, interactions: &Interactions) -> f64 {
+    const RUNS: usize = 1000;
     const ROUNDS: usize = 250;
     let mut random = Random::new(1);
-    let [mut coverage, mut pair_coverage] = [(); 2].map(|()| Coverage::default());
+    let [mut all, mut first] = [(); 2].map(|()| Coverage::default());
     let mut variance = 0.0;
     let mut namings = 0.0;
-    for _ in 0..runs {
-        let observations = observe_rounds(ROUNDS, factorial::pairs_per_round(8), interaction, &mut random);
+    for _ in 0..RUNS {
+        let observations = observe_rounds(ROUNDS, factorial::pairs_per_round(8), interactions, &mut random);
         let effects = factorial::effects_in_base(8, &observations).unwrap();
-        for (change, (found, truth)) in effects.alone.iter().zip(EFFECTS).enumerate() {
-            coverage.check(found.unwrap(), truth);
-            if [0, 3].contains(&change) {
-                pair_coverage.check(found.unwrap(), truth);
-            }
-            variance += found.unwrap().error.powi(2) / (8 * runs) as f64;
+        first.check(effects.alone[0].unwrap(), EFFECTS[0]);
+        for (found, truth) in effects.alone.iter().zip(EFFECTS) {
+            all.check(found.unwrap(), truth);
+            variance += found.unwrap().error.powi(2) / (8 * RUNS) as f64;
         }
         namings += f64::from(!effects.interactions.is_empty());
     }
     let variance_apart = play_match(0.0, 100 * ROUNDS, &mut random).estimate().elo_error.unwrap().powi(2) * 100.0;
     let share_of_games = 2.0 / 8.0 * variance / variance_apart;
-    Together { coverage, pair_coverage, share_of_games, share_with_interaction: namings / runs as f64 }
+    let (all, first) = (all.percent(), first.percent());
+    println!("together, {what}: {all:.1}%, and {first:.1}% for the first change, in {share_of_games:.2} of the games");
+    assert!((93.0..=97.0).contains(&all) && first >= 93.0, "{what}: {all:.1}% and {first:.1}%");
+    namings / RUNS as f64
 }
 
 #[test]
-fn eight_changes_together_need_a_third_of_the_games() {
-    let found = play_together(1000, 0.0);
-    found.coverage.assert_honest(&format!("together, in {:.2} of the games", found.share_of_games));
-    assert!(found.share_of_games < 1.0 / 3.0 && found.share_with_interaction < 0.05);
+fn changes_together_that_do_not_interact_are_seldom_said_to() {
+    assert!(play_together("with no interaction", &|_, _| 0.0) < 0.05);
 }
 
 #[test]
-fn a_clear_interaction_is_named_and_leaves_the_effects_in_the_base() {
-    let found = play_together(1000, -250.0);
-    found.coverage.assert_honest("together, with a clear interaction");
-    assert!(found.share_with_interaction > 0.99);
+fn one_interaction_of_any_size_leaves_the_effects_in_the_base() {
+    let of_size = |elo: f64| move |one, other| if (one, other) == (0, 3) { elo } else { 0.0 };
+    play_together("with a slight interaction", &of_size(-55.0));
+    play_together("with one at the edge of showing", &of_size(-110.0));
+    assert!(play_together("with a clear one", &of_size(-250.0)) > 0.99);
 }
 
-/// The design's known limit, which docs/statistics.md states.
+/// As a depth limit takes from what every other change to quiescence is worth.
 #[test]
-fn an_interaction_that_only_just_fails_to_show_lowers_the_coverage_of_its_two_changes() {
-    let found = play_together(300, -110.0);
-    let (all, pair) = (found.coverage.percent(), found.pair_coverage.percent());
-    println!("together, with an interaction at the edge of showing: {all:.1}%, and {pair:.1}% for its two changes");
-    assert!(all > 90.0 && pair > 75.0);
+fn many_interactions_that_are_each_too_small_to_show_leave_the_effects_in_the_base() {
+    play_together("with one change overlapping all others", &|one, _| if one == 0 { 40.0 } else { 0.0 });
+    play_together("with all changes overlapping", &|_, _| 25.0);
+}
+
+/// Each batch has an error of its own, twice that of a single reading, as engines have from their place in memory.
+#[test]
+fn a_speed_from_batches_that_err_together_is_not_too_sure() {
+    let mut random = Random::new(7);
+    let mut noise = move || (0..12).map(|_| random.unit() - 0.5).sum::<f64>();
+    for rounds in [9, 30, 500] {
+        let mut coverage = Coverage::default();
+        for _ in 0..2000 {
+            let by_batch: Vec<f64> = (0..=u64::isqrt(rounds)).map(|_| 2.0 * noise()).collect();
+            let reading = |round: u64| {
+                let batch = round.isqrt();
+                Reading { signs: vec![1.0], value: 0.3 + by_batch[batch as usize] + noise(), batch }
+            };
+            coverage.check(batches::fit(1, &(0..rounds).map(reading).collect::<Vec<_>>())[0].unwrap(), 0.3);
+        }
+        println!("a speed from {rounds} pairs: {:.1}%", coverage.percent());
+        assert!((94.0..=99.5).contains(&coverage.percent()), "{rounds}: {:.1}%", coverage.percent());
+    }
+}
+
+/// The players are equal, and every game of a test is off by the same unknown amount.
+#[test]
+fn an_sprt_keeps_its_error_rate_when_its_games_share_an_error() {
+    const TESTS: u32 = 400;
+    const SHARED: f64 = 40.0;
+    let sprt = Sprt::new(0.0, 40.0, Model::Logistic);
+    let passes = |allowed_for: f64| {
+        let mut random = Random::new(8);
+        let test = |_: &u32| {
+            let shift = SHARED / Z95 * (0..12).map(|_| random.unit() - 0.5).sum::<f64>();
+            let mut counts = Pentanomial::default();
+            let verdict = |_| {
+                counts = counts + play_match(shift, 25, &mut random);
+                sprt.verdict(sprt.llr_with_shared_error(counts, allowed_for))
+            };
+            (0..40).map(verdict).find(|&verdict| verdict != Verdict::Undecided) == Some(Verdict::Pass)
+        };
+        (0..TESTS).filter(test).count() as u32
+    };
+    assert!(20 * passes(SHARED) <= TESTS && 20 * passes(0.0) > 2 * TESTS, "{} {}", passes(SHARED), passes(0.0));
 }
 
 #[test]
@@ -130,7 +167,7 @@ fn changes_in_every_pair_give_their_average_effects() {
     let mut random = Random::new(2);
     let mut coverage = Coverage::default();
     for _ in 0..600 {
-        let effects = factorial::average_effects(8, &observe_rounds(150, 1, 0.0, &mut random)).unwrap();
+        let effects = factorial::average_effects(8, &observe_rounds(150, 1, &|_, _| 0.0, &mut random)).unwrap();
         for (found, truth) in effects.alone.iter().zip(EFFECTS) {
             coverage.check(found.unwrap(), truth);
         }
@@ -207,15 +244,13 @@ fn a_difference_of_figures_from_shared_openings_is_honest() {
 #[test]
 fn worth_in_nodes_and_trends_are_honest() {
     let mut random = Random::new(6);
-    let [mut worth, mut slope, mut beyond] = [(); 3].map(|()| Coverage::default());
+    let [mut worth, mut slope] = [(); 2].map(|()| Coverage::default());
     for _ in 0..4000 {
         let mut measure = |lead| play_match(lead, 200, &mut random).estimate().measure().unwrap();
         worth.check(measure(40.0).over(measure(200.0)).unwrap().as_factor(), 0.2f64.exp2());
         let line = Trend::through(&[0.0, 2.0, 4.0].map(|size| (size, measure(60.0 - 10.0 * size)))).unwrap();
         slope.check(line.slope, -10.0);
-        beyond.check(line.at(6.0), 0.0);
     }
     worth.assert_honest("worth in nodes");
     slope.assert_honest("slope");
-    beyond.assert_honest("extrapolation");
 }

@@ -4,8 +4,8 @@
 //! of its changes' effects, and of an interaction for each two of them. So an effect is that of the change alone, in
 //! the base player.
 //!
-//! Fitting every interaction would cost all the precision that sharing games gains. So those that the games show
-//! clearly are fitted, and each of the others counts by how likely the games make it (Bayesian model averaging).
+//! Fitting every interaction would cost too many games, and leaving them out shifts the effects. But a change meets its
+//! companions at random, so only the mean of its interactions matters, and one *crowding* term for each change fits that.
 
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
@@ -71,45 +71,71 @@ pub struct Interaction {
     pub p_value: f64,
 }
 
-/// Each change's effect in the base player.
+/// Each change's effect in the base player, however the changes interact two by two.
 pub fn effects_in_base(changes: usize, observations: &[Observation]) -> Option<Effects> {
-    let comparisons = (changes * changes.saturating_sub(1) / 2) as f64;
-    let mut fit = Fit::new(changes, Vec::new(), observations)?;
-    let mut p_values = Vec::new();
-    let candidates = loop {
-        let candidates = fit.candidates();
-        let testable = candidates.iter().filter(|candidate| candidate.sightings >= LEAST_SIGHTINGS);
-        let Some(strongest) = testable.max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())) else { break candidates };
-        let p_value = two_sided(strongest.z()) * comparisons;
-        if p_value >= SIGNIFICANT || p_values.len() == MOST_INTERACTIONS {
-            break candidates;
-        }
-        p_values.push(p_value);
-        fit = Fit::new(changes, [fit.interactions, vec![strongest.changes]].concat(), observations)?;
-    };
+    let (fit, p_values) = fit_clear_interactions(changes, observations)?;
+    let named = fit.interactions.iter().zip(fit.terms().split_off(changes)).zip(p_values);
+    let interactions = named.filter_map(|((&changes, elo), p_value)| Some(Interaction { changes, elo: elo?, p_value }));
+    let interactions = interactions.collect();
+    let mut alone = Fit::new(changes, fit.interactions, Crowding::Fitted, observations)?.terms();
+    alone.truncate(changes);
+    Some(Effects { alone, interactions })
+}
 
-    let mut terms = fit.terms();
-    for candidate in &candidates {
+/// The figures by which logs before format 3 chose their games, and so the only ones by which those can be read.
+///
+/// An interaction that is not clear counts by how likely the games make it. That leaves the intervals too narrow.
+pub fn effects_of_format_2(changes: usize, observations: &[Observation]) -> Option<Effects> {
+    let (fit, _) = fit_clear_interactions(changes, observations)?;
+    let mut alone = fit.terms();
+    alone.truncate(changes);
+    for candidate in fit.candidates() {
         let likely = candidate.likely_size();
-        for (term, &shift) in terms.iter_mut().zip(&candidate.shifts) {
+        for (term, &shift) in alone.iter_mut().zip(&candidate.shifts) {
             *term = term.map(|term| term - likely.scaled(shift * ELO_PER_LOGIT));
         }
     }
-    let named = fit.interactions.iter().zip(terms.split_off(changes)).zip(p_values);
-    let interactions = named.filter_map(|((&changes, elo), p_value)| Some(Interaction { changes, elo: elo?, p_value }));
-    Some(Effects { interactions: interactions.collect(), alone: terms })
+    Some(Effects { alone, interactions: Vec::new() })
+}
+
+/// Adds interactions to the fit while one is clear. Each has its corrected p-value.
+fn fit_clear_interactions(changes: usize, observations: &[Observation]) -> Option<(Fit<'_>, Vec<f64>)> {
+    let comparisons = (changes * changes.saturating_sub(1) / 2) as f64;
+    let mut fit = Fit::new(changes, Vec::new(), Crowding::Ignored, observations)?;
+    let mut p_values = Vec::new();
+    while p_values.len() < MOST_INTERACTIONS {
+        let testable = fit.candidates().into_iter().filter(|candidate| candidate.sightings >= LEAST_SIGHTINGS);
+        let Some(strongest) = testable.max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())) else { break };
+        let p_value = two_sided(strongest.z()) * comparisons;
+        if p_value >= SIGNIFICANT {
+            break;
+        }
+        p_values.push(p_value);
+        let interactions = [fit.interactions, vec![strongest.changes]].concat();
+        fit = Fit::new(changes, interactions, Crowding::Ignored, observations)?;
+    }
+    Some((fit, p_values))
 }
 
 /// Each change's effect, averaged over the others being on and off.
 pub fn average_effects(changes: usize, observations: &[Observation]) -> Option<Effects> {
-    Some(Effects { alone: Fit::new(changes, Vec::new(), observations)?.terms(), interactions: Vec::new() })
+    let alone = Fit::new(changes, Vec::new(), Crowding::Ignored, observations)?.terms();
+    Some(Effects { alone, interactions: Vec::new() })
 }
 
-/// A logistic regression. Its terms are the changes, and then the interactions.
+/// What a change gains or loses with each other change on its side.
+#[derive(Clone, Copy, PartialEq)]
+enum Crowding {
+    Fitted,
+    Ignored,
+}
+
+/// A logistic regression. Its terms are the changes, then the interactions, and then each change's crowding.
 struct Fit<'a> {
     observations: &'a [Observation],
     changes: usize,
     interactions: Vec<[usize; 2]>,
+    crowding: Crowding,
     logits: Vec<f64>,
     inverse_curvature: Matrix,
 }
@@ -125,12 +151,18 @@ struct Candidate {
 }
 
 impl<'a> Fit<'a> {
-    fn new(changes: usize, interactions: Vec<[usize; 2]>, observations: &'a [Observation]) -> Option<Self> {
-        let terms = changes + interactions.len();
+    fn new(
+        changes: usize,
+        interactions: Vec<[usize; 2]>,
+        crowding: Crowding,
+        observations: &'a [Observation],
+    ) -> Option<Self> {
+        let terms = changes + interactions.len() + if crowding == Crowding::Fitted { changes } else { 0 };
         let mut fit = Self {
             observations,
             changes,
             interactions,
+            crowding,
             logits: vec![0.0; terms],
             inverse_curvature: Matrix::zero(terms),
         };
@@ -142,12 +174,15 @@ impl<'a> Fit<'a> {
         Some(fit)
     }
 
-    /// For each term: 1 if the first side has it, -1 if the second has, else 0.
+    /// For each term: how often the first side has it, less how often the second has.
     fn signs(&self, deal: &Deal) -> Vec<f64> {
         let mut signs = vec![0.0; self.logits.len()];
         for (side, sign) in deal.iter().zip([1.0, -1.0]) {
             for &change in side {
                 signs[change] = sign;
+                if self.crowding == Crowding::Fitted {
+                    signs[self.changes + self.interactions.len() + change] = sign * (side.len() - 1) as f64;
+                }
             }
         }
         for (index, &[one, other]) in self.interactions.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::ops::{Add, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Z95, two_sided};
+use super::{Z95, normal_cdf, two_sided};
 
 /// A divisor must be this many half-widths from 0 for a quotient's interval to be near enough symmetric.
 const FIRM: f64 = 2.0;
@@ -52,6 +52,15 @@ impl Measure {
     /// How likely a true value of 0 is to give one this far from it, either way.
     pub fn p_value(self) -> f64 {
         if self.value == 0.0 { 1.0 } else { two_sided(Z95 * self.value / self.error) }
+    }
+
+    pub fn chance_above_zero(self) -> f64 {
+        normal_cdf(Z95 * self.value / self.error)
+    }
+
+    /// The square of its standard deviation.
+    pub fn variance(self) -> f64 {
+        (self.error / Z95).powi(2)
     }
 
     /// Such as `+12.3 ± 4.5`.

@@ -1,11 +1,14 @@
 //! Statistics of paired games. The unit is a pair: one opening played with both colours.
 
+pub mod batches;
 pub mod factorial;
 mod matrix;
 mod measure;
 mod precision;
 mod ratings;
 pub mod shared_openings;
+mod shrinkage;
+mod simultaneous;
 mod sprt;
 
 use std::f64::consts::{LN_10, SQRT_2};
@@ -16,6 +19,8 @@ use serde::{Deserialize, Serialize};
 pub use self::measure::{Measure, Trend};
 pub use self::precision::Precision;
 pub use self::ratings::{Encounter, Fit, Ratings};
+pub use self::shrinkage::shrink;
+pub use self::simultaneous::{Correction, widening};
 pub use self::sprt::{Model, Sprt, Verdict};
 
 /// The standard deviations on each side of a 95% interval.
@@ -104,7 +109,7 @@ impl Pentanomial {
             elo_bound: None,
             nelo: nelo_per_elo.map(|ratio| ratio * elo.value),
             nelo_error: nelo_per_elo.map(|ratio| ratio * elo.error),
-            los: finite(normal_cdf(Z95 * elo.value / elo.error)),
+            los: finite(elo.chance_above_zero()),
             p_value: Some(elo.p_value().max(self.chance_of_all_one_way())),
             ..plain
         }
@@ -129,9 +134,27 @@ impl Estimate {
         Some(Measure { value: self.elo?, error: self.elo_error? })
     }
 
+    /// With a further error in Elo that all the games share, so that no number of them removes it.
+    pub fn with_shared_error(self, shared: f64) -> Self {
+        let Some(own) = self.measure().filter(|_| shared > 0.0) else { return self };
+        let elo = Measure { error: own.error.hypot(shared), ..own };
+        Self {
+            elo_error: Some(elo.error),
+            nelo_error: self.nelo_error.map(|error| error * elo.error / own.error),
+            los: Some(elo.chance_above_zero()),
+            p_value: self.p_value.map(|p_value| p_value.max(elo.p_value())),
+            ..self
+        }
+    }
+
     /// Whether the first player is ahead.
     pub fn leads(&self) -> bool {
         self.elo.map_or(self.score > Some(0.5), |elo| elo > 0.0)
+    }
+
+    /// For sorting, best last. A player that won or lost everything has no Elo.
+    pub fn merit(&self) -> f64 {
+        self.elo.unwrap_or((self.score.unwrap_or(0.5) - 0.5) * f64::MAX)
     }
 
     /// Such as `+12.3 ± 4.5`.
@@ -156,7 +179,7 @@ pub fn interval(value: Option<f64>, error: Option<f64>) -> String {
 }
 
 /// Holm's adjustment: p-values that can each be read as if it were the only one.
-pub fn holm(p_values: &[f64]) -> Vec<f64> {
+fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![1.0; p_values.len()];
@@ -205,6 +228,6 @@ fn finite(value: f64) -> Option<f64> {
 }
 
 #[cfg(test)]
-mod coverage;
+pub mod coverage;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::{NELO_SCALE, PAIR_SCORES, Pentanomial, expected_score, moments};
+use super::{Measure, NELO_SCALE, PAIR_SCORES, Pentanomial, expected_score, moments};
 
 /// Stands for a count of zero, so that every outcome stays possible.
 const EMPTY_COUNT: f64 = 0.001;
@@ -15,6 +15,8 @@ const MOST_ELO: f64 = 200.0;
 const MIDWAY_GAMES: f64 = 121_000.0;
 /// About how much normalized Elo one logistic Elo is, in short games.
 const NELO_PER_ELO: f64 = 1.3;
+/// In Elo. It keeps the evidence of an exact lead finite.
+const LEAST_ERROR: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -95,8 +97,28 @@ impl Sprt {
         (0..5).map(|outcome| counts[outcome] * (high[outcome] / low[outcome]).ln()).sum()
     }
 
-    pub fn verdict(&self, counts: Pentanomial) -> Verdict {
-        match self.llr(counts) {
+    /// The same for games that all share a further error, given as a half-width in Elo.
+    ///
+    /// Evidence goes with the inverse of the variance, so only the games' share of that is left of it.
+    pub fn llr_with_shared_error(&self, counts: Pentanomial, shared: f64) -> f64 {
+        let share = match counts.estimate().elo_error {
+            Some(own) => own.powi(2) / (own.powi(2) + shared.powi(2)),
+            // Pairs that all ended level say nothing that the shared error could not undo.
+            None if shared > 0.0 && counts.moments().0 == 0.5 => 0.0,
+            None => 1.0,
+        };
+        share * self.llr(counts)
+    }
+
+    /// The same for a lead in Elo that was found without counting games.
+    pub fn llr_of_lead(&self, lead: Measure) -> f64 {
+        let lead = Measure { error: lead.error.max(LEAST_ERROR), ..lead };
+        let lead = lead.scaled(if self.model == Model::Normalized { NELO_PER_ELO } else { 1.0 });
+        (self.elo1 - self.elo0) * (lead.value - f64::midpoint(self.elo0, self.elo1)) / lead.variance()
+    }
+
+    pub fn verdict(&self, llr: f64) -> Verdict {
+        match llr {
             llr if llr >= self.upper_bound() => Verdict::Pass,
             llr if llr <= self.lower_bound() => Verdict::Fail,
             _ => Verdict::Undecided,

@@ -57,9 +57,9 @@ fn lopsided_counts_give_no_nan() {
         }
     }
     let sprt = Sprt::new(0.0, 5.0, Model::Normalized);
-    assert_eq!(sprt.verdict(Pentanomial([0, 0, 0, 0, 1000])), Verdict::Pass);
-    assert_eq!(sprt.verdict(Pentanomial([1000, 0, 0, 0, 0])), Verdict::Fail);
-    assert_eq!(sprt.verdict(Pentanomial([0, 0, 100_000, 0, 0])), Verdict::Fail);
+    assert_eq!(sprt.verdict(sprt.llr(Pentanomial([0, 0, 0, 0, 1000]))), Verdict::Pass);
+    assert_eq!(sprt.verdict(sprt.llr(Pentanomial([1000, 0, 0, 0, 0]))), Verdict::Fail);
+    assert_eq!(sprt.verdict(sprt.llr(Pentanomial([0, 0, 100_000, 0, 0]))), Verdict::Fail);
 }
 
 #[test]
@@ -71,10 +71,10 @@ fn sprt_errs_about_one_time_in_twenty_each_way() {
     for (truth, wrong) in [(LEVEL, Verdict::Pass), (AHEAD, Verdict::Fail)] {
         let mut run = || {
             let mut counts = Pentanomial::default();
-            while sprt.verdict(counts) == Verdict::Undecided {
+            while sprt.verdict(sprt.llr(counts)) == Verdict::Undecided {
                 counts.0[draw(truth, &mut random)] += 1;
             }
-            sprt.verdict(counts)
+            sprt.verdict(sprt.llr(counts))
         };
         let errors = (0..TESTS).filter(|_| run() == wrong).count();
         println!("{errors} of {TESTS} tests ended in {wrong:?}");

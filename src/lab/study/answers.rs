@@ -4,28 +4,62 @@ use super::file::{Contrast, Goal, Question, StudyFile};
 use super::tasks::State;
 use crate::lab::experiments::study::{Matchup, StudyResult, StudyResults};
 use crate::lab::experiments::{Trajectory, Worth};
-use crate::lab::stats::{Measure, SIGNIFICANT, holm};
+use crate::lab::stats::{Correction, Estimate, Measure};
 
 pub struct Answers<'a> {
     pub study: &'a StudyFile,
     pub findings: Vec<Finding<'a>>,
+    rows: Vec<Row<'a>>,
 }
 
 /// A result that has games.
+#[derive(Clone, Copy)]
 pub struct Finding<'a> {
     pub result: &'a StudyResult,
     state: &'a State,
-    corrected_p: f64,
+}
+
+/// A contrast in one base at one size, with intervals that are widened for the rows of its question's table.
+pub struct Row<'a> {
+    pub finding: Finding<'a>,
+    question: &'a str,
+    pub estimate: Estimate,
+    is_found: bool,
+    pub worth: Worth,
 }
 
 impl<'a> Answers<'a> {
     pub fn new(study: &'a StudyFile, results: &'a StudyResults, states: &'a [(&Matchup, State)]) -> Self {
-        let played = states.iter().filter_map(|(experiment, state)| Some((results.get(experiment)?, state)));
-        let played: Vec<_> = played.filter(|(result, _)| result.games() > 0).collect();
-        let p_values: Vec<f64> = played.iter().map(|(result, _)| result.estimate().p_value.unwrap_or(1.0)).collect();
-        let findings = played.into_iter().zip(holm(&p_values));
-        let findings = findings.map(|((result, state), corrected_p)| Finding { result, state, corrected_p }).collect();
-        Self { study, findings }
+        let finding =
+            |(experiment, state): &'a (&Matchup, State)| Some(Finding { result: results.get(experiment)?, state });
+        let findings = states.iter().filter_map(finding).filter(|finding| finding.result.games() > 0).collect();
+        let mut answers = Self { study, findings, rows: Vec::new() };
+        answers.rows = study.questions.iter().flat_map(|question| answers.table(question)).collect();
+        answers
+    }
+
+    fn table(&self, question: &'a Question) -> Vec<Row<'a>> {
+        let mut rows = Vec::new();
+        for base in &self.study.bases {
+            for contrast in &question.contrasts {
+                let sizes = self.study.sizes(contrast, base).iter();
+                rows.extend(sizes.filter_map(|&nodes| self.plain_row(question, contrast, base, nodes)));
+            }
+        }
+        let at_equal_nodes = Correction::of(rows.iter_mut().map(|row| &mut row.estimate));
+        let after_cost = Correction::new(&rows.iter().map(|row| row.worth.p_value()).collect::<Vec<_>>());
+        for (place, row) in rows.iter_mut().enumerate() {
+            row.is_found = at_equal_nodes.is_found(place);
+            row.worth.judge(&after_cost, place, None);
+        }
+        rows
+    }
+
+    fn plain_row(&self, question: &'a Question, contrast: &Contrast, base: &str, nodes: u64) -> Option<Row<'a>> {
+        let finding = *self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))?;
+        let doubling = self.find(self.study.doubling(base, nodes)).and_then(Finding::elo);
+        let worth = Worth::new(finding.elo(), doubling, finding.result.speed);
+        Some(Row { finding, question: &question.name, estimate: finding.result.estimate(), is_found: false, worth })
     }
 
     pub fn find(&self, goal: Option<Goal>) -> Option<&Finding<'a>> {
@@ -33,36 +67,32 @@ impl<'a> Answers<'a> {
         self.findings.iter().find(|finding| finding.result.experiment == experiment)
     }
 
-    pub fn at_nodes(&self, question: &Question, contrast: &Contrast, base: &str, nodes: u64) -> Option<&Finding<'a>> {
-        self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))
-    }
-
-    pub fn worth(&self, finding: &Finding, base: &str, nodes: u64) -> Worth {
-        let doubling = self.find(self.study.doubling(base, nodes)).and_then(Finding::elo);
-        let worth = Worth::new(finding.elo(), doubling, finding.result.speed);
-        let corrected_p = worth.net().map_or(1.0, |net| net.p_value() * self.findings.len() as f64);
-        Worth { verdict: Worth::judge(worth.net(), corrected_p, 0.0), ..worth }
+    pub fn at_nodes(&self, question: &Question, contrast: &Contrast, base: &str, nodes: u64) -> Option<&Row<'a>> {
+        let experiment = self.study.at_nodes(question, contrast, base, nodes).experiment;
+        self.rows.iter().find(|row| row.question == question.name && row.finding.result.experiment == experiment)
     }
 
     /// `None` until two sizes have been played.
     pub fn trajectory(&self, question: &Question, contrast: &Contrast, base: &str) -> Option<Trajectory> {
-        let point = |&nodes: &u64| Some((nodes, self.at_nodes(question, contrast, base, nodes)?.elo()?));
+        let point = |&nodes: &u64| Some((nodes, self.at_nodes(question, contrast, base, nodes)?.finding.elo()?));
         let points: Vec<_> = self.study.sizes(contrast, base).iter().filter_map(point).collect();
-        Trajectory::new(&contrast.label, &points, SIGNIFICANT / self.study.trends().max(1) as f64)
+        Trajectory::new(&contrast.label, &points, self.study.trends())
+    }
+}
+
+impl Row<'_> {
+    pub fn words(&self) -> &'static str {
+        match self.estimate.leads() {
+            _ if !self.is_found => "no measurable difference",
+            true => "stronger",
+            false => "weaker",
+        }
     }
 }
 
 impl Finding<'_> {
     pub fn elo(&self) -> Option<Measure> {
         self.result.estimate().measure()
-    }
-
-    pub fn words(&self) -> &'static str {
-        match self.result.estimate().leads() {
-            _ if self.corrected_p >= SIGNIFICANT => "no measurable difference",
-            true => "stronger",
-            false => "weaker",
-        }
     }
 
     pub fn is_done(&self) -> bool {

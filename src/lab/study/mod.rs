@@ -18,14 +18,11 @@ use serde_json::json;
 use self::answers::Answers;
 use self::file::StudyFile;
 use self::tasks::{State, Task};
-use super::analysis::node_cost;
-use super::analysis::speed::Speed;
 use super::experiments::setup::Design;
-use super::experiments::study::{Matchup, StudyResult, StudyResults, StudyRun};
+use super::experiments::study::{StudyResult, StudyResults, StudyRun};
 use super::experiments::{self, Question};
 use super::launch::{self, RunFlags};
 use super::output::{Output, printable};
-use super::player::processor;
 use super::runner::Run;
 use super::system::console::warn;
 use super::system::files;
@@ -65,9 +62,12 @@ impl Study {
     /// Plays what is lacking, and writes the page.
     pub fn advance(mut self, request: Request, pool: &Pool) -> Result<Output> {
         let chosen = self.choose(&request);
-        let starts = self.measure_speeds(&chosen, request.is_busy, pool)?;
+        let starts = self.store_starts(&chosen)?;
         self.publish()?;
-        let lacks_games = |(task, start): &(&Task, StudyResult)| !start.has_enough_games(task.goal.precision);
+        let keeps_speeds = !request.is_busy;
+        let lacks_games = |(task, start): &(&Task, StudyResult)| {
+            !start.has_enough_games(task.goal.precision) || (keeps_speeds && start.lacks_speed())
+        };
         let (tasks, starts): (Vec<&Task>, Vec<_>) =
             chosen.iter().map(|&task| &self.tasks[task]).zip(starts).filter(lacks_games).unzip();
         if tasks.is_empty() {
@@ -75,11 +75,14 @@ impl Study {
         }
 
         let design = request.design.unwrap_or(if self.file.together { Design::Together } else { Design::Apart });
-        let setup = schedule::setup(&tasks, &starts, design)?;
+        let lacks_only_speed = |&task: &usize| starts[task].has_enough_games(tasks[task].goal.precision);
+        let replayed: Vec<usize> = (0..tasks.len()).filter(lacks_only_speed).collect();
+        let setup = schedule::setup(&tasks, &starts, &replayed, design)?;
         let mut flags = request.flags;
         flags.openings.seed = Some(self.file.seed);
-        let question = Question::Study(StudyRun { file: self.path.clone(), starts, sizes: self.file.nodes.clone() });
-        let (mut run, equipment) = launch::start(setup, &flags, pool, |_, _| Ok(question))?;
+        let (file, sizes) = (self.path.clone(), self.file.nodes.clone());
+        let question = Question::Study(StudyRun { file, starts, sizes, keeps_speeds, replayed });
+        let (mut run, equipment) = launch::start(setup, question, &flags, pool)?;
         let played = launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()));
         self.results = StudyResults::beside(&self.path)?;
         played.and(self.publish())?;
@@ -124,20 +127,13 @@ impl Study {
         chosen
     }
 
-    /// Stores and returns what each chosen task goes on from, with its speed unless the machine is busy.
-    fn measure_speeds(&mut self, chosen: &[usize], is_busy: bool, pool: &Pool) -> Result<Vec<StudyResult>> {
+    /// Stores and returns what each chosen task goes on from.
+    fn store_starts(&mut self, chosen: &[usize]) -> Result<Vec<StudyResult>> {
         let _lock = files::lock(&self.results.path)?;
         self.results = StudyResults::beside(&self.path)?;
         let mut starts = Vec::<StudyResult>::new();
         for task in chosen.iter().map(|&task| &self.tasks[task]) {
-            let mut start = task.start(&self.results);
-            if start.lacks_speed() && !is_busy {
-                start.speed = measure_speed(&start.experiment, &task.folder, pool)?;
-                start.processors.insert(processor());
-                // That can take minutes, which an interruption should not lose.
-                self.results.put(start.clone());
-                self.results.save()?;
-            }
+            let start = task.start(&self.results);
             self.results.put(start.clone());
             starts.push(start);
         }
@@ -174,11 +170,4 @@ impl Study {
     pub fn status(&self) -> Output {
         status::status(&self.tasks, &self.results)
     }
-}
-
-/// The first player's, against the second's, in searches of the experiment's size.
-fn measure_speed(experiment: &Matchup, folder: &Path, pool: &Pool) -> Result<Option<Speed>> {
-    let Some(nodes) = experiment.limit.nodes else { return Ok(None) };
-    let [first, second] = &experiment.players;
-    Ok(node_cost::measure_at(&[tasks::player(folder, second)?, tasks::player(folder, first)?], nodes, pool)?.pop())
 }

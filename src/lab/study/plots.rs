@@ -20,8 +20,9 @@ pub fn question(answers: &Answers, question: &Question) -> Canvas {
 pub fn by_size(answers: &Answers, base: &str) -> Canvas {
     let sizes = answers.study.sizes_in(base);
     let curve = |(question, contrast): (&Question, &Contrast)| {
-        let point =
-            |&nodes: &u64| answers.at_nodes(question, contrast, base, nodes).filter(|found| found.is_done())?.elo();
+        let point = |&nodes: &u64| {
+            answers.at_nodes(question, contrast, base, nodes).filter(|row| row.finding.is_done())?.estimate.measure()
+        };
         Curve { name: contrast.label.clone(), points: sizes.iter().map(point).collect() }
     };
     let curves: Vec<Curve> = answers.study.main_contrasts().map(curve).collect();
@@ -33,15 +34,14 @@ fn rows(answers: &Answers, question: &Question, contrast: &Contrast) -> Vec<(Str
     let study = answers.study;
     let mut rows = Vec::new();
     for base in &study.bases {
-        let mut add = |finding: Option<&Finding>, how: &str| {
-            let label = |finding: &Finding| format!("{}: {base}{how}{}", contrast.label, finding.caution());
-            rows.extend(finding.map(|finding| (label(finding), finding.result.estimate())));
-        };
+        let label = |finding: &Finding, how: &str| format!("{}: {base}{how}{}", contrast.label, finding.caution());
         for &nodes in study.sizes(contrast, base) {
             let size = if study.has_sizes() { format!(", {nodes} nodes") } else { String::new() };
-            add(answers.at_nodes(question, contrast, base, nodes), &size);
+            let row = answers.at_nodes(question, contrast, base, nodes);
+            rows.extend(row.map(|row| (label(&row.finding, &size), row.estimate)));
         }
-        add(answers.find(study.on_the_clock(question, contrast, base)), ", timed");
+        let timed = answers.find(study.on_the_clock(question, contrast, base));
+        rows.extend(timed.map(|timed| (label(timed, ", timed"), timed.result.estimate())));
     }
     rows
 }

@@ -8,8 +8,11 @@ use crate::lab::experiments::study::StudyResult;
 use crate::lab::games::book::Book;
 use crate::lab::runner::{Block, BookRecord, Pairing};
 
+/// A task that lacks only its speed plays so many of its rounds again.
+const REPLAYED_ROUNDS: u64 = 36;
+
 /// `starts` has each task's result so far. The tasks become the pairings, in the same order.
-pub fn setup(tasks: &[&Task], starts: &[StudyResult], design: Design) -> Result<Setup> {
+pub fn setup(tasks: &[&Task], starts: &[StudyResult], replayed: &[usize], design: Design) -> Result<Setup> {
     let mut setup = Setup::new(Vec::new(), Vec::new(), Length::UntilPrecise);
     let mut bases = Vec::new();
     let mut books = Vec::new();
@@ -40,7 +43,12 @@ pub fn setup(tasks: &[&Task], starts: &[StudyResult], design: Design) -> Result<
         end_round: Some(starts[members[0]].end_round()),
         ..Block::default()
     };
-    let mut left: Vec<usize> = (0..tasks.len()).collect();
+    for &task in replayed {
+        setup.pairings[task].precision = None;
+        let end_round = Some(starts[task].end_round().min(REPLAYED_ROUNDS));
+        setup.blocks.push(Block { apart: vec![task], book: books[task], end_round, ..Block::default() });
+    }
+    let mut left: Vec<usize> = (0..tasks.len()).filter(|task| !replayed.contains(task)).collect();
     while let Some(&next) = left.first() {
         let conditions = |task: usize| (bases[task], books[task], setup.pairings[task].limit);
         let alike: Vec<usize> = left.iter().copied().filter(|&task| conditions(task) == conditions(next)).collect();

@@ -1,9 +1,9 @@
 //! The tables of a study's page.
 
-use super::answers::{Answers, Finding};
+use super::answers::{Answers, Finding, Row};
 use super::file::{Contrast, Question, StudyFile};
 use crate::lab::output::Table;
-use crate::lab::stats::Measure;
+use crate::lab::stats::{Estimate, Measure};
 
 /// A row for each contrast, in each base and at each size.
 pub fn contrasts(answers: &Answers, question: &Question) -> Table {
@@ -25,12 +25,10 @@ pub fn contrasts(answers: &Answers, question: &Question) -> Table {
 }
 
 pub fn trends(answers: &Answers, question: &Question) -> Table {
-    let mut table =
-        Table::new(["Contrast", "In", "With size it", "Elo per doubling of size", "Extrapolated, not played"]);
+    let mut table = Table::new(["Contrast", "In", "With size it", "Elo per doubling of size"]);
     for base in &answers.study.bases {
         for line in question.contrasts.iter().filter_map(|contrast| answers.trajectory(question, contrast, base)) {
-            let (slope, extrapolation) = (line.slope_text(), line.extrapolation_text());
-            table.row([line.label, base.clone(), line.trend.into(), slope, extrapolation]);
+            table.row([line.label.clone(), base.clone(), line.trend.into(), line.slope_text()]);
         }
     }
     table
@@ -42,7 +40,8 @@ pub fn doublings(answers: &Answers) -> Table {
     for base in &answers.study.bases {
         for &nodes in &answers.study.nodes {
             if let Some(finding) = answers.find(answers.study.doubling(base, nodes)) {
-                table.row([base.clone(), nodes.to_string()].into_iter().chain(elo_and_games(finding)));
+                let figures = elo_and_games(finding, finding.result.estimate());
+                table.row([base.clone(), nodes.to_string()].into_iter().chain(figures));
             }
         }
     }
@@ -74,10 +73,10 @@ fn contrast_row(answers: &Answers, question: &Question, contrast: &Contrast, bas
     let study = answers.study;
     let mut cells = row_start(study, &contrast.label, base, nodes);
     match answers.at_nodes(question, contrast, base, nodes) {
-        Some(finding) => {
-            cells.extend(elo_and_games(finding));
-            cells.push(finding.words().into());
-            cells.extend(cost(answers, finding, base, nodes));
+        Some(row) => {
+            cells.extend(elo_and_games(&row.finding, row.estimate));
+            cells.push(row.words().into());
+            cells.extend(cost(study, row));
         }
         None => cells.extend(["", "", "not played"].map(String::from)),
     }
@@ -85,7 +84,7 @@ fn contrast_row(answers: &Answers, question: &Question, contrast: &Contrast, bas
     if let Some(timed) = answers.find(study.on_the_clock(question, contrast, base))
         && nodes == study.nodes[0]
     {
-        let figures = elo_and_games(timed);
+        let figures = elo_and_games(timed, timed.result.estimate());
         cells.resize(headings(study).len() - figures.len(), String::new());
         cells.extend(figures);
     }
@@ -93,12 +92,11 @@ fn contrast_row(answers: &Answers, question: &Question, contrast: &Contrast, bas
 }
 
 /// Only a study at several sizes knows what a node is worth, and so can weigh the cost.
-fn cost(answers: &Answers, finding: &Finding, base: &str, nodes: u64) -> Vec<String> {
-    if !answers.study.has_sizes() {
-        return vec![finding.result.speed.map(|speed| speed.ratio_text()).unwrap_or_default()];
+fn cost(study: &StudyFile, row: &Row) -> Vec<String> {
+    match study.has_sizes() {
+        true => row.worth.cells().into(),
+        false => vec![row.finding.result.speed.map(|speed| speed.ratio_text()).unwrap_or_default()],
     }
-    let worth = answers.worth(finding, base, nodes);
-    vec![worth.worth_text(), worth.cost_text(), measure_text(worth.net()), worth.verdict]
 }
 
 /// The two contrasts share their openings. Taking them as independent errs, if at all, toward finding nothing.
@@ -106,12 +104,12 @@ fn difference_row(answers: &Answers, question: &Question, base: &str, nodes: u64
     let first = answers.at_nodes(question, &question.contrasts[0], base, nodes)?;
     let second = answers.at_nodes(question, &question.contrasts[1], base, nodes)?;
     let mut cells = row_start(answers.study, "the first less the second", base, nodes);
-    cells.push(measure_text(first.elo().zip(second.elo()).map(|(first, second)| first - second)));
+    cells.push(measure_text(first.finding.elo().zip(second.finding.elo()).map(|(first, second)| first - second)));
     Some(cells)
 }
 
-fn elo_and_games(finding: &Finding) -> [String; 2] {
-    [finding.result.estimate().elo_text() + &finding.caution(), finding.result.games().to_string()]
+fn elo_and_games(finding: &Finding, estimate: Estimate) -> [String; 2] {
+    [estimate.elo_text() + &finding.caution(), finding.result.games().to_string()]
 }
 
 fn measure_text(measure: Option<Measure>) -> String {

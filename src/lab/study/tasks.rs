@@ -9,7 +9,9 @@ use super::file::Goal;
 use crate::lab::experiments::study::{BookPrint, StudyResult, StudyResults};
 use crate::lab::games::book::Book;
 use crate::lab::player::lineup::{self, Demands};
+use crate::lab::player::retired_settings;
 use crate::lab::player::{Identity, Player, beside};
+use crate::lab::system::console::warn_once_each;
 use crate::lab::system::pool::Pool;
 
 pub struct Task {
@@ -62,7 +64,7 @@ impl Task {
 
 /// On the twin, as all of a study's players are.
 pub fn player(folder: &Path, name: &str) -> Result<Player> {
-    let mut player = Player::parse(&beside(folder, name)?)?;
+    let mut player = Player::parse_stored(&beside(folder, name)?)?;
     player.become_twin();
     Ok(player)
 }
@@ -94,6 +96,7 @@ pub fn prepare(
 /// As if untimed, since a result outlives the binary and the machine that it was played with.
 fn identify(goals: &[Goal], folder: &Path, results: &StudyResults, pool: &Pool) -> Result<BTreeMap<String, Identity>> {
     let names: BTreeSet<&String> = goals.iter().flat_map(|goal| &goal.experiment.players).collect();
+    warn_once_each(names.iter().flat_map(|name| retired_settings(name)));
     let players: Vec<Player> = names.iter().map(|name| player(folder, name)).collect::<Result<_>>()?;
     let identities = lineup::identify(&players, &Demands::NONE, pool)?;
     let stored = goals.iter().filter_map(|goal| results.get(&goal.experiment)).flat_map(|result| &result.players);

@@ -1,5 +1,6 @@
 //! Standard error: remarks, and progress as a bar on a terminal or as plain lines in a pipe.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,12 @@ pub fn remark(message: &str) {
 
 pub fn warn(message: &str) {
     remark(&format!("warning: {message}"));
+}
+
+pub fn warn_once_each(messages: impl IntoIterator<Item = String>) {
+    for message in BTreeSet::from_iter(messages) {
+        warn(&message);
+    }
 }
 
 /// Such as `40 s`, `12 min` or `3.5 h`.

@@ -3,4 +3,5 @@
 pub mod console;
 pub mod files;
 pub mod pool;
+pub mod processor_time;
 pub mod stalls;

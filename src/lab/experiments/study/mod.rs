@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use self::results::{BookPrint, Matchup, StudyResult, StudyResults};
 use super::contrasts::render_interactions;
 use super::estimates::{Estimates, Interaction};
+use crate::lab::analysis::speed::Speed;
 use crate::lab::output::{Findings, Output, Table, charts};
 use crate::lab::player::processor;
 use crate::lab::runner::Standings;
@@ -23,6 +24,12 @@ pub struct StudyRun {
     pub sizes: Vec<u64>,
     /// By pairing, its result before this run.
     pub starts: Vec<StudyResult>,
+    /// Whether the speeds that its games show are kept.
+    #[serde(default)]
+    pub keeps_speeds: bool,
+    /// The pairings that lack only their speed, for which they play their first games again.
+    #[serde(default)]
+    pub replayed: Vec<usize>,
 }
 
 impl StudyRun {
@@ -35,7 +42,9 @@ impl StudyRun {
         let mut stored = StudyResults::beside(&self.file)?;
         let estimates = Estimates::of(&standings.plan, &standings.results.outcomes);
         for result in self.results(standings, &estimates) {
-            let is_behind = |known: &StudyResult| known.staleness(&result).is_none() && known.games() < result.games();
+            let progress = |result: &StudyResult| (result.games(), -speed_doubt(result.speed));
+            let is_behind =
+                |known: &StudyResult| known.staleness(&result).is_none() && progress(known) < progress(&result);
             if stored.get(&result.experiment).is_none_or(is_behind) {
                 stored.put(result);
             }
@@ -46,11 +55,23 @@ impl StudyRun {
     fn results(&self, standings: &Standings, estimates: &Estimates) -> Vec<StudyResult> {
         let mut results = self.starts.clone();
         for outcome in &standings.results.outcomes {
-            for credit in &outcome.credits {
+            for credit in outcome.credits.iter().filter(|credit| !self.replayed.contains(&credit.pairing)) {
                 results[credit.pairing].rounds = outcome.round.saturating_add(1);
             }
         }
-        for ((result, found), tally) in results.iter_mut().zip(&estimates.pairings).zip(&standings.results.tallies) {
+        for (pairing, result) in results.iter_mut().enumerate() {
+            let (found, tally) = (&estimates.pairings[pairing], &standings.results.tallies[pairing]);
+            let nps = standings.results.records[standings.plan.pairings[pairing].second].effort.per_second();
+            let speed = found.speed.filter(|_| self.keeps_speeds && result.experiment.has_speed());
+            let speed = speed.map(|lead| Speed::of_lead(nps * lead.value.exp2(), lead));
+            if speed_doubt(speed) < speed_doubt(result.speed) {
+                result.speed = speed;
+                result.processors.insert(processor());
+            }
+            if self.replayed.contains(&pairing) {
+                continue;
+            }
+            result.speed_error = found.evidence.speed_error;
             result.pentanomial = found.evidence.pentanomial;
             result.fitted = found.evidence.fitted;
             result.forfeits = result.forfeits.saturating_add(tally.forfeits.total());
@@ -74,6 +95,11 @@ impl StudyRun {
         }
         Progress { experiments, interactions: estimates.interactions.clone() }
     }
+}
+
+/// Of two speeds, the one with less is kept.
+fn speed_doubt(speed: Option<Speed>) -> f64 {
+    speed.map_or(f64::INFINITY, |speed| speed.speed_ratio_error.unwrap_or(f64::MAX))
 }
 
 /// With the games of earlier runs.

@@ -18,8 +18,8 @@ use crate::lab::stats::{Estimate, Measure, Pentanomial, Precision};
 use crate::lab::system::files;
 
 const FORMAT: &str = "standpat-study";
-/// Format 2 only adds to format 1.
-const VERSION: u64 = 2;
+/// Each format only adds to the one before.
+const VERSION: u64 = 3;
 /// A lead of hundreds of Elo narrows too slowly to be waited for beyond this.
 const MOST_ROUNDS: u64 = 250_000;
 
@@ -44,6 +44,9 @@ pub struct StudyResult {
     /// The Elo, if the games also measured other contrasts.
     #[serde(default)]
     pub fitted: Option<Measure>,
+    /// On the virtual clock, what the error of the speeds adds to that of the games, as a half-width in Elo.
+    #[serde(default)]
+    pub speed_error: f64,
     /// How many openings are used up, if that is more than the pairs.
     #[serde(default)]
     pub rounds: u64,
@@ -70,6 +73,11 @@ pub struct BookPrint {
 }
 
 impl Matchup {
+    /// Whether its games at equal nodes hide a cost, which the speed then gives.
+    pub fn has_speed(&self) -> bool {
+        !self.limit.is_timed() && !self.is_doubling
+    }
+
     pub fn needs_quiet_machine(&self) -> bool {
         self.limit.is_timed() && !self.virtual_clock
     }
@@ -81,6 +89,7 @@ impl StudyResult {
             experiment,
             pentanomial: Pentanomial::default(),
             fitted: None,
+            speed_error: 0.0,
             rounds: 0,
             forfeits: 0,
             forfeit_causes: Forfeits::default(),
@@ -97,7 +106,7 @@ impl StudyResult {
     }
 
     pub fn evidence(&self) -> Evidence {
-        Evidence { pentanomial: self.pentanomial, fitted: self.fitted }
+        Evidence { pentanomial: self.pentanomial, fitted: self.fitted, speed_error: self.speed_error }
     }
 
     pub fn estimate(&self) -> Estimate {
@@ -119,7 +128,7 @@ impl StudyResult {
     }
 
     pub fn lacks_speed(&self) -> bool {
-        self.speed.is_none() && !self.experiment.limit.is_timed() && !self.experiment.is_doubling
+        self.speed.is_none() && self.experiment.has_speed()
     }
 
     /// Why these counts do not hold for the players and the book of `now`. A book that is not at hand is trusted.
@@ -178,7 +187,11 @@ fn parse(text: &str) -> Result<Vec<StudyResult>> {
     let result = |(line, number): (&str, u64)| {
         serde_json::from_str(line).with_context(|| format!("line {number} is damaged; delete it to play it again"))
     };
-    lines.map(result).collect()
+    let mut results: Vec<StudyResult> = lines.map(result).collect::<Result<_>>()?;
+    if version.as_u64() < Some(3) {
+        results.iter_mut().flat_map(|result| &mut result.speed).for_each(Speed::widen_from_format_2);
+    }
+    Ok(results)
 }
 
 #[cfg(test)]

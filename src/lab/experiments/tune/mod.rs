@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use self::output_file::OutputFile;
 use super::setup::{Length, Setup, Stopping, choose_knobs, why_idle};
 use super::spsa::{Parameter, Spsa, Waypoint};
-use crate::knobs::{Knob, Knobs, Role};
+use crate::knobs::{Knob, Knobs, Role, retired};
 use crate::lab::output::{Findings, Output, Table, charts};
 use crate::lab::player::Player;
 use crate::lab::player::limit::Limit;
@@ -113,6 +113,9 @@ impl Tuning {
         let mut knobs = Knobs::BASE;
         let mut margins = Vec::new();
         for (parameter, value) in self.parameters.iter().zip(&latest.values) {
+            if retired(&parameter.key).is_some() {
+                continue;
+            }
             let knob = Knob::named(&parameter.key).map_err(anyhow::Error::msg)?;
             (knob.set)(&mut knobs, knob.parse(&parameter.setting(*value).value).map_err(anyhow::Error::msg)?);
             margins.push(knob);

@@ -22,15 +22,19 @@ impl OutputFile<'_> {
         let Ok(found) = File::open(self.path).and_then(files::sha256) else { return self.path.exists() };
         let is_found = |text: &str| files::sha256(text.as_bytes()).is_ok_and(|hash| hash == found);
         match files::read_if_present(&self.run_folder.join(RECEIPT)) {
-            _ if is_found(latest) => false,
-            Ok(Some(receipt)) => receipt != found,
-            _ => !earlier.any(|text| is_found(&text)),
+            Ok(Some(receipt)) => receipt.lines().all(|hash| hash != found),
+            _ => !is_found(latest) && !earlier.any(|text| is_found(&text)),
         }
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
+        let receipt = self.run_folder.join(RECEIPT);
+        let new = files::sha256(text.as_bytes())?;
+        // A kill may leave either text in the file, so for that moment the receipt owns both.
+        let old = File::open(self.path).and_then(files::sha256).unwrap_or_default();
+        files::replace_with(&receipt, format!("{old}\n{new}"))?;
         files::replace_with(self.path, text)?;
-        files::replace_with(&self.run_folder.join(RECEIPT), files::sha256(text.as_bytes())?)
+        files::replace_with(&receipt, new)
     }
 
     pub fn write_beside(&self, spare: &Path, text: &str) -> Result<()> {

@@ -17,7 +17,7 @@ pub use self::process::{Program, Timeouts};
 use self::transcript::Transcript;
 use super::{Answer, Fault, Turn};
 use crate::chess::{Position, Rules};
-use crate::lab::system::stalls;
+use crate::lab::system::{processor_time, stalls};
 use crate::search::Control;
 
 /// For a handshake, and beyond what a move's limit can need.
@@ -49,6 +49,8 @@ struct Session {
     declared: Declarations,
     options: Options,
     rules: Rules,
+    /// The time that its moves have taken.
+    thought: Duration,
 }
 
 impl Outside {
@@ -130,12 +132,19 @@ impl Outside {
                     let text = words.next().unwrap_or_default();
                     let illegal = |_| Fault::IllegalMove(text.chars().take(12).collect());
                     let mv = position.parse_uci(text).map_err(illegal)?;
+                    session.thought += start.elapsed();
                     self.session = Some(session);
                     return Ok(info.answer(mv, start));
                 }
                 None => {}
             }
         }
+    }
+
+    /// Where the system does not say, it is the time that has passed over its moves.
+    pub fn processor_time(&self) -> Duration {
+        let time = |session: &Session| processor_time::of_process(session.process.id()).unwrap_or(session.thought);
+        self.session.as_ref().map_or(Duration::ZERO, time)
     }
 
     pub fn time_without_core(&self) -> Duration {
@@ -148,7 +157,8 @@ impl Outside {
 
     fn shake_hands(&self, mut process: Process, control: &Control) -> Result<Session, Fault> {
         let lines = self.ask(&mut process, "uci", "uciok", self.program.timeouts.startup, control)?;
-        Ok(Session { process, declared: Declarations::read(&lines), options: Vec::new(), rules: Rules::Standard })
+        let declared = Declarations::read(&lines);
+        Ok(Session { process, declared, options: Vec::new(), rules: Rules::Standard, thought: Duration::ZERO })
     }
 
     /// The lines that come before `reply`.
