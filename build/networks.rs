@@ -33,7 +33,7 @@ impl Networks {
     }
 
     pub fn source(&self) -> String {
-        let mut source = format!("pub const USUAL_WIDTH: usize = {};\n", self.0[0].1);
+        let mut source = String::new();
         for (index, (path, width)) in self.0.iter().enumerate() {
             source += &format!("pub static NETWORK_{index}: &[u8] = include_bytes!({path:?});\n");
             source += &format!("network!({}, {width}, NETWORK_{index});\n", type_name(index));

@@ -44,6 +44,7 @@ mod eval;
 mod knobs;
 #[cfg(feature = "lab")]
 mod lab;
+mod pgn;
 mod platform;
 mod random;
 #[cfg(feature = "lab")]

@@ -6,10 +6,11 @@
 //! Version 2 ends before the motifs. Version 1 also counts epochs in place of parts, and has no steps or factors.
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::adam::schedule;
+use super::model::Model;
 use super::trainer::{BATCH, Trainer};
 
 const MAGIC: &str = "standpat-checkpoint";
@@ -62,9 +63,19 @@ fn restore_motifs<'a>(trainer: &mut Trainer, bytes: &'a [u8]) -> Option<&'a [u8]
     read_floats(floats, [&mut trainer.model.motifs, &mut adam.means, &mut adam.squares])
 }
 
+/// The settings, and the hash of the `start`, that a checkpoint has recorded.
+pub fn begun_with(checkpoint: &[u8]) -> Option<Map<String, Value>> {
+    let line = checkpoint.split(|&byte| byte == b'\n').next()?;
+    serde_json::from_slice(line.splitn(3, |&byte| byte == b' ').nth(2)?).ok()
+}
+
+pub fn start_hash(start: &Model) -> String {
+    format!("{:x}", Sha256::digest(start.to_file()))
+}
+
 fn description(trainer: &Trainer) -> Value {
     let mut description = json!({
-        "start": format!("{:x}", Sha256::digest(trainer.start.to_file())),
+        "start": start_hash(&trainer.start),
         "positions": trainer.data.examples,
         "data": format!("{:016x}", trainer.data.fingerprint),
     });

@@ -3,7 +3,7 @@
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::adam::{Adam, schedule};
 use super::dataset::{Dataset, Labels};
@@ -19,7 +19,7 @@ pub const BATCH: usize = 8192;
 /// The file's output weights are coarse. From this progress on they are kept rounded, and the others make up for it.
 const ROUNDING_PROGRESS: f32 = 0.6;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
     pub epochs: u32,
     /// The highest learning rate.

@@ -1,7 +1,8 @@
 //! The commands beyond UCI, for people at a terminal and for test frameworks.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::File;
+use std::path::Path;
 
 use super::output::Output;
 use crate::chess::perft::perft;
@@ -10,10 +11,12 @@ use crate::engine::Engine;
 use crate::engine::bench;
 use crate::engine::openings;
 use crate::eval::Signals;
+use crate::pgn::openings::{MOST_BOOK_BYTES, Openings, is_remark};
 use crate::random::Random;
 use crate::search::Control;
 use crate::text;
 
+const MOST_WORDS_IN_PATH: usize = 32;
 const MAX_PERFT_DEPTH: u64 = 32;
 /// A perft this shallow takes a moment, so `stop` is looked for only above it.
 const QUICK_PERFT_DEPTH: u32 = 4;
@@ -75,17 +78,17 @@ pub fn bench(words: &[&str], mut engine: Engine) -> Result<String, String> {
 /// Distinct openings for OpenBench's data generation. Words after the book are for other engines.
 pub fn genfens(words: &[&str], mut judge: Engine, output: &Output) -> Result<(), String> {
     const USAGE: &str = "genfens takes: COUNT seed SEED book None|FILE";
-    let [count, "seed", seed, "book", book, ..] = words else {
+    let [count, "seed", seed, "book", rest @ ..] = words else {
         return Err(USAGE.into());
     };
+    // A path may have spaces.
+    let mut paths = (2..=rest.len().min(MOST_WORDS_IN_PATH)).map(|count| rest[..count].join(" "));
+    let spaced_path = paths.find(|path| Path::new(path).is_file());
+    let book = spaced_path.as_deref().or(rest.first().copied()).ok_or(USAGE)?;
     let count: usize = count.parse().map_err(|_| USAGE)?;
     let mut random = Random::new(seed.parse().map_err(|_| USAGE)?);
-    let text = if *book == "None" {
-        Position::start().to_string()
-    } else {
-        text::decode(fs::read(book).map_err(|error| format!("{book}: {error}"))?)
-    };
-    let starts: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let text = if book == "None" { Position::start().to_string() } else { read_book(book, output)? };
+    let starts: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line)).collect();
 
     let mut seen = HashSet::new();
     judge.set_hash(1).map_err(|error| error.to_string())?;
@@ -101,6 +104,17 @@ pub fn genfens(words: &[&str], mut judge: Engine, output: &Output) -> Result<(),
         }
     }
     Ok(())
+}
+
+/// A position on each line, from EPD, FEN or PGN.
+fn read_book(path: &str, output: &Output) -> Result<String, String> {
+    let text = File::open(path).and_then(|file| text::read(file, MOST_BOOK_BYTES));
+    let text = text.map_err(|error| format!("{path}: {error}"))?;
+    let openings = Openings::of(text, usize::MAX).map_err(|(line, cause)| format!("{path}:{line}: {cause}"))?;
+    if openings.other_variants > 0 {
+        output.say(&format!("info string left out {} games of variants other than chess", openings.other_variants));
+    }
+    Ok(openings.fens)
 }
 
 pub fn diagram(position: &Position) -> String {

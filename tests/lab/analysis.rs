@@ -112,14 +112,3 @@ fn ratings_of_a_matchs_games_agree_with_the_match() {
     }
     desk.refuses("ratings run/games.pgn --min-games 61", "no finished game");
 }
-
-#[test]
-fn ratings_keeps_apart_names_in_latin_1() {
-    let desk = Desk::new();
-    desk.write("old.pgn", b"[White \"M\xfcller\"]\r\n[Black \"M\xf6ller\"]\r\n\r\n1. e4 \xbd-\xbd\r\n");
-    let pairing = &desk.json("ratings old.pgn")["pairings"][0];
-    assert_eq!(
-        [&pairing["first"], &pairing["second"], &pairing["draws"]],
-        [&json!("Müller"), &json!("Möller"), &json!(1)]
-    );
-}

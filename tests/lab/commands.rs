@@ -120,7 +120,7 @@ fn explain_says_why_a_move_was_searched_or_skipped() {
 fn self_play_resumes_and_feeds_the_fitter_and_the_trainer() {
     let desk = Desk::new();
     for arguments in ["--games 12 --out whole --jobs 1", "--games 5 --out resumed", "--games 12 --out resumed"] {
-        desk.json(&format!("datagen chal --nodes 50 {arguments}"));
+        desk.json(&format!("datagen chal --nodes 50 --seed 1 {arguments}"));
     }
     assert!(std::fs::read(desk.path("whole")).unwrap() == std::fs::read(desk.path("resumed")).unwrap());
     let positions = desk.json("export whole --out bullet")["positions"].as_u64().unwrap();

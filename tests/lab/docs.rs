@@ -30,7 +30,7 @@ fn small_size(command: &str, line: &str) -> &'static str {
         "compare" => "--games 2 --nodes 30 --tree-depth 1",
         "scale" => "--games 2 --nodes 20,40",
         "match" | "sweep" | "ablate" | "screen" | "tune" | "tournament" => "--games 4 --nodes 30",
-        "datagen" => "--games 12 --nodes 10",
+        "datagen" => "--games 12 --nodes 10 --seed 1",
         "learn" => "--rounds 1 --positions 1000 --nodes 10 --games 2",
         "train" => "--epochs 1",
         "suite" | "speed" => "--nodes 100",

@@ -8,10 +8,12 @@ mod docs;
 mod equal_time;
 mod learning;
 mod openings;
+mod other_pgn;
 #[cfg(unix)]
 mod outside;
 mod paths;
 mod runs;
+mod self_play;
 #[cfg(unix)]
 mod stand_in;
 mod stored;

@@ -54,7 +54,7 @@ fn games_and_a_network_of_format_1_open() {
     desk.write("old.net", include_bytes!("../samples/network-1.net"));
     assert_eq!(desk.json("export games --out bullet")["positions"], 166);
     let loss =
-        desk.json("train games --from old.net --epochs 1 --rate 0 --out new.net")["held_out_loss"].as_f64().unwrap();
+        desk.json("train games --from old.net --epochs 1 --rate 0 --result-weight 0.2 --foresight 0 --out new.net")["held_out_loss"].as_f64().unwrap();
     assert!((loss - 0.1329).abs() < 1e-4, "{loss}");
 }
 
@@ -64,7 +64,8 @@ fn a_network_of_format_2_and_a_checkpoint_of_format_3_open() {
     desk.write("games", include_bytes!("../samples/games-1.games"));
     desk.write("start.net", unzipped(include_bytes!("../samples/network-2.net.gz")));
     let loss = |line| desk.json(line)["held_out_loss"].as_f64().unwrap();
-    let as_stored = loss("train games --from start.net --epochs 1 --rate 0 --out same.net");
+    let as_stored =
+        loss("train games --from start.net --epochs 1 --rate 0 --result-weight 0.2 --foresight 0 --out same.net");
     assert!((as_stored - 0.133325).abs() < 1e-5, "{as_stored}");
 
     desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-3.gz")));

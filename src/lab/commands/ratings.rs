@@ -27,8 +27,8 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    pub fn run(self, _: &Pool) -> Result<Output> {
-        let results = Results::read(&self.files, self.min_games)?;
-        Ok(rate(&results, self.anchor.as_deref())?.to_output())
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        let results = Results::read(&self.files, self.min_games, &pool.interrupt)?;
+        Ok(rate(&results, self.anchor.as_deref(), &pool.interrupt)?.to_output())
     }
 }

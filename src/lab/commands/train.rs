@@ -7,13 +7,16 @@ use serde_json::json;
 
 use crate::lab::learn::inputs::Inputs;
 use crate::lab::learn::training::{Learned, Mismatch, Training, fit_handcrafted, starting_model};
+use crate::lab::learn::usual::{Usual, usual};
 use crate::lab::output::Output;
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
 use crate::train::trainer::Settings;
-use crate::variants::stamped::USUAL_WIDTH;
 
 /// Train a network. Run it again to continue from its checkpoint.
+///
+/// A setting that is not given is the checkpoint's, or else as in a round of `learn`. The defaults below shrink for a
+/// --from whose record shows far more games than these.
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab train round1.games round2.games --epochs 20 --out new.net")]
 pub struct Train {
@@ -23,52 +26,65 @@ pub struct Train {
     /// The new network. Its checkpoint is kept beside it until it is done.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Hidden units for each side, a multiple of 32; it widens --from [default: that of --from, or the shipped one's].
+    /// Hidden units for each side, a multiple of 32; it widens --from [default: that of --from, or 128 to 512, by the positions].
     #[arg(long)]
     width: Option<usize>,
     /// Start from this network, not from random weights.
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Passes over the positions.
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: u32,
-    /// The highest learning rate.
-    #[arg(long, default_value_t = 0.002, value_parser = up_to::<1>)]
-    rate: f32,
-    /// AdamW's pull toward zero.
-    #[arg(long, default_value_t = 0.05, value_parser = up_to::<1>)]
-    weight_decay: f32,
-    /// The game result's share in the target; the rest is the search's score.
-    #[arg(long, default_value_t = 0.2, value_parser = up_to::<1>)]
-    result_weight: f32,
-    /// The share of the next move's score in each score, and so on to the game's end: TD's lambda.
-    #[arg(long, default_value_t = 0.0, value_parser = up_to::<1>)]
-    foresight: f32,
-    /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate.
-    #[arg(long, default_value_t = 0.25, value_parser = up_to::<1>)]
-    sharing: f32,
-    /// The motifs' rate, as a multiple of --rate. With 0, a network that has no motifs gets none.
-    #[arg(long, default_value_t = 2.0, value_parser = up_to::<100>)]
-    motif_rate: f32,
-    /// Decides the first weights and the order of the positions.
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// Passes over the positions [default: 12; with --from, 3 to 40, by the positions].
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: Option<u32>,
+    /// The highest learning rate [default: 0.004; with --from, 0.001].
+    #[arg(long, value_parser = up_to::<1>)]
+    rate: Option<f32>,
+    /// AdamW's pull toward zero [default: 0.15].
+    #[arg(long, value_parser = up_to::<1>)]
+    weight_decay: Option<f32>,
+    /// The game result's share in the target; the rest is the search's score [default: 0.03].
+    #[arg(long, value_parser = up_to::<1>)]
+    result_weight: Option<f32>,
+    /// The share of the next move's score in each score, and so on to the game's end: TD's lambda [default: 0.6].
+    #[arg(long, value_parser = up_to::<1>)]
+    foresight: Option<f32>,
+    /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate [default: 0.5].
+    #[arg(long, value_parser = up_to::<1>)]
+    sharing: Option<f32>,
+    /// The motifs' rate, as a multiple of --rate. With 0, a network that has no motifs gets none [default: 3].
+    #[arg(long, value_parser = up_to::<100>)]
+    motif_rate: Option<f32>,
+    /// Decides the first weights and the order of the positions [default: 1].
+    #[arg(long)]
+    seed: Option<u64>,
 }
 
 impl Train {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         files::refuse_existing(&self.out)?;
-        let Self { epochs, rate, weight_decay, result_weight, foresight, sharing, motif_rate, seed, .. } = self;
-        let start = starting_model(self.from.as_deref(), self.width, USUAL_WIDTH, seed)?;
         let inputs = Inputs::open(&self.data, pool)?;
+        let Usual { settings, width } = usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
+        let settings = self.settings_over(settings);
         let training = Training {
-            start,
+            start: starting_model(self.from.as_deref(), self.width, width, settings.seed)?,
             data: &inputs.paths,
-            settings: Settings { epochs, rate, weight_decay, result_weight, foresight, sharing, motif_rate, seed },
+            settings,
             out: &self.out,
             mismatch: Mismatch::Refuse,
         };
         Ok(report(&self.out, training.run(pool)?))
+    }
+
+    fn settings_over(&self, usual: Settings) -> Settings {
+        Settings {
+            epochs: self.epochs.unwrap_or(usual.epochs),
+            rate: self.rate.unwrap_or(usual.rate),
+            weight_decay: self.weight_decay.unwrap_or(usual.weight_decay),
+            result_weight: self.result_weight.unwrap_or(usual.result_weight),
+            foresight: self.foresight.unwrap_or(usual.foresight),
+            sharing: self.sharing.unwrap_or(usual.sharing),
+            motif_rate: self.motif_rate.unwrap_or(usual.motif_rate),
+            seed: self.seed.unwrap_or(usual.seed),
+        }
     }
 }
 

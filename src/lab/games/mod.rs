@@ -5,4 +5,3 @@ pub mod game;
 
 pub mod openings;
 pub mod pgn;
-pub mod pgn_reader;

@@ -45,6 +45,11 @@ impl GamesFile {
     }
 }
 
+/// What a file of games was begun with, if there is such a file.
+pub fn stored_setting(path: &Path, key: &str) -> Option<u64> {
+    serde_json::from_str::<Value>(&Reader::open(path).ok()?.settings).ok()?[key].as_u64()
+}
+
 impl SelfPlay<'_> {
     /// Begins the file, or checks that it is of these games and drops a torn last one.
     pub fn open(&self, path: &Path) -> Result<GamesFile> {
@@ -121,7 +126,7 @@ impl SelfPlay<'_> {
                 _ if *was == current[key] => {}
                 "bench" | "fingerprint" => bail!(
                     "it was begun by another search or network, so it cannot be continued. \
-                     Its games still train; play more with a new --out and --seed"
+                     Its games still train; play more with a new --out"
                 ),
                 _ => bail!("it was begun with {key} {was}, and now that is {}", current[key]),
             }

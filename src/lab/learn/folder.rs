@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::datagen::stored_setting;
 use super::history;
 use super::origin::Origin;
 use super::recipe::Candidate;
@@ -160,38 +160,21 @@ impl Folder {
         Ok((path, seed))
     }
 
-    /// Copies in a file of `datagen`'s format. A file is known by its beginning, so a longer copy of one that is
-    /// here takes its place, and no game counts twice. Returns how many positions are new.
+    /// Copies in a file of `datagen`'s format, none of whose games is here yet. Returns how many positions it has.
     pub fn import(&mut self, source: &Path) -> Result<u64> {
         let mut reader = Reader::open(source)?;
         let Some(first_game) = reader.next_game()? else { return Ok(0) };
-        let name = match self.own_name(&reader.settings) {
-            Some(name) => name,
-            None => {
-                let beginning = [reader.settings.as_bytes(), &first_game.encode()].concat();
-                format!("imported-{:.16}.games", files::sha256(&beginning[..])?)
-            }
-        };
+        let beginning = [reader.settings.as_bytes(), &first_game.encode()].concat();
+        let name = format!("imported-{:.16}.games", files::sha256(&beginning[..])?);
         let positions = first_game.moves.len() as u64 + reader.count()?.positions;
-        let index = self.state.games.iter().position(|entry| entry.name == name);
-        let known = index.map_or(0, |index| self.state.games[index].effort.positions);
-        if positions <= known {
-            return Ok(0);
-        }
         let mut whole_games = File::open(source)?.take(reader.offset);
         files::replace(&self.games_path(&name), |copy| Ok(io::copy(&mut whole_games, copy).map(drop)?))?;
-        match index {
-            Some(index) => self.state.games[index].effort.positions = positions,
-            None => {
-                let effort = Effort { positions, core_hours: 0.0 };
-                self.state.games.push(GamesEntry { name, effort, is_growing: false });
-            }
-        }
-        if let Some(seed) = seed_in(&reader.settings) {
+        self.state.games.push(GamesEntry { name, effort: Effort { positions, core_hours: 0.0 }, is_growing: false });
+        if let Some(seed) = stored_setting(source, "seed") {
             self.state.record.note_seed(seed);
         }
         self.save()?;
-        Ok(positions - known)
+        Ok(positions)
     }
 
     pub fn end_round(&mut self, round: Round) -> Result<()> {
@@ -228,13 +211,6 @@ impl Folder {
 
     fn games_path(&self, name: &str) -> PathBuf {
         self.path.join(GAMES).join(name)
-    }
-
-    /// The name of the file that was played here with these settings' seed, if one was.
-    fn own_name(&self, settings: &str) -> Option<String> {
-        let ending = format!("-{}.games", seed_in(settings)?);
-        let mut names = self.state.games.iter().map(|entry| &entry.name);
-        names.find(|name| name.starts_with("round-") && name.ends_with(&ending)).cloned()
     }
 
     fn check_origin(&self, origin: &Origin) -> Result<()> {
@@ -292,8 +268,4 @@ fn begin(folder: &Path, origin: &Origin) -> Result<State> {
 
 fn network_path(folder: &Path, round: usize) -> PathBuf {
     folder.join(NETWORKS).join(format!("round-{round}.net"))
-}
-
-fn seed_in(settings: &str) -> Option<u64> {
-    serde_json::from_str::<Value>(settings).ok()?["seed"].as_u64()
 }

@@ -2,50 +2,49 @@
 //!
 //! An OpenBench worker returns bzip2, and the server gathers those files in one tar archive.
 
-use std::collections::HashSet;
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
+use super::repeats::{SeenGames, Sifted, WRITING, temporary_games};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
-use crate::train::games::{self, PlayedGame, Reader};
-use crate::train::pgn;
+use crate::pgn;
+use crate::train::games::{self, Count, PlayedGame, Reader};
+use crate::train::pgn::scored;
 
-const WRITING: &str = "writing a temporary copy";
 const TAR_MAGIC_AT: usize = 257;
 const TAR_MAGIC: &[u8] = b"ustar";
 const MOST_WRAPPINGS: u32 = 4;
-/// A repeated game lies near its twin, so this many are remembered, in bounded memory.
-const REMEMBERED_GAMES: usize = 1 << 20;
 
-/// Files in the format of `datagen`, some of them converted for as long as this lives.
+/// Files in the format of `datagen`, with no game of an earlier one. Some are copies, which last as long as this.
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
+    pub positions: u64,
     _copies: Vec<TempPath>,
 }
 
 impl Inputs {
     pub fn open(given: &[PathBuf], pool: &Pool) -> Result<Self> {
-        let mut paths = Vec::new();
-        let mut copies = Vec::new();
+        let mut inputs = Self { paths: Vec::new(), positions: 0, _copies: Vec::new() };
+        let mut seen = SeenGames::default();
         for path in given {
-            let name = || path.display().to_string();
-            if is_plain_games(path).with_context(name)? {
-                paths.push(path.clone());
-            } else {
-                let copy = convert(path, pool).with_context(name)?;
-                paths.push(copy.to_path_buf());
-                copies.push(copy);
+            let mut sift =
+                || if is_plain_games(path)? { seen.sift(path, pool) } else { convert(path, &mut seen, pool) };
+            let Sifted { new, repeated, copy } = sift().with_context(|| path.display().to_string())?;
+            if repeated > 0 {
+                warn(&format!("{}: left out {repeated} games that repeat earlier ones", path.display()));
             }
+            inputs.positions += new.positions;
+            inputs.paths.push(copy.as_deref().unwrap_or(path).into());
+            inputs._copies.extend(copy);
         }
-        Ok(Self { paths, _copies: copies })
+        Ok(inputs)
     }
 }
 
@@ -55,47 +54,40 @@ fn is_plain_games(path: &Path) -> Result<bool> {
     Ok(head == games::MAGIC.as_bytes())
 }
 
-fn convert(source: &Path, pool: &Pool) -> Result<TempPath> {
-    let (file, copy) = NamedTempFile::new().context(WRITING)?.into_parts();
-    let mut output = BufWriter::new(file);
-    output.write_all(games::header("{}").as_bytes()).context(WRITING)?;
-    let mut converter =
-        Converter { output, pool, hasher: RandomState::new(), seen: HashSet::new(), tally: Tally::default() };
-    converter.convert(source)?;
+fn convert(source: &Path, seen: &mut SeenGames, pool: &Pool) -> Result<Sifted> {
+    let (output, copy) = temporary_games("{}")?;
+    let mut converter = Converter { output, pool, seen, tally: Tally::default() };
+    converter.unpack(&mut File::open(source)?, 0)?;
     converter.output.flush().context(WRITING)?;
-    Ok(copy)
+    let Tally { kept, unfinished, unscored, other_variants, repeated } = converter.tally;
+    if unfinished + unscored + other_variants > 0 {
+        warn(&format!(
+            "{}: left out {unfinished} unfinished games, {unscored} without scores, \
+             and {other_variants} of variants other than chess",
+            source.display()
+        ));
+    }
+    ensure!(kept.games + repeated > 0, "it has no finished game with scores, such as e4 {{+0.25/9}}");
+    Ok(Sifted { new: kept, repeated, copy: Some(copy) })
 }
 
 #[derive(Default)]
 struct Tally {
-    kept: u64,
+    kept: Count,
     unfinished: u64,
     unscored: u64,
+    other_variants: u64,
     repeated: u64,
 }
 
 struct Converter<'a> {
     output: BufWriter<File>,
     pool: &'a Pool,
-    hasher: RandomState,
-    seen: HashSet<u64>,
+    seen: &'a mut SeenGames,
     tally: Tally,
 }
 
 impl Converter<'_> {
-    fn convert(&mut self, source: &Path) -> Result<()> {
-        self.unpack(&mut File::open(source)?, 0)?;
-        let Tally { kept, unfinished, unscored, repeated } = self.tally;
-        ensure!(kept > 0, "it has no finished game with scores, such as e4 {{+0.25/9}}");
-        if unfinished + unscored + repeated > 0 {
-            warn(&format!(
-                "{}: left out {unfinished} unfinished games, {unscored} without scores, and {repeated} repeated ones",
-                source.display()
-            ));
-        }
-        Ok(())
-    }
-
     /// The first bytes tell what the input is, not its name.
     fn unpack(&mut self, input: &mut dyn Read, wrappings: u32) -> Result<()> {
         ensure!(wrappings <= MOST_WRAPPINGS, "it is packed more than {MOST_WRAPPINGS} times over");
@@ -111,8 +103,7 @@ impl Converter<'_> {
         } else if head.starts_with(games::MAGIC.as_bytes()) {
             self.copy_games(BufReader::new(whole))
         } else {
-            self.tally.unfinished += pgn::read(BufReader::new(whole), |game| self.keep(&game))?;
-            Ok(())
+            self.copy_pgn(whole)
         }
     }
 
@@ -129,6 +120,20 @@ impl Converter<'_> {
         Ok(())
     }
 
+    fn copy_pgn(&mut self, input: impl Read) -> Result<()> {
+        let read = pgn::read(input, |recorded| {
+            if !recorded.is_chess() {
+                self.tally.other_variants += 1;
+            } else if let Some(game) = scored(recorded)? {
+                self.keep(&game).map_err(|error| (recorded.line, format!("{error:#}")))?;
+            } else {
+                self.tally.unfinished += 1;
+            }
+            Ok(())
+        });
+        read.map_err(|(line, cause)| anyhow!("line {line}: {cause}"))
+    }
+
     fn copy_games(&mut self, input: impl BufRead) -> Result<()> {
         let mut reader = Reader::new(input)?;
         while let Some(game) = reader.next_game()? {
@@ -140,15 +145,11 @@ impl Converter<'_> {
     /// With colours reversed, an engine that plays itself by nodes plays the same game again.
     fn keep(&mut self, game: &PlayedGame) -> Result<()> {
         self.pool.check_interrupt()?;
-        if self.seen.len() >= REMEMBERED_GAMES {
-            self.seen.clear();
-        }
-        let bytes = game.encode();
         if game.moves.iter().all(|played| played.score.is_none()) {
             self.tally.unscored += 1;
-        } else if self.seen.insert(self.hasher.hash_one(&bytes)) {
-            self.tally.kept += 1;
-            self.output.write_all(&bytes).context(WRITING)?;
+        } else if self.seen.insert(game) {
+            self.tally.kept.add(game);
+            self.output.write_all(&game.encode()).context(WRITING)?;
         } else {
             self.tally.repeated += 1;
         }

@@ -13,6 +13,8 @@ pub mod origin;
 pub mod pause;
 pub mod recipe;
 mod record;
+mod repeats;
 pub mod rounds;
 pub mod status;
 pub mod training;
+pub mod usual;

@@ -42,12 +42,18 @@ impl Origin {
         })
     }
 
+    /// `None` if neither the record beside the network nor the shipped one is of this network.
+    pub fn record_of(&self, network: &[u8]) -> Result<Option<Record>> {
+        let sha256 = Some(files::sha256(network)?);
+        let beside = if let Self::File(path) = self { record_beside(path)? } else { None };
+        let mut records = beside.into_iter().chain([Record::parse(SHIPPED_RECORD).context("networks/default.json")?]);
+        Ok(records.find(|record| record.network_sha256 == sha256))
+    }
+
     pub fn champion(&self) -> Result<Champion> {
         let Some(network) = self.network()? else { return Ok(Champion { network: None, record: Record::new(None) }) };
         let sha256 = Some(files::sha256(&network[..])?);
-        let beside = if let Self::File(path) = self { record_beside(path)? } else { None };
-        let mut records = beside.into_iter().chain([Record::parse(SHIPPED_RECORD).context("networks/default.json")?]);
-        let record = records.find(|record| record.network_sha256 == sha256).unwrap_or_else(|| {
+        let record = self.record_of(&network)?.unwrap_or_else(|| {
             warn("no record of this network lies beside it, so its history starts here");
             Record::new(sha256)
         });

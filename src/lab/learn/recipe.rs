@@ -85,6 +85,11 @@ pub fn round_positions(champion: Effort) -> u64 {
     (champion.positions / 4).clamp(FEWEST_ROUND_POSITIONS, MOST_ROUND_POSITIONS)
 }
 
+/// For random first weights: the widest that the games can fill.
+pub fn first_width(positions: u64) -> usize {
+    WIDTHS.into_iter().rfind(|&(needed, _)| positions >= needed).map_or(FIRST_WIDTH, |(_, width)| width)
+}
+
 /// After a wider candidate has lost, the next keeps the champion's width, so that progress never waits for width.
 pub fn width(
     effort: Effort,
@@ -92,7 +97,7 @@ pub fn width(
     champion_width: Option<usize>,
     last_round: Option<&Round>,
 ) -> usize {
-    let Some(champion_width) = champion_width else { return FIRST_WIDTH };
+    let Some(champion_width) = champion_width else { return first_width(positions_at_hand) };
     let has_just_lost = last_round.is_some_and(|round| !round.kept && round.width > champion_width);
     let needed_at_hand = FEWEST_WIDENING_POSITIONS.max(effort.positions / WIDENING_DIVISOR);
     if has_just_lost || positions_at_hand < needed_at_hand {

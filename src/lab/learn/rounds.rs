@@ -17,6 +17,7 @@ use super::origin::Origin;
 use super::pause::Pause;
 use super::recipe::{self, Candidate, Situation};
 use super::record::{Effort, Round};
+use super::repeats::SeenGames;
 use super::training::{Mismatch, Training, starting_model};
 use crate::eval::network::format::{self, Shape};
 use crate::lab::player::Player;
@@ -70,16 +71,28 @@ pub fn run(options: &Options, pool: &Pool) -> Result<()> {
         seeds: options.seed.map_or_else(Random::unpredictable, Random::new),
     };
     learner.check_width()?;
-    for (given, converted) in options.data.iter().zip(&inputs.paths) {
-        let positions = learner.folder.import(converted).with_context(|| given.display().to_string())?;
-        remark(&format!("{} has {positions} new positions.", given.display()));
+    if !options.data.is_empty() {
+        learner.take_in(inputs, pool)?;
     }
-    drop(inputs);
     learner.go_round(pool)?;
     learner.folder.publish()
 }
 
 impl Learner<'_> {
+    /// Only the games that are not here yet.
+    fn take_in(&mut self, inputs: Inputs, pool: &Pool) -> Result<()> {
+        let mut seen = SeenGames::default();
+        for path in self.folder.games_paths() {
+            seen.note_file(&path, pool).with_context(|| path.display().to_string())?;
+        }
+        for (given, converted) in self.options.data.iter().zip(&inputs.paths) {
+            let mut import = || self.folder.import(seen.sift(converted, pool)?.copy.as_deref().unwrap_or(converted));
+            let positions = import().with_context(|| given.display().to_string())?;
+            remark(&format!("{} has {positions} new positions.", given.display()));
+        }
+        Ok(())
+    }
+
     fn check_width(&self) -> Result<()> {
         let Some(width) = self.options.width else { return Ok(()) };
         let champion_width = self.folder.champion_shape()?.map_or(0, |shape| shape.width);

@@ -51,10 +51,14 @@ pub fn starting_model(from: Option<&Path>, width: Option<usize>, usual_width: us
     model.map_err(Error::msg)
 }
 
+pub fn checkpoint_of(network: &Path) -> PathBuf {
+    files::with_suffix(network, ".checkpoint")
+}
+
 impl Training<'_> {
     /// The checkpoint lies beside `out` until that is written.
     pub fn run(self, pool: &Pool) -> Result<Learned> {
-        let checkpoint_path = files::with_suffix(self.out, ".checkpoint");
+        let checkpoint_path = checkpoint_of(self.out);
         let data = Dataset::open(self.data, self.settings.labels(), PART_EXAMPLES, &pool.interrupt)?;
         let mut trainer = self.trainer(&data, &checkpoint_path)?;
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
-use super::matrix::Matrix;
+use super::matrix::{Matrix, solve};
 use super::{expected_score, student_95};
 
 /// A player starts with this much of a drawn game, shared among its opponents, so that one who never scores has a rating.
@@ -25,6 +25,20 @@ pub struct Encounter {
     pub points: f64,
 }
 
+impl Encounter {
+    /// Each player's points beyond those that the ratings predict: the slope of the log-likelihood.
+    fn surpluses(&self, elos: &[f64]) -> [(usize, f64); 2] {
+        let surplus = self.points - self.games * expected_score(elos[self.first] - elos[self.second]);
+        [(self.first, surplus), (self.second, -surplus)]
+    }
+
+    /// Its share in the curvature of the log-likelihood.
+    fn weight(&self, elos: &[f64]) -> f64 {
+        let expected = expected_score(elos[self.first] - elos[self.second]);
+        self.games * expected * (1.0 - expected)
+    }
+}
+
 /// The games so far.
 pub struct Ratings {
     players: usize,
@@ -34,7 +48,9 @@ pub struct Ratings {
 /// Ratings about a mean of 0.
 pub struct Fit {
     pub elos: Vec<f64>,
-    covariance: Matrix,
+    /// The covariance is the product of these two: the inverse of the curvature, and the spread times that inverse.
+    inverse: Matrix,
+    spread_by_inverse: Matrix,
     clusters: usize,
 }
 
@@ -50,25 +66,68 @@ impl Ratings {
 
     /// `None` unless the games link all the players.
     pub fn fit(&self) -> Option<Fit> {
+        self.fit_while(&mut |_| true)
+    }
+
+    /// `goes_on` is asked often, and may give up. It hears how many more players' worth of the work is done.
+    pub fn fit_while(&self, goes_on: &mut dyn FnMut(usize) -> bool) -> Option<Fit> {
         let totals = self.totals();
         let mut elos = vec![0.0; self.players];
-        let mut inverse = self.curvature(&totals, &elos).inverse()?;
         for _ in 0..MOST_STEPS {
-            let steps = inverse.times(&self.surplus(&totals, &elos));
+            goes_on(0).then_some(())?;
+            let steps = self.newton_steps(&totals, &elos);
             let longest = steps.iter().map(|step| ELO_PER_LOGIT * step.abs()).fold(0.0, f64::max);
             for (elo, step) in elos.iter_mut().zip(steps) {
                 *elo += ELO_PER_LOGIT * step * MOST_STEP / longest.max(MOST_STEP);
             }
-            inverse = self.curvature(&totals, &elos).inverse()?;
             if longest < 1e-6 {
                 break;
             }
         }
+        let inverse = self.curvature(&totals, &elos).inverse_while(goes_on)?;
+        let spread_by_inverse = self.spread(&elos).product_while(&inverse, &mut || goes_on(0))?;
+        Some(Fit { elos, inverse, spread_by_inverse, clusters: self.clusters.len() })
+    }
+
+    /// In logits. Most players of a long list never meet, so the curvature is applied encounter by encounter.
+    fn newton_steps(&self, encounters: &[Encounter], elos: &[f64]) -> Vec<f64> {
+        let weights: Vec<f64> = encounters.iter().map(|encounter| encounter.weight(elos)).collect();
+        let mut slope = vec![0.0; self.players];
+        let mut diagonal = vec![1.0; self.players];
+        for (encounter, weight) in encounters.iter().zip(&weights) {
+            for (player, surplus) in encounter.surpluses(elos) {
+                slope[player] += surplus;
+                diagonal[player] += weight;
+            }
+        }
+        let curvature_times = |vector: &[f64]| {
+            let mut product = vec![vector.iter().sum(); self.players];
+            for (&Encounter { first, second, .. }, weight) in encounters.iter().zip(&weights) {
+                let pull = weight * (vector[first] - vector[second]);
+                product[first] += pull;
+                product[second] -= pull;
+            }
+            product
+        };
+        solve(curvature_times, &diagonal, &slope)
+    }
+
+    /// How the players' surpluses vary together from cluster to cluster.
+    fn spread(&self, elos: &[f64]) -> Matrix {
         let mut spread = Matrix::zero(self.players);
         for cluster in &self.clusters {
-            spread.add_outer_product(&self.surplus(cluster, &elos), 1.0);
+            let mut surpluses = BTreeMap::<usize, f64>::new();
+            for (player, surplus) in cluster.iter().flat_map(|encounter| encounter.surpluses(elos)) {
+                *surpluses.entry(player).or_default() += surplus;
+            }
+            let surpluses = Vec::from_iter(surpluses);
+            for &(player, surplus) in &surpluses {
+                for &(other, others_surplus) in &surpluses {
+                    spread[(player, other)] += surplus * others_surplus;
+                }
+            }
         }
-        Some(Fit { elos, covariance: inverse.sandwich(&spread), clusters: self.clusters.len() })
+        spread
     }
 
     /// One encounter for each two players who have met, with the prior.
@@ -94,24 +153,12 @@ impl Ratings {
         totals.into_values().collect()
     }
 
-    /// Each player's points beyond those that the ratings predict: the slope of the log-likelihood.
-    fn surplus(&self, encounters: &[Encounter], elos: &[f64]) -> Vec<f64> {
-        let mut surplus = vec![0.0; self.players];
-        for &Encounter { first, second, games, points } in encounters {
-            let excess = points - games * expected_score(elos[first] - elos[second]);
-            surplus[first] += excess;
-            surplus[second] -= excess;
-        }
-        surplus
-    }
-
     fn curvature(&self, encounters: &[Encounter], elos: &[f64]) -> Matrix {
         let mut curvature = Matrix::zero(self.players);
         // This fixes the mean, which the games leave free.
         curvature.add_outer_product(&vec![1.0; self.players], 1.0);
-        for &Encounter { first, second, games, .. } in encounters {
-            let expected = expected_score(elos[first] - elos[second]);
-            let weight = games * expected * (1.0 - expected);
+        for encounter @ &Encounter { first, second, .. } in encounters {
+            let weight = encounter.weight(elos);
             curvature[(first, first)] += weight;
             curvature[(second, second)] += weight;
             curvature[(first, second)] -= weight;
@@ -124,13 +171,18 @@ impl Ratings {
 impl Fit {
     /// The 95% half-width of a player's rating. `None` where the games show no spread.
     pub fn error(&self, player: usize) -> Option<f64> {
-        self.half_width(self.covariance[(player, player)])
+        self.half_width(self.covariance(player, player))
     }
 
     /// The same for a player's lead over another.
     pub fn error_against(&self, player: usize, other: usize) -> Option<f64> {
-        let covariance = &self.covariance;
-        self.half_width(covariance[(player, player)] + covariance[(other, other)] - 2.0 * covariance[(player, other)])
+        self.half_width(
+            self.covariance(player, player) + self.covariance(other, other) - 2.0 * self.covariance(player, other),
+        )
+    }
+
+    fn covariance(&self, player: usize, other: usize) -> f64 {
+        (0..self.elos.len()).map(|third| self.inverse[(player, third)] * self.spread_by_inverse[(third, other)]).sum()
     }
 
     fn half_width(&self, variance: f64) -> Option<f64> {

@@ -1,11 +1,14 @@
 //! Reading and writing files so that nothing is lost.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
+
+/// For pages and records, which are read whole.
+const MOST_TEXT_MEBIBYTES: u64 = 64;
 
 /// Leaves either the old file or the whole new one, whatever happens.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -28,10 +31,14 @@ pub fn replace_with(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        text => Ok(Some(text?)),
-    }
+    let file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        file => file?,
+    };
+    let mut input = file.take((MOST_TEXT_MEBIBYTES << 20) + 1);
+    let text = io::read_to_string(&mut input);
+    anyhow::ensure!(input.limit() > 0, "it may have at most {MOST_TEXT_MEBIBYTES} MiB");
+    Ok(Some(text?))
 }
 
 pub fn refuse_existing(path: &Path) -> Result<()> {

@@ -11,6 +11,7 @@ use serde::Serialize;
 pub use self::results::Results;
 use self::scale::Scale;
 use crate::knobs::suggestion;
+use crate::search::Control;
 
 #[derive(Serialize)]
 pub struct RatingList {
@@ -80,11 +81,11 @@ struct Anchor {
 }
 
 /// `anchor` is a player's name, or `NAME=ELO`.
-pub fn rate(results: &Results, anchor: Option<&str>) -> Result<RatingList> {
+pub fn rate(results: &Results, anchor: Option<&str>, interrupt: &Control) -> Result<RatingList> {
     let anchor = anchor.map(|text| Anchor::parse(text, &results.names)).transpose()?;
     let clusters = clusters::of(&results.games);
     let tallies = results.tallies();
-    let scale = Scale::fit(results.linked_players(anchor.map(|anchor| anchor.player)), &clusters, &tallies)?;
+    let scale = Scale::fit(results.linked_players(anchor.map(|anchor| anchor.player)), &clusters, &tallies, interrupt)?;
 
     let mut players = Vec::new();
     for (player, name) in results.names.iter().enumerate() {

@@ -1,15 +1,18 @@
 //! Who played whom, and with what result, read from PGN.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Pairing, Tally};
-use crate::lab::games::book::{located, read_text};
-use crate::lab::games::pgn_reader::{DRAWS, Flaw, PgnReader, RecordedGame};
-use crate::lab::system::console::warn;
+use crate::lab::games::book::archive;
+use crate::lab::system::console::{Meter, warn};
+use crate::pgn::{self, Flaw, RecordedGame};
+use crate::search::Control;
 
 /// Two games as long as this are not alike by chance, nor a list's stand-in for the moves.
 const TELLING_PLIES: usize = 10;
@@ -40,16 +43,15 @@ pub struct GameResult {
 
 impl Results {
     /// Leaves out the players with fewer than `min_games` games.
-    pub fn read(paths: &[PathBuf], min_games: u64) -> Result<Self> {
+    pub fn read(paths: &[PathBuf], min_games: u64, interrupt: &Control) -> Result<Self> {
         let mut results = Self::default();
-        let mut texts_read = HashSet::new();
+        let mut files_read = HashSet::new();
         for path in paths {
-            let text = read_text(path)?;
-            ensure!(text.contains('['), "{} is not PGN with tags, so it names no players", path.display());
-            if texts_read.insert(hash(&text)) {
-                results.add(&text).map_err(|flaw| located(path, flaw))?;
-            } else {
+            let (games_before, left_out_before) = (results.games.len(), results.left_out.clone());
+            if !files_read.insert(results.add_file(path, interrupt).with_context(|| path.display().to_string())?) {
                 warn(&format!("{} repeats an earlier file, and is left out", path.display()));
+                results.games.truncate(games_before);
+                results.left_out = left_out_before;
             }
         }
         results.keep_players_with(min_games);
@@ -60,12 +62,40 @@ impl Results {
         Ok(results)
     }
 
-    pub fn add(&mut self, pgn: &str) -> Result<(), Flaw> {
-        for game in PgnReader::new(pgn) {
-            let game = game?;
-            if let Err(reason) = self.add_game(&game, white_half_points(&game)?) {
-                *self.left_out.entry(reason).or_default() += 1;
+    /// Returns a hash of its games' text.
+    fn add_file(&mut self, path: &Path, interrupt: &Control) -> Result<u64> {
+        let file = File::open(path)?;
+        let mut meter = Meter::new("MiB read", 0, file.metadata()?.len() >> 20);
+        let mut shown = 0;
+        let mut hasher = DefaultHasher::new();
+        let mut has_names = false;
+        let mut take = |game: &RecordedGame| {
+            game.text.hash(&mut hasher);
+            has_names |= game.tag("White").is_some();
+            let read = (&file).stream_position().unwrap_or(0) >> 20;
+            if read > shown {
+                meter.advance(read - shown, String::new);
+                shown = read;
             }
+            self.add(game)
+        };
+        archive::unpack(&file, |input| {
+            let input = Interruptible { input, interrupt };
+            pgn::read(input, &mut take).map_err(|(line, cause)| anyhow!("line {line}: {cause}"))
+        })?;
+        ensure!(has_names, "it is not PGN with tags, so it names no players");
+        Ok(hasher.finish())
+    }
+
+    pub fn add(&mut self, game: &RecordedGame) -> Result<(), Flaw> {
+        // Two names may differ only in the letter that was lost.
+        let mut names = ["White", "Black"].into_iter().filter_map(|side| game.tag(side));
+        if let Some(name) = names.find(|name| name.value.contains(char::REPLACEMENT_CHARACTER)) {
+            let advice = "save the file as UTF-8, as `iconv -f latin1 -t utf8` does";
+            return Err((name.line, format!("the name {:?} is not in UTF-8; {advice}", name.value)));
+        }
+        if let Err(reason) = self.add_game(game, game.white_half_points()?) {
+            *self.left_out.entry(reason).or_default() += 1;
         }
         Ok(())
     }
@@ -73,6 +103,9 @@ impl Results {
     /// Or says why not.
     fn add_game(&mut self, game: &RecordedGame, white_half_points: Option<u8>) -> Result<(), &'static str> {
         let tag = |name| game.tag(name).map(|tag| tag.value.trim()).filter(|value| !["", "?", "-"].contains(value));
+        if !game.is_chess() {
+            return Err("as variants other than chess");
+        }
         let white_half_points = white_half_points.ok_or("for want of a result")?;
         let (white, black) = tag("White").zip(tag("Black")).ok_or("for want of a player's name")?;
         if white == black {
@@ -86,7 +119,8 @@ impl Results {
         {
             return Err("as repeats of others, move for move");
         }
-        let book_plies = game.moves.iter().take_while(|mv| mv.is_from_book).count();
+        let book_plies =
+            game.moves.iter().take_while(|mv| game.comments_on(mv).iter().any(|comment| marks_book(comment))).count();
         let result = GameResult {
             white: self.player(white),
             black: self.player(black),
@@ -175,20 +209,22 @@ impl Results {
     }
 }
 
-/// `None` for an unfinished game.
-fn white_half_points(game: &RecordedGame) -> Result<Option<u8>, Flaw> {
-    let read = |result: &str| match result.replace(' ', "").replace('–', "-").as_str() {
-        "1-0" => Some(2),
-        draw if DRAWS.contains(&draw) => Some(1),
-        "0-1" => Some(0),
-        _ => None,
-    };
-    let by_tag = game.tag("Result").and_then(|tag| read(&tag.value));
-    let by_moves = game.result.and_then(read);
-    if by_tag.is_some() && by_moves.is_some() && by_tag != by_moves {
-        return Err((game.line, "this game's Result tag and the result after its moves disagree".into()));
+/// Match runners follow each move of the opening with `{book}`.
+fn marks_book(comment: &str) -> bool {
+    let first_word = comment.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty());
+    first_word.is_some_and(|word| word.eq_ignore_ascii_case("book"))
+}
+
+/// Fails after Ctrl-C.
+struct Interruptible<'a> {
+    input: &'a mut dyn Read,
+    interrupt: &'a Control,
+}
+
+impl Read for Interruptible<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        if self.interrupt.is_stopped() { Err(std::io::Error::other("interrupted")) } else { self.input.read(buffer) }
     }
-    Ok(by_tag.or(by_moves))
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -8,9 +8,13 @@ use super::clusters::Clusters;
 use super::results::GameResult;
 use super::{Anchor, Tally};
 use crate::lab::stats::{Encounter, Fit, Ratings, student_95};
+use crate::lab::system::console::{Meter, remark};
+use crate::search::Control;
 
 /// The fit takes a time that grows with the cube of this.
 const MOST_PLAYERS: usize = 2000;
+/// So many take a noticeable time.
+const MANY_PLAYERS: usize = 500;
 /// With fewer independent results, their spread says too little for an interval.
 const FEWEST_CLUSTERS: usize = 5;
 
@@ -24,7 +28,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn fit(players: Vec<usize>, clusters: &Clusters, tallies: &[Tally]) -> Result<Self> {
+    pub fn fit(players: Vec<usize>, clusters: &Clusters, tallies: &[Tally], interrupt: &Control) -> Result<Self> {
         let count = players.len();
         ensure!(count <= MOST_PLAYERS, "at most {MOST_PLAYERS} players can be rated, not {count}; try --min-games");
         let encounter = |game: &&GameResult| {
@@ -47,7 +51,16 @@ impl Scale {
                 evidence[place] += 1;
             }
         }
-        let fit = ratings.fit().context("the results are too lopsided to rate")?;
+        if count >= MANY_PLAYERS {
+            remark(&format!("Rating {count} players."));
+        }
+        let mut meter = Meter::new("players", 0, count as u64);
+        let fit = ratings.fit_while(&mut |players_done| {
+            meter.advance(players_done as u64, String::new);
+            !interrupt.is_stopped()
+        });
+        ensure!(!interrupt.is_stopped(), "interrupted");
+        let fit = fit.context("the results are too lopsided to rate")?;
         Ok(Self { players, fit, clusters: clusters_used, evidence })
     }
 

@@ -8,8 +8,12 @@ fn game(white: &str, black: &str, result: &str, more: &str) -> String {
 
 fn read(pgn: &str) -> Results {
     let mut results = Results::default();
-    results.add(pgn).unwrap();
+    crate::pgn::read(pgn.as_bytes(), |game| results.add(game)).unwrap();
     results
+}
+
+fn rate(results: &Results, anchor: Option<&str>) -> Result<RatingList> {
+    super::rate(results, anchor, &Control::default())
 }
 
 #[test]
@@ -38,7 +42,7 @@ fn games_that_say_nothing_are_counted_and_left_out() {
     let tags_alone = "[White \"R\\\"é\\\\\"][Black \"B\"][Result \"0-1\"]\n".repeat(2);
     assert_eq!((read(&tags_alone).games.len(), read(&tags_alone).names[0].as_str()), (2, "R\"é\\"));
     let disagreeing = game("A", "B", "1-0", "") + "[Result \"0-1\"]\n1-0";
-    assert_eq!(Results::default().add(&disagreeing).unwrap_err().0, 6);
+    assert_eq!(crate::pgn::read(disagreeing.as_bytes(), |game| Results::default().add(game)).unwrap_err().0, 6);
 }
 
 #[test]
@@ -108,4 +112,26 @@ fn coverage(players: usize, openings: u64, shares_openings: bool, trials: usize)
 fn intervals_cover_the_truth_95_times_in_100() {
     let shares = [coverage(4, 60, true, 1000), coverage(3, 40, false, 1500), coverage(25, 1, false, 200)];
     assert!(shares.iter().all(|share| (0.94..=0.96).contains(share)), "{shares:?}");
+}
+
+#[test]
+fn a_long_chain_of_players_has_each_links_rating_and_an_interrupt_ends_the_fit() {
+    const PLAYERS: usize = 150;
+    let link = |player: usize| {
+        let (stronger, weaker) = (player.to_string(), (player + 1).to_string());
+        (game(&stronger, &weaker, "1-0", "").repeat(11) + &game(&weaker, &stronger, "1-0", "").repeat(9)).repeat(2)
+    };
+    let results = read(&(0..PLAYERS - 1).map(link).collect::<String>());
+    let list = rate(&results, Some("0")).unwrap();
+    // Away from the ends a link has a quarter of a drawn game beside its 40, and the links' errors are independent.
+    let step = 400.0 * (22.125f64 / 18.125).log10();
+    for pair in list.players[1..PLAYERS - 1].windows(2) {
+        assert!((pair[0].elo.unwrap() - pair[1].elo.unwrap() - step).abs() < 1e-4);
+    }
+    let error = |links: usize| list.players[links].elo_error.unwrap();
+    assert!((error(100) / error(25) - 2.0).abs() < 0.01);
+
+    let interrupt = Control::default();
+    interrupt.stop();
+    assert!(super::rate(&results, None, &interrupt).is_err_and(|error| error.to_string() == "interrupted"));
 }

@@ -1,7 +1,6 @@
 //! Files of positions that users bring: EPD, FEN or PGN, plain, gzipped or zipped.
 
-mod archive;
-mod pgn;
+pub mod archive;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -9,12 +8,11 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
-pub use self::archive::read as read_text;
-use self::pgn::Openings;
-use super::pgn_reader::Flaw;
 use crate::chess::PieceKind::{Knight, Pawn};
 use crate::chess::{Color, Epd, Game, Position, Rules};
 use crate::lab::system::console::warn;
+use crate::pgn::Flaw;
+use crate::pgn::openings::{Openings, is_pgn, is_remark};
 use crate::referee::can_mate;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -30,6 +28,7 @@ pub struct Book {
     /// Entries that were left out.
     pub repeats: usize,
     pub finished: usize,
+    pub other_variants: usize,
 }
 
 impl Book {
@@ -39,8 +38,8 @@ impl Book {
 
     /// The lines of a PGN book are cut after `most_plies`.
     pub fn read_to_ply(path: &Path, most_plies: Option<u16>) -> Result<Self> {
-        let text = read_text(path)?;
-        if most_plies.is_some() && !pgn::is_pgn(&text) {
+        let text = archive::read_text(path)?;
+        if most_plies.is_some() && !is_pgn(&text) {
             warn(&format!("{} holds positions and no moves, so a cut at a ply has no effect", path.display()));
         }
         let book =
@@ -49,6 +48,9 @@ impl Book {
         let name = path.display();
         if repeats + finished > 0 {
             warn(&format!("{name}: left out {repeats} repeated positions, and {finished} at which the game is over"));
+        }
+        if book.other_variants > 0 {
+            warn(&format!("{name}: left out {} games of variants other than chess", book.other_variants));
         }
         ensure!(book.len() > 0, "{name} has no position to play from");
         Ok(book)
@@ -59,8 +61,7 @@ impl Book {
     }
 
     fn parse_cut(text: String, most_plies: usize) -> Result<Self, Flaw> {
-        let Openings { fens: text, mut finished } =
-            if pgn::is_pgn(&text) { pgn::openings(&text, most_plies)? } else { Openings { fens: text, finished: 0 } };
+        let Openings { fens: text, mut finished, other_variants } = Openings::of(text, most_plies)?;
         let mut starts = Vec::new();
         let mut seen = HashSet::new();
         let mut hasher = Sha256::new();
@@ -80,7 +81,7 @@ impl Book {
                 repeats += 1;
             }
         }
-        Ok(Self { text, starts, sha256: format!("{:x}", hasher.finalize()), rules, repeats, finished })
+        Ok(Self { text, starts, sha256: format!("{:x}", hasher.finalize()), rules, repeats, finished, other_variants })
     }
 
     pub fn len(&self) -> usize {
@@ -115,7 +116,7 @@ pub struct Entry {
 
 /// Every entry of an EPD file, with its operations.
 pub fn read_epd(path: &Path) -> Result<Vec<Entry>> {
-    entries(&read_text(path)?).collect::<Result<_, _>>().map_err(|flaw| located(path, flaw))
+    entries(&archive::read_text(path)?).collect::<Result<_, _>>().map_err(|flaw| located(path, flaw))
 }
 
 pub fn located(path: &Path, (line, cause): Flaw) -> anyhow::Error {
@@ -134,12 +135,6 @@ fn entries(text: &str) -> impl Iterator<Item = Result<Entry, Flaw>> {
             || Epd::parse(content).map(|epd| Entry { line, start, epd }).map_err(|error| (line, error.to_string()));
         (!is_remark(content)).then(read)
     })
-}
-
-/// A blank line or a comment.
-fn is_remark(line: &str) -> bool {
-    let line = line.trim_start();
-    line.is_empty() || line.starts_with(['#', ';', '%']) || line.starts_with("//")
 }
 
 #[cfg(test)]

@@ -101,3 +101,10 @@ fn a_line_is_cut_at_a_ply() {
     let book = Book::parse_cut("1. e4 e5 2. Nf3\n1. e4 e5 2. f4\n1. d4".into(), 2).unwrap();
     assert_eq!((book.len(), book.repeats, book.get(0).fullmove()), (2, 1, 2));
 }
+
+#[test]
+fn games_of_other_variants_are_counted_and_left_out() {
+    let others = "[Variant \"Atomic\"]\n1. Nf3 *\n[Variant \"Crazyhouse\"]\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *\n";
+    let book = Book::parse(format!("{others}{PGN}")).unwrap();
+    assert_eq!((book.other_variants, book.sha256), (2, Book::parse(PGN.into()).unwrap().sha256));
+}

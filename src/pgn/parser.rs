@@ -1,50 +1,16 @@
-//! Reading PGN as people and programs write it: each game's tags, main line and result. No move is checked here.
+//! PGN as people and programs write it: each game's tags, main line and result. No move is checked here.
+
+use super::Flaw;
+use super::game::{DRAWS, RecordedGame, RecordedMove, Tag};
 
 const MAX_NESTING: usize = 1000;
-/// The last is how "½-½" reads from a file in Latin-1 that claims to be UTF-8.
-pub const DRAWS: [&str; 5] = ["1/2-1/2", "1/2", "0.5-0.5", "½-½", "\u{fffd}-\u{fffd}"];
 const OTHER_RESULTS: [&str; 3] = ["1-0", "0-1", "*"];
 
-/// A line's number, and what is wrong there.
-pub type Flaw = (usize, String);
-
-#[derive(Default)]
-pub struct RecordedGame<'a> {
-    /// Where it starts.
-    pub line: usize,
-    tags: Vec<Tag<'a>>,
-    pub moves: Vec<RecordedMove<'a>>,
-    /// As it stands after the moves.
-    pub result: Option<&'a str>,
-}
-
-pub struct Tag<'a> {
-    pub line: usize,
-    name: &'a str,
-    pub value: String,
-}
-
-pub struct RecordedMove<'a> {
-    pub line: usize,
-    pub text: &'a str,
-    /// Match runners follow each move of the opening with `{book}`.
-    pub is_from_book: bool,
-}
-
-impl RecordedGame<'_> {
-    pub fn tag(&self, name: &str) -> Option<&Tag<'_>> {
-        self.tags.iter().rfind(|tag| tag.name.eq_ignore_ascii_case(name))
-    }
-
-    fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.moves.is_empty()
-    }
-}
-
 /// The games of a text. It ends after the first flaw.
-pub struct PgnReader<'a> {
-    rest: &'a str,
-    line: usize,
+pub struct Parser<'a> {
+    pub rest: &'a str,
+    /// The one on which the rest begins.
+    pub line: usize,
     game: RecordedGame<'a>,
 }
 
@@ -53,7 +19,7 @@ enum Step {
     GameIsOver,
 }
 
-impl<'a> Iterator for PgnReader<'a> {
+impl<'a> Iterator for Parser<'a> {
     type Item = Result<RecordedGame<'a>, Flaw>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -62,11 +28,13 @@ impl<'a> Iterator for PgnReader<'a> {
             let line = self.line;
             if self.game.is_empty() {
                 self.game.line = line;
+                self.game.text = self.rest;
             }
             match self.step() {
                 Ok(Step::GameGoesOn) => {}
                 Ok(Step::GameIsOver) => {
-                    let game = std::mem::take(&mut self.game);
+                    let mut game = std::mem::take(&mut self.game);
+                    game.text = game.text[..game.text.len() - self.rest.len()].trim_end();
                     if !game.is_empty() {
                         return Some(Ok(game));
                     } else if self.rest.is_empty() {
@@ -74,7 +42,7 @@ impl<'a> Iterator for PgnReader<'a> {
                     }
                 }
                 Err(cause) => {
-                    *self = Self::new("");
+                    *self = Self::new("", line);
                     return Some(Err((line, cause)));
                 }
             }
@@ -82,9 +50,9 @@ impl<'a> Iterator for PgnReader<'a> {
     }
 }
 
-impl<'a> PgnReader<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, game: RecordedGame::default() }
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, line: usize) -> Self {
+        Self { rest: text, line, game: RecordedGame::default() }
     }
 
     fn step(&mut self) -> Result<Step, String> {
@@ -94,10 +62,9 @@ impl<'a> PgnReader<'a> {
             Some(b'(') => self.skip_variation()?,
             Some(b'{' | b';' | b'%' | b'#') => {
                 let comment = self.read_comment()?;
-                let first_word =
-                    comment.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty());
                 if let Some(mv) = self.game.moves.last_mut() {
-                    mv.is_from_book |= first_word.is_some_and(|word| word.eq_ignore_ascii_case("book"));
+                    self.game.comments.push(comment);
+                    mv.comments.end += 1;
                 }
             }
             Some(b')' | b'}' | b']') => return Err(format!("{:?} closes nothing", &self.rest[..1])),
@@ -109,7 +76,7 @@ impl<'a> PgnReader<'a> {
     fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
-        self.line += taken.matches('\n').count();
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
         taken
     }
 
@@ -166,7 +133,8 @@ impl<'a> PgnReader<'a> {
 
     /// A result, or any of a move's number, the move and its annotations.
     fn read_word(&mut self) -> Step {
-        let ends = |character: char| character.is_whitespace() || "[](){};".contains(character);
+        let ends =
+            |character: char| character.is_whitespace() || matches!(character, '[' | ']' | '(' | ')' | '{' | '}' | ';');
         let word = self.rest.split(ends).next().unwrap_or_default();
         let unnumbered = word.trim_start_matches(|character: char| character.is_ascii_digit());
         let is_numbered = unnumbered.is_empty() || unnumbered.starts_with(['.', '…']);
@@ -183,7 +151,8 @@ impl<'a> PgnReader<'a> {
         let text = text.split('$').next().unwrap_or_default().trim_end_matches('*');
         // What is left may be only an annotation, such as `!?`, `+-` or `e.p.`.
         if text != "e.p." && (text.contains(|character: char| character.is_ascii_alphanumeric()) || text == "--") {
-            self.game.moves.push(RecordedMove { line: self.line, text, is_from_book: false });
+            let comments = self.game.comments.len()..self.game.comments.len();
+            self.game.moves.push(RecordedMove { line: self.line, text, comments });
         }
         if word.ends_with('*') { Step::GameIsOver } else { Step::GameGoesOn }
     }

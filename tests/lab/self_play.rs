@@ -1,0 +1,50 @@
+//! `datagen`, `train` and `learn` agree on their defaults, and no game counts twice.
+
+use std::fs;
+
+use super::Desk;
+
+#[test]
+fn each_file_gets_a_fresh_seed_and_goes_on_with_it() {
+    let desk = Desk::new();
+    let [first, second] = ["a", "b"].map(|name| desk.json(&format!("datagen --games 1 --nodes 20 --out {name}")));
+    assert_ne!(first["seed"], second["seed"]);
+    desk.json("datagen --games 3 --out a");
+    desk.json(&format!("datagen --games 3 --nodes 20 --seed {} --out whole", first["seed"]));
+    assert!(fs::read(desk.path("a")).unwrap() == fs::read(desk.path("whole")).unwrap());
+}
+
+#[test]
+fn a_game_that_several_files_have_counts_once() {
+    let desk = Desk::new();
+    let play = |flags: &str| desk.json(&format!("datagen --nodes 20 --seed 5 {flags}"))["positions"].clone();
+    let positions = play("--games 6 --out whole");
+    play("--games 2 --out start");
+    play("--games 6 --shard 2/2 --out half");
+    let exported = |files: &str, out: &str| desk.json(&format!("export {files} --out {out}"))["positions"].clone();
+    assert_eq!(exported("start half whole whole", "all"), exported("whole", "one"));
+
+    desk.json("train whole --epochs 1 --width 32 --out once.net");
+    assert!(desk.warnings("train whole half --epochs 1 --width 32 --out twice.net").contains("left out 3 games"));
+    assert!(fs::read(desk.path("once.net")).unwrap() == fs::read(desk.path("twice.net")).unwrap());
+
+    desk.json("learn --rounds 0 --data half start");
+    assert_eq!(desk.json("learn --rounds 0 --data whole")["positions_at_hand"], positions);
+}
+
+#[test]
+fn datagen_and_train_with_no_flags_do_what_learn_does() {
+    let desk = Desk::new();
+    let positions = desk.json("datagen --games 20 --seed 1 --out games")["positions"].as_u64().unwrap();
+    let settings = String::from_utf8_lossy(&fs::read(desk.path("games")).unwrap()).into_owned();
+    assert!(positions > 1000 && settings.contains("\"nodes\":300,"));
+    desk.write("start.net", include_bytes!("../samples/network-1.net"));
+    for (name, origin, from) in [("fresh", "handcrafted", ""), ("further", "start.net", "--from start.net")] {
+        desk.json(&format!("learn --from {origin} --data games --positions 1000 --rounds 1 --games 2 --out {name}"));
+        // A round's seed is its number of positions.
+        desk.json(&format!("train games {from} --seed {positions} --out {name}.net"));
+        let [learned, trained] =
+            [format!("{name}/candidate.net"), format!("{name}.net")].map(|path| fs::read(desk.path(&path)));
+        assert!(learned.unwrap() == trained.unwrap(), "{name}");
+    }
+}
