@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
+use super::contents::files_in;
 use super::git::REPOSITORY_VARIABLES;
+use super::surroundings::Variables;
 use crate::lab::output::printable;
 use crate::lab::system::{console, pool};
 
@@ -17,12 +20,24 @@ const EXE: &str = "engine-under-test";
 /// These would send the build's files into the user's tree.
 const OUTPUT_VARIABLES: [&str; 3] = ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
 const LOG_LINES_SHOWN: usize = 40;
+/// A message may begin some lines before the one that calls it an error.
+const LINES_BEFORE_ERROR: usize = 8;
+/// A linker's words, in lower case. The compiler's own line after them says only that linking failed.
+const LINKER_COMPLAINTS: [&str; 7] = [
+    "undefined reference",
+    "undefined symbol",
+    "unresolved external",
+    "multiple definition",
+    "duplicate symbol",
+    "ld: cannot",
+    "ld: library",
+];
 
 /// Returns the binary's path. All that the build says goes to `log`.
-pub fn run(folder: &Path, shell_command: Option<&str>, log: &Path) -> Result<PathBuf> {
+pub fn run(folder: &Path, shell_command: Option<&str>, variables: &Variables, log: &Path) -> Result<PathBuf> {
     let programs_before = programs_in(folder)?;
     let log_file = File::create(log)?;
-    let mut command = command(shell_command);
+    let mut command = command(shell_command, variables);
     command.current_dir(folder).stdin(Stdio::null()).stdout(log_file.try_clone()?).stderr(log_file);
     let status = command.status().with_context(|| format!("{} cannot be run", command.get_program().display()))?;
     if !status.success() {
@@ -35,7 +50,7 @@ pub fn run(folder: &Path, shell_command: Option<&str>, log: &Path) -> Result<Pat
     }
 }
 
-fn command(shell_command: Option<&str>) -> Command {
+fn command(shell_command: Option<&str>, variables: &Variables) -> Command {
     let mut command = match shell_command {
         Some(text) => shell(text),
         None => {
@@ -45,7 +60,9 @@ fn command(shell_command: Option<&str>) -> Command {
         }
     };
     // Through MAKEFLAGS, any `make` in the command is given the name too.
-    command.env("EXE", EXE).env("MAKEFLAGS", format!("EXE={EXE}"));
+    let mut make_flags = variables.get(OsStr::new("MAKEFLAGS")).cloned().unwrap_or_default();
+    make_flags.push(format!(" EXE={EXE}"));
+    command.env_clear().envs(variables).env("EXE", EXE).env("MAKEFLAGS", make_flags);
     for variable in OUTPUT_VARIABLES.into_iter().chain(REPOSITORY_VARIABLES) {
         command.env_remove(variable);
     }
@@ -71,8 +88,11 @@ fn shell(text: &str) -> Command {
 fn show_failure(log: &Path) -> Result<String> {
     let text = String::from_utf8_lossy(&fs::read(log)?).into_owned();
     let lines: Vec<&str> = text.lines().collect();
-    let first_error = lines.iter().position(|line| line.contains("error:") || line.contains("error["));
-    let start = first_error.unwrap_or(lines.len().saturating_sub(LOG_LINES_SHOWN));
+    let first_with =
+        |marks: &[&str]| lines.iter().position(|line| marks.iter().any(|mark| line.to_lowercase().contains(mark)));
+    let first_error = first_with(&LINKER_COMPLAINTS).or(first_with(&["error:", "error["]));
+    let end_of_log = lines.len().saturating_sub(LOG_LINES_SHOWN);
+    let start = first_error.map_or(end_of_log, |index| index.saturating_sub(LINES_BEFORE_ERROR));
     for line in lines[start..].iter().take(LOG_LINES_SHOWN) {
         console::remark(&printable(line));
     }
@@ -96,25 +116,16 @@ fn only_new_program(folder: &Path, before: &BTreeSet<PathBuf>) -> Result<PathBuf
 }
 
 fn programs_in(folder: &Path) -> Result<BTreeSet<PathBuf>> {
-    let mut programs = BTreeSet::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            programs.extend(programs_in(&entry.path())?);
-        } else if is_program(&entry)? {
-            programs.insert(entry.path());
-        }
-    }
-    Ok(programs)
+    let files = files_in(folder)?.into_iter().filter(|entry| !entry.path_is_symlink());
+    Ok(files.map(|entry| entry.into_path()).filter(|path| is_program(path)).collect())
 }
 
-fn is_program(entry: &fs::DirEntry) -> Result<bool> {
-    let path = entry.path();
+pub fn is_program(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     #[cfg(unix)]
     if extension != "so" && extension != "dylib" {
-        let mode = std::os::unix::fs::PermissionsExt::mode(&entry.metadata()?.permissions());
-        return Ok(entry.file_type()?.is_file() && mode & 0o100 != 0);
+        use std::os::unix::fs::PermissionsExt;
+        return path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o100 != 0);
     }
-    Ok(extension == EXE_EXTENSION)
+    extension == EXE_EXTENSION
 }

@@ -1,19 +1,19 @@
 //! Copying sources out of a git repository, without writing to it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::lab::system::files;
+use super::contents::copy_file;
 
 /// What ties git to one repository, whatever the folder. They are set when the lab runs from a hook.
 pub const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 const SUBMODULE_MODE: &str = "160000";
 
 pub struct Repository {
-    top: PathBuf,
+    pub top: PathBuf,
     /// From the top, with `/` between its parts. It is empty at the top.
     pub current_folder: String,
 }
@@ -35,53 +35,85 @@ impl Repository {
         self.ask(&["log", "-1", "--no-show-signature", "--format=%B", commit, "--"])
     }
 
-    /// The hash of `HEAD`, if the working tree has nothing else.
-    pub fn unchanged_head(&self) -> Result<Option<String>> {
-        let changed = self.ask(&["status", "--porcelain", "--untracked-files=no", "--ignore-submodules=none"])?;
-        let untracked = self.ask(&["ls-files", "--others", "--exclude-standard", &self.exclude_runs()])?;
-        Ok(self.commit("HEAD").filter(|_| changed.is_empty() && untracked.is_empty()))
+    /// Whether git sees no change from `HEAD`.
+    pub fn seems_unchanged(&self) -> Result<bool> {
+        Ok(self.ask(&["status", "--porcelain", "--untracked-files=no", "--ignore-submodules=none"])?.is_empty())
     }
 
-    pub fn copy_commit(&self, commit: &str, destination: &Path) -> Result<()> {
-        let scratch = tempfile::tempdir()?;
-        let with_own_index = |arguments: &[&str]| {
-            let mut command = git(&self.top);
-            command.env("GIT_INDEX_FILE", scratch.path().join("index"));
-            run(command.args(["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]).args(arguments))
+    /// As a clone would have it. `index` is a file for git to work in.
+    pub fn copy_commit(&self, commit: &str, destination: &Path, index: &Path) -> Result<()> {
+        fs::create_dir_all(destination)?;
+        let git_folder = self.ask(&["rev-parse", "--absolute-git-dir"])?;
+        // With the copy as its tree, git takes filters and line endings from the commit's own `.gitattributes`.
+        let in_copy = |arguments: &[&str]| {
+            let mut command = git(destination);
+            command.env("GIT_DIR", git_folder.trim_end_matches('\n')).env("GIT_WORK_TREE", destination);
+            command.env("GIT_INDEX_FILE", index).env("LC_ALL", "C");
+            for setting in ["core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false"] {
+                command.args(["-c", setting]);
+            }
+            output_of(command.args(arguments))
         };
-        with_own_index(&["read-tree", commit])?;
-        with_own_index(&["checkout-index", "--all", &format!("--prefix={}/", destination.display())])?;
+        in_copy(&["read-tree", commit])?;
+        let check_out = || {
+            // Git leaves a file unfiltered if its filter fails, and only says so.
+            let said = in_copy(&["checkout-index", "--all", "--force"])?.stderr;
+            let said = String::from_utf8_lossy(&said);
+            ensure!(!said.contains("error: "), "git says: {}", said.trim());
+            Ok(())
+        };
+        // A filter may be a script of the commit's, which is there only the second time.
+        check_out().or_else(|_| check_out())?;
 
         for entry in self.ask(&["ls-tree", "-r", "-z", commit])?.split('\0') {
             let Some((details, path)) = entry.split_once('\t') else { continue };
             if let [SUBMODULE_MODE, _, commit] = details.split(' ').collect::<Vec<_>>()[..]
-                && let Some(submodule) = self.nested(path)
+                && let Some(submodule) = self.nested(Path::new(path))
             {
-                submodule.copy_commit(commit, &destination.join(path)).with_context(|| format!("submodule {path}"))?;
+                let copied = submodule.copy_commit(commit, &destination.join(path), index);
+                copied.with_context(|| format!("submodule {path}"))?;
             }
         }
         Ok(())
     }
 
-    /// Copies all that git does not ignore, tracked or not, and returns a hash of the copy.
-    pub fn copy_working_tree(&self, destination: &Path) -> Result<String> {
-        let listing =
-            self.ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", &self.exclude_runs()])?;
-        let mut paths: Vec<&str> = listing.split_terminator('\0').collect();
+    /// Copies all that git does not ignore, tracked or not.
+    pub fn copy_working_tree(&self, destination: &Path) -> Result<()> {
+        fs::create_dir_all(destination)?;
+        for path in self.own_files()? {
+            let copied = match self.nested(&path) {
+                Some(submodule) => submodule.copy_working_tree(&destination.join(&path)),
+                None => Ok(copy_file(&self.top.join(&path), &destination.join(&path))?),
+            };
+            copied.with_context(|| format!("copying {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// From the top, and in submodules too. A folder stands for all that is in it.
+    pub fn ignored(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = self.list(&["--others", "--ignored", "--directory"])?;
+        paths.retain(|path| !path.starts_with(Path::new(&self.current_folder).join("runs")));
+        for path in self.own_files()? {
+            if let Some(submodule) = self.nested(&path) {
+                paths.extend(submodule.ignored()?.into_iter().map(|inner| path.join(inner)));
+            }
+        }
+        Ok(paths)
+    }
+
+    fn own_files(&self) -> Result<Vec<PathBuf>> {
+        self.list(&["--cached", "--others", &self.exclude_runs()])
+    }
+
+    fn list(&self, kinds: &[&str]) -> Result<Vec<PathBuf>> {
+        let listing = output_of(git(&self.top).args(["ls-files", "-z", "--exclude-standard"]).args(kinds))?.stdout;
+        let names = listing.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        let mut paths: Vec<PathBuf> = names.map(path_of).collect();
         paths.sort_unstable();
         // A file in conflict is listed for each of its sides.
         paths.dedup();
-        let mut manifest = String::new();
-        for path in paths {
-            let hash = match self.nested(path) {
-                Some(submodule) => submodule.copy_working_tree(&destination.join(path)).map(Some),
-                None => copy_file(&self.top.join(path), &destination.join(path)),
-            };
-            if let Some(hash) = hash.with_context(|| format!("copying {path}"))? {
-                manifest += &format!("{path}\0{hash}\0");
-            }
-        }
-        Ok(files::sha256(manifest.as_bytes())?)
+        Ok(paths)
     }
 
     /// The lab's own results are no change to the engine.
@@ -93,7 +125,7 @@ impl Repository {
     }
 
     /// A submodule that has been checked out.
-    fn nested(&self, path: &str) -> Option<Self> {
+    fn nested(&self, path: &Path) -> Option<Self> {
         let top = self.top.join(path);
         (!top.is_symlink() && top.join(".git").exists()).then_some(Self { top, current_folder: String::new() })
     }
@@ -103,24 +135,14 @@ impl Repository {
     }
 }
 
-/// Returns what identifies the copy, or `None` if the file has been deleted.
-fn copy_file(from: &Path, to: &Path) -> Result<Option<String>> {
-    fs::create_dir_all(to.with_file_name(""))?;
-    #[cfg(unix)]
-    if let Ok(target) = fs::read_link(from) {
-        std::os::unix::fs::symlink(&target, to)?;
-        return Ok(Some(target.display().to_string()));
-    }
-    if !from.is_file() {
-        return Ok(None);
-    }
-    let metadata = from.metadata()?;
-    let mut copy = File::create(to)?;
-    std::io::copy(&mut File::open(from)?, &mut copy)?;
-    // With new times, `make` might take an old object file for up to date.
-    copy.set_modified(metadata.modified()?)?;
-    copy.set_permissions(metadata.permissions())?;
-    Ok(Some(files::sha256(File::open(to)?)?))
+#[cfg(unix)]
+fn path_of(name: &[u8]) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
+}
+
+#[cfg(not(unix))]
+fn path_of(name: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(name).into_owned().into()
 }
 
 fn git(folder: &Path) -> Command {
@@ -134,7 +156,11 @@ fn git(folder: &Path) -> Command {
 }
 
 fn run(git: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output_of(git)?.stdout).into())
+}
+
+fn output_of(git: &mut Command) -> Result<Output> {
     let output = git.output().context("git cannot be run")?;
     ensure!(output.status.success(), "git says: {}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    Ok(output)
 }

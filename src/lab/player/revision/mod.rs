@@ -1,38 +1,53 @@
 //! Building an engine from a revision of the git repository that the lab is run in.
 //!
-//! The sources are copied out and built afresh in the cache, so the user's tree is never touched, and nothing stale
-//! gets into a build. Only the binary is kept.
+//! The sources are copied out and built afresh in the cache, so the user's tree is never touched. Only the binary is
+//! kept. It is used again only while the copy's `contents` and the build's `surroundings` are the same.
 
 mod bench;
 mod compile;
+mod contents;
 mod git;
+mod ignored;
+mod mentions;
+mod scratch;
+mod surroundings;
 
+use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use self::git::Repository;
+use self::mentions::Mentions;
+use self::scratch::Scratch;
+use self::surroundings::{Stamps, Variables};
+use crate::lab::output::printable;
 use crate::lab::system::{console, files};
 
 const WORKING_TREE: &str = ".";
-/// Starts the name of a working tree that is no commit. A hash of its files follows.
+/// Starts the name of a working tree that is no commit. A hash follows.
 const SNAPSHOT_PREFIX: &str = "tree-";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Build {
     pub binary: PathBuf,
-    /// Given to `build` again, with the same command, it finds the same binary. It is a commit's hash or a snapshot's
-    /// name, and then `:FOLDER` if the build does not run at the top of the repository.
+    /// It is a commit's hash or a snapshot's name, and then `:FOLDER` if the build does not run at the top of the
+    /// repository. Given to `build` again, with the same command, a snapshot's name finds the same binary.
     pub revision: String,
 }
 
 /// `revision` is whatever git takes for a commit, or `.` for the working tree.
 /// `build_command` is for the shell, and takes the place of OpenBench's `make -j EXE=NAME`.
 pub fn build(revision: &str, build_command: Option<&str>) -> Result<Build> {
-    let cache = files::cache_folder()?.join("revisions");
-    let builder = Builder { here: &std::env::current_dir()?, cache: &cache, command: build_command };
+    let builder = Builder {
+        here: &std::env::current_dir()?,
+        cache: &files::cache_folder()?.join("revisions"),
+        command: build_command,
+        variables: std::env::vars_os().collect(),
+    };
     builder.build(revision)
 }
 
@@ -40,59 +55,125 @@ struct Builder<'a> {
     here: &'a Path,
     cache: &'a Path,
     command: Option<&'a str>,
+    variables: Variables,
 }
 
 /// A revision's files, in a folder of ours.
 struct Sources {
-    name: String,
-    /// A snapshot has none.
-    commit_message: Option<String>,
+    top: PathBuf,
+    /// `None` for a working tree that is not just as a commit has it.
+    commit: Option<String>,
+    mentions: Mentions,
+    contents: contents::Contents,
+}
+
+/// What the cache knows of one build.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// A name in the cache. It is a hash of the binary, so a later build never replaces one that a run plays.
+    binary: String,
+    /// Of the files outside the sources that the build may have read.
+    stamps_hash: String,
+    /// Those of them that the build itself wrote.
+    outputs: BTreeSet<String>,
 }
 
 impl Builder<'_> {
     fn build(&self, revision: &str) -> Result<Build> {
-        fs::create_dir_all(self.cache)?;
-        // The cache may lie inside the working tree.
-        files::replace_with(&self.cache.join(".gitignore"), "*\n")?;
-        let scratch = tempfile::Builder::new().prefix("building-").tempdir_in(self.cache)?;
-        let top = scratch.path().join("sources");
-        fs::create_dir(&top)?;
-
+        let scratch = Scratch::new(self.cache)?;
+        if revision.starts_with(SNAPSHOT_PREFIX)
+            && let Some(record) = self.record(&self.place(revision)?)
+        {
+            return Ok(Build { binary: self.cache.join(record.binary), revision: revision.into() });
+        }
         let (name, named_folder) = revision.split_once(':').map_or((revision, None), |(name, rest)| (name, Some(rest)));
-        let copied = Repository::around(self.here).and_then(|repository| {
-            let sources = copy_sources(&repository, name, &top)?;
-            Ok((repository, sources))
-        });
-        let (repository, sources) = match copied {
-            Ok(copied) => copied,
-            // An earlier build is found from anywhere, and after its sources have gone.
-            Err(error) => return Some(self.place(revision)?).filter(|build| build.binary.exists()).ok_or(error),
+        let repository = Repository::around(self.here)?;
+        let sources = match name {
+            WORKING_TREE => self.copy_working_tree(&repository, scratch.path())?,
+            _ => self.copy_commit(&repository, name, scratch.path())?,
         };
         let folder = match named_folder {
             Some(folder) => folder.into(),
-            None => self.build_folder(&top, &repository.current_folder)?,
+            None => self.build_folder(&sources.top, &repository.current_folder)?,
         };
-        let place_of_build = top.join(&folder).canonicalize().unwrap_or_default();
-        let is_inside = place_of_build.starts_with(top.canonicalize()?);
-        ensure!(is_inside, "it has no folder {folder}");
+        let place_of_build = sources.top.join(&folder).canonicalize().unwrap_or_default();
+        ensure!(place_of_build.starts_with(sources.top.canonicalize()?), "it has no folder {folder}");
+        sources.mentions.refuse_paths_above(&repository.top, &folder)?;
 
-        let build = self.place(&if folder.is_empty() { sources.name } else { format!("{}:{folder}", sources.name) })?;
-        let _lock = wait_for_lock(&build.binary.with_extension("lock"))?;
-        if !build.binary.exists() {
-            console::remark(&format!("Building rev={revision}, which is {}", build.revision));
-            let made = compile::run(&top.join(folder), self.command, &build.binary.with_extension("log"))?;
-            self.check_bench(&made, sources.commit_message.as_deref())?;
-            let draft = scratch.path().join("binary");
-            fs::copy(made, &draft)?;
-            fs::rename(draft, &build.binary)?;
+        let tools = surroundings::describe(&self.variables, &place_of_build);
+        let key = files::sha256(format!("{}\0{folder}\0{tools}", sources.contents.hash).as_bytes())?;
+        let name = sources.commit.clone().unwrap_or(format!("{SNAPSHOT_PREFIX}{key:.16}"));
+        let full_name = if folder.is_empty() { name } else { format!("{name}:{folder}") };
+        let place =
+            self.place(&if sources.commit.is_some() { format!("{full_name} {key}") } else { full_name.clone() })?;
+
+        let _lock = wait_for_lock(&place.with_extension("lock"))?;
+        let take_stamps =
+            || Stamps::of(&self.variables, sources.mentions.outside.iter().chain(&sources.contents.linked));
+        let stamps = take_stamps();
+        if let Some(record) = self.record(&place).filter(|record| record.stamps_hash == stamps.hash(&record.outputs)) {
+            return Ok(Build { binary: self.cache.join(record.binary), revision: full_name });
         }
-        Ok(build)
+        console::remark(&format!("Building rev={revision}, which is {full_name}"));
+        let made = compile::run(&place_of_build, self.command, &self.variables, &place.with_extension("log"))?;
+        self.check_bench(&made, sources.commit.map(|commit| repository.message(&commit)).transpose()?.as_deref())?;
+        let outputs = stamps.changed_in(&take_stamps());
+        let record = Record { binary: self.keep(&made, scratch.path())?, stamps_hash: stamps.hash(&outputs), outputs };
+        files::replace_with(&place.with_extension("json"), serde_json::to_string(&record)?)?;
+        Ok(Build { binary: self.cache.join(record.binary), revision: full_name })
     }
 
-    /// Where the cache has this build, if it does.
-    fn place(&self, revision: &str) -> Result<Build> {
-        let hash = files::sha256(format!("{revision}\0{:?}", self.command).as_bytes())?;
-        Ok(Build { binary: self.cache.join(format!("{}{EXE_SUFFIX}", &hash[..24])), revision: revision.into() })
+    fn copy_commit(&self, repository: &Repository, name: &str, scratch: &Path) -> Result<Sources> {
+        let Some(commit) = repository.commit(name) else {
+            ensure!(!name.starts_with(SNAPSHOT_PREFIX), "that working tree's build is no longer in the cache");
+            bail!("git knows no such commit; give a branch, a tag, a hash, HEAD, or . for the working tree");
+        };
+        let top = check_out(repository, &commit, scratch)?;
+        let mentions = Mentions::in_tree(&top, self.command, &self.variables)?;
+        Ok(Sources { contents: contents::of(&top)?, commit: Some(commit), mentions, top })
+    }
+
+    /// The files are compared with `HEAD`'s, since `git status` overlooks some changes.
+    fn copy_working_tree(&self, repository: &Repository, scratch: &Path) -> Result<Sources> {
+        let top = scratch.join("tree");
+        repository.copy_working_tree(&top)?;
+        let mut mentions = Mentions::in_tree(&top, self.command, &self.variables)?;
+        let taken = ignored::copy_those_mentioned(repository, &top, &mut mentions)?;
+        if let Some(first) = taken.first() {
+            let others = if taken.len() > 1 { format!(" and {} more", taken.len() - 1) } else { String::new() };
+            let names = printable(&format!("{}{others}", first.display()));
+            console::remark(&format!("rev=. has {names}, which git ignores; a commit is built without such files"));
+        }
+        contents::mend_links(&top, &repository.top, contents::Reach::Anywhere)?;
+        let contents = contents::of(&top)?;
+        let has_these_files = |head: &String| {
+            let heads = check_out(repository, head, scratch).and_then(|copy| contents::of(&copy));
+            heads.is_ok_and(|heads| heads.hash == contents.hash)
+        };
+        let head = if repository.seems_unchanged()? { repository.commit("HEAD") } else { None };
+        Ok(Sources { commit: head.filter(has_these_files), top, mentions, contents })
+    }
+
+    /// Where the cache has this build's record, log and lock, each under its own ending.
+    fn place(&self, name: &str) -> Result<PathBuf> {
+        let hash = files::sha256(format!("{name}\0{:?}", self.command).as_bytes())?;
+        Ok(self.cache.join(&hash[..24]))
+    }
+
+    fn record(&self, place: &Path) -> Option<Record> {
+        let record: Record = serde_json::from_reader(File::open(place.with_extension("json")).ok()?).ok()?;
+        self.cache.join(&record.binary).is_file().then_some(record)
+    }
+
+    /// Returns the binary's name in the cache.
+    fn keep(&self, binary: &Path, scratch: &Path) -> Result<String> {
+        let name = format!("{:.24}{EXE_SUFFIX}", files::sha256(File::open(binary)?)?);
+        if !self.cache.join(&name).exists() {
+            let draft = scratch.join("binary");
+            fs::copy(binary, &draft)?;
+            fs::rename(draft, self.cache.join(&name)).context("keeping the binary")?;
+        }
+        Ok(name)
     }
 
     /// A command runs in the current folder. `make` runs in the nearest one that has a makefile.
@@ -102,7 +183,7 @@ impl Builder<'_> {
         }
         let candidates = Path::new(current_folder).ancestors().chain([Path::new("src")]);
         for folder in candidates {
-            if ["Makefile", "makefile", "GNUmakefile"].iter().any(|name| top.join(folder).join(name).is_file()) {
+            if mentions::MAKEFILES.iter().any(|name| top.join(folder).join(name).is_file()) {
                 return Ok(folder.to_string_lossy().into());
             }
         }
@@ -121,21 +202,12 @@ impl Builder<'_> {
     }
 }
 
-fn copy_sources(repository: &Repository, name: &str, destination: &Path) -> Result<Sources> {
-    let commit = match name {
-        WORKING_TREE => repository.unchanged_head()?,
-        _ => match repository.commit(name) {
-            Some(commit) => Some(commit),
-            None if name.starts_with(SNAPSHOT_PREFIX) => bail!("that working tree's build is no longer in the cache"),
-            None => bail!("git knows no such commit; give a branch, a tag, a hash, HEAD, or . for the working tree"),
-        },
-    };
-    let Some(commit) = commit else {
-        let hash = repository.copy_working_tree(destination)?;
-        return Ok(Sources { name: format!("{SNAPSHOT_PREFIX}{}", &hash[..16]), commit_message: None });
-    };
-    repository.copy_commit(&commit, destination)?;
-    Ok(Sources { commit_message: Some(repository.message(&commit)?), name: commit })
+/// Returns the top of the copy.
+fn check_out(repository: &Repository, commit: &str, scratch: &Path) -> Result<PathBuf> {
+    let top = scratch.join("commit");
+    repository.copy_commit(commit, &top, &scratch.join("index"))?;
+    contents::mend_links(&top, &repository.top, contents::Reach::OutsideTheTree)?;
+    Ok(top)
 }
 
 /// The lock lasts until the file is dropped.

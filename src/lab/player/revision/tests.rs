@@ -11,16 +11,18 @@ const MAKEFILE: &str =
 struct Project {
     tree: TempDir,
     cache: TempDir,
+    variables: Variables,
 }
 
 impl Project {
     /// With one commit, whose engine counts 100 nodes.
     fn new(folder: &str) -> Self {
-        let project = Self { tree: tempfile::tempdir().unwrap(), cache: tempfile::tempdir().unwrap() };
+        let variables = std::env::vars_os().filter(|(name, _)| name == "PATH").collect();
+        let project = Self { tree: tempfile::tempdir().unwrap(), cache: tempfile::tempdir().unwrap(), variables };
         project.git(&["init"]);
         project.write(&format!("{folder}Makefile"), MAKEFILE);
         project.write(&format!("{folder}a.part"), "#!/bin/sh\necho 100 nodes 5 nps\n");
-        project.write(".gitignore", "ignored.part\n");
+        project.write(".gitignore", "ignored.*\n*.mk\nmock\nextra/\n");
         project.commit("Start\n\nBench: 100");
         project
     }
@@ -49,11 +51,30 @@ impl Project {
     }
 
     fn build_in(&self, here: &Path, revision: &str, command: Option<&str>) -> Result<Build, String> {
-        Builder { here, cache: self.cache.path(), command }.build(revision).map_err(|error| format!("{error:#}"))
+        let variables = self.variables.clone();
+        Builder { here, cache: self.cache.path(), command, variables }
+            .build(revision)
+            .map_err(|error| format!("{error:#}"))
     }
 
     fn build(&self, revision: &str, command: Option<&str>) -> Result<Build, String> {
         self.build_in(self.tree.path(), revision, command)
+    }
+
+    /// With one commit, whose engine is the word that `make` has for `$(DEFS)`, after these lines.
+    fn echoing(lines: &str) -> Self {
+        let project = Self::new("");
+        project.write("Makefile", &format!("{lines}\nall:\n\techo $(DEFS) > $(EXE)\n"));
+        project.commit("Echo");
+        project
+    }
+
+    fn word(&self, revision: &str) -> String {
+        text_of(&self.build(revision, None).unwrap()).trim().into()
+    }
+
+    fn set(&mut self, name: &str, value: impl Into<std::ffi::OsString>) {
+        self.variables.insert(name.into(), value.into());
     }
 }
 
@@ -68,7 +89,10 @@ fn the_working_tree_has_changed_and_untracked_files_and_is_left_alone() {
     project.commit("Add");
     let head = project.build("HEAD", None).unwrap();
     assert_eq!(head.revision, project.git(&["rev-parse", "HEAD"]));
-    project.write("runs/a/log.jsonl", "");
+    for bystander in ["runs/a/log.jsonl", "ignored.log", "ignored.o"] {
+        project.write(bystander, "text");
+    }
+    assert!(Command::new("make").current_dir(project.tree.path()).output().unwrap().status.success());
     assert_eq!(project.build(".", None).unwrap(), head);
 
     project.write("a.part", "#!/bin/sh\n# changed\n");
@@ -78,16 +102,14 @@ fn the_working_tree_has_changed_and_untracked_files_and_is_left_alone() {
     let state = || (project.git(&["status", "--short", "--ignored"]), project.git(&["count-objects"]));
     let before = state();
     let tree = project.build(".", None).unwrap();
-    assert_eq!(text_of(&tree), "#!/bin/sh\n# changed\n# untracked\n");
+    assert_eq!(text_of(&tree), "#!/bin/sh\n# changed\n# ignored\n# untracked\n");
     assert_eq!(text_of(&project.build("HEAD~1", None).unwrap()), "#!/bin/sh\necho 100 nodes 5 nps\n");
     assert_eq!(state(), before);
 
     project.write("a.part", "#!/bin/sh\n# changed again\n");
     assert!(text_of(&project.build(".", None).unwrap()).contains("again"));
-    for build in [tree, head] {
-        assert_eq!(project.build(&build.revision, None).unwrap(), build);
-        assert_eq!(project.build_in(project.cache.path(), &build.revision, None).unwrap(), build);
-    }
+    assert_eq!(project.build(&head.revision, None).unwrap(), head);
+    assert_eq!(project.build_in(project.cache.path(), &tree.revision, None).unwrap(), tree);
 }
 
 #[test]
@@ -131,7 +153,7 @@ fn a_submodule_is_built_as_the_revision_has_it() {
 fn a_command_may_leave_the_binary_under_any_name() {
     let project = Project::new("");
     let build = project.build("HEAD", Some("mkdir -p out/aid; make EXE=out/mine; make EXE=out/aid/tool")).unwrap();
-    assert!(text_of(&build).contains("100 nodes") && build != project.build("HEAD", None).unwrap());
+    assert!(text_of(&build).contains("100 nodes"));
     assert!(project.build("HEAD", Some("make EXE=a; make EXE=b")).unwrap_err().contains("made a, b;"));
     assert!(project.build("HEAD", Some("true")).unwrap_err().contains("made no program"));
 }
@@ -162,4 +184,134 @@ fn counts_are_read_as_engine_authors_write_them() {
     for output in ["info nodes 5\n1234 nodes 9 nps", "Nodes searched  : 1234\nNodes/second    : 9", "Nodes: 1234"] {
         assert_eq!(bench::counted_nodes(output), Some(1234), "{output}");
     }
+}
+
+#[test]
+fn a_variable_holds_only_for_the_builds_that_have_it() {
+    let mut project = Project::echoing("DEFS ?= plain");
+    let clean = project.variables.clone();
+    for (name, value) in [("DEFS", "other"), ("MAKEFLAGS", "DEFS=other")] {
+        project.set(name, value);
+        let earlier = project.build("HEAD", None).unwrap();
+        project.variables = clean.clone();
+        assert_eq!([project.word("HEAD"), project.word(".")], ["plain"; 2]);
+        assert_eq!(text_of(&earlier), "other\n");
+    }
+}
+
+#[test]
+fn another_terminal_uses_the_same_build() {
+    let mut project = Project::echoing("DEFS = $$$$");
+    let first = project.word("HEAD");
+    project.set("TERM", "dumb");
+    project.set("OLDPWD", "/");
+    assert_eq!(project.word("."), first);
+}
+
+#[test]
+fn a_submodule_counts_from_when_it_is_checked_out() {
+    let library = Project::new("");
+    library.write("settings", "DEFS = library");
+    library.commit("Set");
+    let project = Project::echoing("DEFS = plain\n-include library/settings");
+    project.git(&["submodule", "add", library.tree.path().to_str().unwrap(), "library"]);
+    project.commit("Add a library");
+    project.git(&["submodule", "deinit", "library"]);
+    assert_eq!([project.word("HEAD"), project.word(".")], ["plain"; 2]);
+    project.git(&["submodule", "update", "--init"]);
+    assert_eq!([project.word("HEAD"), project.word(".")], ["library"; 2]);
+}
+
+#[test]
+fn a_change_outside_the_tree_is_built() {
+    let outside = tempfile::tempdir().unwrap();
+    let (folder, file) = (outside.path(), outside.path().join("settings"));
+    let relative = Path::new("..").join(folder.file_name().unwrap());
+    let linking = |target: &Path, included: &str| {
+        let project = Project::echoing(&format!("-include {included}"));
+        std::os::unix::fs::symlink(target, project.tree.path().join("link")).unwrap();
+        project.commit("Link");
+        project
+    };
+    let mut by_variable = Project::echoing("-include $(SETTINGS)");
+    by_variable.set("SETTINGS", &file);
+    let mut by_tool = Project::echoing("DEFS = `. settings; echo $$DEFS`");
+    by_tool.set("PATH", format!("{}:{}", std::env::var("PATH").unwrap(), folder.display()));
+    let projects = [
+        linking(&file, "link"),
+        linking(&relative.join("settings"), "link"),
+        linking(&relative, "link/settings"),
+        Project::echoing(&format!("-include {}", file.display())),
+        by_variable,
+        by_tool,
+    ];
+    for word in ["first", "changed"] {
+        fs::write(&file, format!("DEFS={word}")).unwrap();
+        for (number, project) in projects.iter().enumerate() {
+            assert_eq!([project.word("HEAD"), project.word(".")], [word; 2], "project {number}");
+        }
+    }
+    let above = Project::echoing(&format!("-include {}/settings", relative.display()));
+    assert!(above.build(".", None).unwrap_err().contains("outside the repository"));
+}
+
+#[test]
+fn an_edit_that_git_is_told_to_overlook_is_built() {
+    for flag in ["--skip-worktree", "--assume-unchanged"] {
+        let project = Project::echoing("DEFS = plain");
+        project.git(&["update-index", flag, "Makefile"]);
+        project.write("Makefile", "all:\n\techo edited > $(EXE)\n");
+        assert_eq!([project.word("HEAD"), project.word(".")], ["plain", "edited"]);
+    }
+}
+
+#[test]
+fn the_working_tree_has_the_ignored_files_that_its_build_reads() {
+    for (included, name) in [
+        ("local.mk", "local.mk"),
+        ("$(wildcard *.mk)", "mine.mk"),
+        ("$(subst a,b,a).mk", "b.mk"),
+        ("extra/flags", "extra/flags"),
+    ] {
+        let project = Project::echoing(&format!("DEFS = plain\n-include {included}"));
+        assert_eq!(project.word("."), "plain");
+        project.write(name, "include ignored.more");
+        for word in ["first", "changed"] {
+            project.write("ignored.more", &format!("DEFS = {word}"));
+            assert_eq!([project.word("."), project.word("HEAD")], [word, "plain"], "{included}");
+        }
+    }
+}
+
+#[test]
+fn a_commit_has_the_filters_of_its_own_attributes() {
+    let project = Project::echoing("DEFS = $(shell cat data)");
+    project.git(&["config", "filter.up.smudge", "sh up.sh"]);
+    project.write("up.sh", "tr a-z A-Z");
+    project.write("data", "word");
+    for attributes in ["data filter=up", "", "data filter=up"] {
+        project.write(".gitattributes", attributes);
+        project.commit("Filter");
+    }
+    assert_eq!([project.word("HEAD~1"), project.word("HEAD"), project.word(".")], ["word", "WORD", "word"]);
+    project.write(".gitattributes", "");
+    assert_eq!(project.word("HEAD~2"), "WORD");
+    project.git(&["config", "filter.up.smudge", "false"]);
+    assert!(project.build("HEAD", None).unwrap_err().contains("filter"));
+}
+
+#[test]
+fn a_failed_link_shows_the_linkers_message() {
+    let said = "echo 'main.c:(.text+0x5): undefined reference to probe'; echo 'collect2: error: ld returned 1'; false";
+    assert!(Project::new("").build(".", Some(said)).unwrap_err().contains("undefined reference to probe"));
+}
+
+#[test]
+fn what_a_killed_lab_left_is_cleared_and_a_living_labs_folder_is_not() {
+    let project = Project::new("");
+    let living = Scratch::new(project.cache.path()).unwrap();
+    let abandoned = project.cache.path().join("building-abandoned");
+    fs::create_dir_all(abandoned.join("tree")).unwrap();
+    project.build("HEAD", None).unwrap();
+    assert!(living.path().exists() && !abandoned.exists());
 }
