@@ -1,11 +1,12 @@
 //! The lab's `main`: running a command, printing its answer, and the exit code.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Context, Result};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use serde_json::json;
 
 use super::commands::{Cli, Command, config_file};
@@ -21,7 +22,7 @@ pub fn main(variants: Family) -> ExitCode {
     // A config file may name variants.
     let installed = family::install(variants);
     let words = config_file::expand(std::env::args_os().collect(), Cli::command());
-    let Cli { command, json, jobs, .. } = words.and_then(Cli::try_parse_from).unwrap_or_else(|error| {
+    let Cli { command, json, jobs, .. } = words.and_then(parse).unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
             let _ = writeln!(io::stdout(), "{}", json!({"error": error.to_string().trim()}));
         }
@@ -38,6 +39,10 @@ pub fn main(variants: Family) -> ExitCode {
         Exit::Error
     });
     ExitCode::from(if pool.interrupt.is_stopped() { Exit::Interrupted } else { exit } as u8)
+}
+
+fn parse(words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&Cli::grouped().try_get_matches_from(words)?)
 }
 
 fn execute(command: Command, pool: &Pool) -> Result<Output> {
@@ -73,7 +78,7 @@ mod tests {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let (_, example) = help.split_once("Example: ").unwrap_or_else(|| panic!("{command} has no example"));
             let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
-            Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            parse(words.into_iter().map(OsString::from).collect()).unwrap_or_else(|error| panic!("{example}: {error}"));
         }
     }
 }

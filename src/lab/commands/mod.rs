@@ -9,6 +9,7 @@ mod duel;
 mod explain;
 mod export;
 mod fastchess;
+mod help;
 mod inspect;
 mod knobs;
 mod learn;
@@ -31,7 +32,9 @@ mod tune;
 mod wdl;
 
 use anyhow::Result;
+use clap::CommandFactory;
 
+use self::help::Group;
 use super::output::Output;
 use super::system::pool::Pool;
 
@@ -63,48 +66,49 @@ pub struct Cli {
     config: Option<std::path::PathBuf>,
 }
 
+impl Cli {
+    /// The parser, with the commands listed in their groups.
+    pub fn grouped() -> clap::Command {
+        help::with_groups(Self::command(), GROUPS)
+    }
+}
+
+/// Declares each command once, under the heading that `--help` lists it by.
 macro_rules! commands {
-    ($($module:ident::$name:ident),* $(,)?) => {
+    ($($heading:literal => [$($module:ident::$name:ident),* $(,)?])*) => {
         #[derive(clap::Subcommand)]
-        pub enum Command { $($name($module::$name)),* }
+        pub enum Command { $($($name($module::$name),)*)* }
 
         impl Command {
             pub fn run(self, pool: &Pool) -> Result<Output> {
-                match self { $(Self::$name(command) => command.run(pool)),* }
+                match self { $($(Self::$name(command) => command.run(pool),)*)* }
             }
         }
+
+        const GROUPS: &[Group] = &[$(Group { heading: $heading, commands: &[$(stringify!($name)),*] }),*];
     };
 }
 
-commands![
-    inspect::List,
-    knobs::Knobs,
-    compare::Compare,
-    duel::Match,
-    scale::Scale,
-    ablate::Ablate,
-    sweep::Sweep,
-    screen::Screen,
-    tournament::Tournament,
-    fastchess::Fastchess,
-    study::Study,
-    suite::Suite,
-    speed::Speed,
-    audit::Audit,
-    explain::Explain,
-    report::Report,
-    resume::Resume,
-    merge::Merge,
-    stats::Stats,
-    ratings::Ratings,
-    openbench::Openbench,
-    inspect::Book,
-    tune::Tune,
-    learn::Learn,
-    datagen::Datagen,
-    export::Export,
-    train::Train,
-    train::Fit,
-    wdl::Wdl,
-    inspect::Completions,
-];
+commands! {
+    "Who is stronger? (any UCI engine)" => [duel::Match, tournament::Tournament, speed::Speed, suite::Suite, fastchess::Fastchess]
+    "Is a change worth its cost? (any UCI engine, but `ablate` needs one of ours)" => [
+        compare::Compare,
+        scale::Scale,
+        ablate::Ablate,
+        sweep::Sweep,
+        screen::Screen,
+        tune::Tune,
+        study::Study,
+    ]
+    "Runs, games and figures (any UCI engine)" => [
+        report::Report,
+        resume::Resume,
+        merge::Merge,
+        stats::Stats,
+        ratings::Ratings,
+        inspect::Book,
+    ]
+    "Inside our own search" => [inspect::List, knobs::Knobs, explain::Explain, audit::Audit, openbench::Openbench]
+    "Training our own evaluation" => [learn::Learn, datagen::Datagen, train::Train, train::Fit, export::Export, wdl::Wdl]
+    "The lab itself" => [inspect::Completions]
+}

@@ -24,6 +24,6 @@ pub struct Resume {
 impl Resume {
     pub fn run(self, pool: &Pool) -> Result<Output> {
         let run = launch::resume(self.folder, self.book.as_deref(), pool)?;
-        Study::conclude_if_study(&run, pool)?.map_or_else(|| launch::conclude(&run), Ok)
+        Ok(Study::conclude_if_study(&run, pool)?.unwrap_or_else(|| launch::conclude(&run)))
     }
 }

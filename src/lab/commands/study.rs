@@ -45,9 +45,6 @@ pub struct Study {
     /// The folder for this run's games [default: a new one in runs/].
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Refused: a study decides from its results so far which games to play next.
-    #[arg(long, hide = true, value_parser = refuse_shard)]
-    shard: Option<String>,
 }
 
 impl Study {
@@ -70,8 +67,4 @@ impl Study {
 fn parse_design(text: &str) -> Result<Design, &'static str> {
     let design = <Design as clap::ValueEnum>::from_str(text, false).ok();
     design.filter(|&design| design != Design::Dense).ok_or("it takes together or apart")
-}
-
-fn refuse_shard(_: &str) -> Result<String, &'static str> {
-    Err("a study's next games depend on its results so far; to use several machines, give each its own --only")
 }

@@ -21,7 +21,7 @@ pub struct Sweep {
     #[arg(value_name = "KNOB=A,B,C", required = true, num_args = 1..=2)]
     axes: Vec<String>,
     /// The player that is changed, and that every point plays.
-    #[arg(long, alias = "variant", value_name = "PLAYER", default_value = "default")]
+    #[arg(long, value_name = "PLAYER", default_value = "default")]
     base: String,
     #[command(flatten)]
     run: RunFlags,

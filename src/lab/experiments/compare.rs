@@ -12,7 +12,7 @@ use crate::lab::output::charts::{self, Dot};
 use crate::lab::output::{Findings, Output, Table, percent};
 use crate::lab::player::Player;
 use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Plan, Standings};
+use crate::lab::runner::{Pairing, Standings};
 use crate::lab::stats::{Correction, Measure, Precision};
 
 const USUAL_SECONDS: f64 = 120.0;
@@ -22,7 +22,7 @@ const USUAL_OUTSIDE_NODES: u64 = 5000;
 /// The verdict is on equal time, so within a budget the games at equal nodes end at this.
 const SIDE_PRECISION: Precision = Precision { error: 45.0, relative: 0.2 };
 
-/// The baseline is the first player. Each other has a pairing at equal nodes, then one at equal time.
+/// The baseline is the first player. Each other has a pairing at equal nodes, and one at equal time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comparison {
     depth: u32,
@@ -86,10 +86,6 @@ impl Comparison {
         Self { depth, profiles: Vec::new() }
     }
 
-    pub fn fits(&self, plan: &Plan) -> bool {
-        plan.pairings.len() + 2 >= 2 * plan.players.len()
-    }
-
     pub fn lacking_tree_depth(&self, standings: &Standings) -> Option<u32> {
         (self.profiles.is_empty() && standings.trees.is_none()).then_some(self.depth)
     }
@@ -102,7 +98,11 @@ impl Comparison {
         let mut variants = Vec::new();
         for (index, player) in plan.players.iter().enumerate() {
             let tree = trees.get(index);
-            let at_nodes = index.checked_sub(1).map(|row| 2 * row);
+            let pairing = |counts_time: bool| {
+                let is_its = |pairing: &Pairing| pairing.is_row() && pairing.first == index;
+                plan.pairings.iter().position(|pairing| is_its(pairing) && pairing.counts_time() == counts_time)
+            };
+            let at_nodes = pairing(false);
             let worth = at_nodes.and_then(|pairing| worth_of(standings, estimates, pairing)).unwrap_or_default();
             variants.push(Variant {
                 name: player.name.clone(),
@@ -111,14 +111,14 @@ impl Comparison {
                 seconds_to_depth: tree.map(|tree| tree.seconds),
                 quiescence_share: tree.and_then(Totals::quiescence_share),
                 equal_nodes: at_nodes.map(|pairing| estimates.figures(standings, pairing)),
-                equal_time: at_nodes.map(|pairing| estimates.figures(standings, pairing + 1)),
+                equal_time: pairing(true).map(|pairing| estimates.figures(standings, pairing)),
                 worth_nodes: worth.worth_nodes,
                 worth_nodes_error: worth.worth_nodes_error,
                 verdict: None,
                 worth,
             });
         }
-        judge(&mut variants[1..], seconds_played(standings));
+        judge(&mut variants, seconds_played(standings));
         let baseline = plan.players[0].name.clone();
         SideBySide { baseline, depth: self.depth, variants, interactions: estimates.interactions.clone() }
     }
@@ -127,7 +127,7 @@ impl Comparison {
 fn judge(variants: &mut [Variant], seconds: Option<f64>) {
     let at_time = variants.iter_mut().filter_map(|variant| variant.equal_time.as_mut());
     let correction = Correction::of(at_time.map(|figures| &mut figures.estimate));
-    for (row, variant) in variants.iter_mut().enumerate() {
+    for (row, variant) in variants.iter_mut().filter(|variant| variant.equal_time.is_some()).enumerate() {
         variant.verdict = variant.equal_time.as_ref().map(|figures| match figures.estimate.measure() {
             _ if figures.void => Payoff::Void,
             _ if figures.identical => Payoff::SameGames,

@@ -27,19 +27,20 @@ mod worth;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub use self::contrasts::render_interactions;
 use self::estimates::Estimates;
 pub use self::payoff::Payoff;
 use self::rounds::Rounds;
+use self::screen::Screen;
 use self::spsa::Spsa;
 pub use self::summary::{nothing_to_play, summarize};
 pub use self::worth::{Trajectory, Worth};
 use crate::lab::output::{Findings, Output};
 use crate::lab::player::Identity;
-use crate::lab::runner::{Plan, Standings};
+use crate::lab::runner::{Plan, Schedule, Standings};
 use crate::lab::system::console::warn_once_each;
 use crate::lab::system::files::Lock;
 
@@ -59,19 +60,16 @@ pub enum Question {
 }
 
 impl Question {
-    pub fn of(plan: &Plan) -> Result<Self> {
-        let question: Self = serde_json::from_value(plan.question.clone())?;
-        let fits = match &question {
+    /// Whether the plan has what the findings rely on, since a log may have been edited.
+    pub fn fits(&self, plan: &Plan) -> bool {
+        match self {
             Self::Match => plan.pairings.len() == 1,
             Self::Sweep(sweep) => sweep.is_whole(),
-            Self::Compare(comparison) => comparison.fits(plan),
             Self::Tune(tuning) => tuning.fits(plan),
             Self::Study(study) => study.starts.len() == plan.pairings.len(),
             Self::Tournament => plan.pairings.iter().all(|pairing| pairing.first != pairing.second),
-            Self::Ablate(_) | Self::Screen | Self::Scale => true,
-        };
-        ensure!(fits, "the settings contradict each other");
-        Ok(question)
+            Self::Ablate(_) | Self::Compare(_) | Self::Screen | Self::Scale => true,
+        }
     }
 
     /// The command that asks it.
@@ -130,11 +128,12 @@ impl Question {
 }
 
 /// The standings of a run that has no games yet.
-pub fn begin(plan: Plan) -> Result<Standings> {
+pub fn begin(plan: Plan) -> Standings {
     warn_once_each(plan.players.iter().flat_map(Identity::retired_knobs));
-    Ok(match Question::of(&plan)? {
-        Question::Tune(tuning) => Standings::new(plan.clone(), Box::new(Spsa::new(plan, tuning.parameters))),
-        Question::Screen => Standings::new(plan.clone(), Box::new(screen::Screen::new(plan))),
-        _ => Standings::new(plan.clone(), Box::new(Rounds::new(plan))),
-    })
+    let schedule: Box<dyn Schedule> = match &plan.question {
+        Question::Tune(tuning) => Box::new(Spsa::new(plan.clone(), tuning.parameters.clone())),
+        Question::Screen => Box::new(Screen::new(plan.clone())),
+        _ => Box::new(Rounds::new(plan.clone())),
+    };
+    Standings::new(plan, schedule)
 }

@@ -47,7 +47,7 @@ fn normal(random: &mut Random) -> f64 {
 /// Seats of one strength that get the same nodes play the same game.
 fn play(plan: Plan, truth: impl Fn(&Seat) -> Truth) -> (Standings, Value) {
     let mut random = Random::stream(plan.seed, 1);
-    let mut standings = begin(plan).unwrap();
+    let mut standings = begin(plan);
     while let Some((fixture, charges)) = standings.hand_out(1).filter(|_| !standings.is_over()) {
         let nodes = fixture.seats.each_ref().map(|seat| seat.allowance(&standings.plan, &charges).limit.nodes.unwrap());
         let truths = fixture.seats.each_ref().map(&truth);
@@ -71,7 +71,7 @@ fn play(plan: Plan, truth: impl Fn(&Seat) -> Truth) -> (Standings, Value) {
             .record(&Pair { round, pairing, opening, games, replays: 0, efforts: Some(efforts), charges })
             .unwrap();
     }
-    let json = summarize(&standings).unwrap().json;
+    let json = summarize(&standings).json;
     (standings, json)
 }
 

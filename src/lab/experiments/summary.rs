@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
@@ -31,16 +30,16 @@ struct PairingRow<'a> {
     figures: Figures,
 }
 
-pub fn summarize(standings: &Standings) -> Result<Output> {
+pub fn summarize(standings: &Standings) -> Output {
     let plan = &standings.plan;
-    let question = Question::of(plan)?;
+    let question = &plan.question;
     let estimates = Estimates::reported(standings);
-    let mut output = match spoiler(plan, &question, &estimates) {
+    let mut output = match spoiler(plan, &estimates) {
         Some(culprit) => counts_without_verdict(standings, culprit),
         None => question.findings(standings, &estimates),
     };
     let conditions = conditions(plan);
-    let cautions = cautions(standings, &question, &estimates);
+    let cautions = cautions(standings, &estimates);
     output.say(&conditions);
     for caution in &cautions {
         output.say(caution);
@@ -72,13 +71,13 @@ pub fn summarize(standings: &Standings) -> Result<Output> {
         }
         json!({"players": players})
     });
-    Ok(output)
+    output
 }
 
 /// The player whose forfeits leave the run with nothing to say. A study keeps its counts, so there any such player does.
-fn spoiler(plan: &Plan, question: &Question, estimates: &Estimates) -> Option<usize> {
+fn spoiler(plan: &Plan, estimates: &Estimates) -> Option<usize> {
     let culprits: Vec<_> = row_pairings(plan).into_iter().map(|row| estimates.pairings[row].culprit).collect();
-    let is_spoiled = matches!(question, Question::Study(_)) || culprits.iter().all(Option::is_some);
+    let is_spoiled = matches!(plan.question, Question::Study(_)) || culprits.iter().all(Option::is_some);
     culprits.into_iter().flatten().next().filter(|_| is_spoiled)
 }
 
@@ -139,12 +138,12 @@ fn conditions(plan: &Plan) -> String {
     )
 }
 
-fn cautions(standings: &Standings, question: &Question, estimates: &Estimates) -> Vec<String> {
+fn cautions(standings: &Standings, estimates: &Estimates) -> Vec<String> {
     let (plan, results) = (&standings.plan, &standings.results);
     let mut cautions = player_cautions(standings);
     let culprits: BTreeSet<usize> = estimates.pairings.iter().filter_map(|found| found.culprit).collect();
     let void = |culprit| format!("Forfeits make some pairings void: {}.", forfeits::account(standings, culprit));
-    cautions.extend(culprits.into_iter().filter(|_| spoiler(plan, question, estimates).is_none()).map(void));
+    cautions.extend(culprits.into_iter().filter(|_| spoiler(plan, estimates).is_none()).map(void));
     let mut caution = |applies: bool, text: &str| cautions.extend(applies.then(|| text.to_string()));
     caution(results.replays > 0, &format!("Pairs played again because the machine stalled: {}.", results.replays));
     caution(results.repeats > 0, &format!("Pairs that repeat an earlier game, and do not count: {}.", results.repeats));
@@ -155,7 +154,7 @@ fn cautions(standings: &Standings, question: &Question, estimates: &Estimates) -
     let is_few =
         |row: usize| results.tallies[row].pentanomial.is_too_few() && estimates.pairings[row].culprit.is_none();
     let has_few = row_pairings(plan).into_iter().any(is_few);
-    caution(has_few && !matches!(question, Question::Tune(_) | Question::Study(_)), duel::TOO_FEW);
+    caution(has_few && !matches!(plan.question, Question::Tune(_) | Question::Study(_)), duel::TOO_FEW);
     caution(
         plan.shard.of > 1,
         &format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of),

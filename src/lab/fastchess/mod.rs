@@ -61,7 +61,7 @@ pub fn run(words: &[String], is_json: bool, pool: &Pool) -> Result<Output> {
         Ok(())
     })?;
 
-    let mut output = experiments::summarize(&run.standings)?;
+    let mut output = experiments::summarize(&run.standings);
     for caution in output.json["cautions"].as_array().into_iter().flatten() {
         warn(&printable(caution.as_str().unwrap_or_default()));
     }

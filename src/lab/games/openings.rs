@@ -25,7 +25,6 @@ pub enum Order {
     #[default]
     Random,
     /// As in the file.
-    #[value(alias = "sequential")]
     File,
 }
 

@@ -38,10 +38,10 @@ pub fn merge(folders: &[PathBuf], out: Option<&Path>, interrupt: &Control) -> Re
     })?;
 
     let run = Run::reopen(folder, experiments::begin, interrupt)?;
-    let Some(unfinished) = unfinished else { return super::conclude(&run) };
+    let Some(unfinished) = unfinished else { return Ok(super::conclude(&run)) };
     let unfinished = shell_line([&*unfinished.to_string_lossy()]);
     warn(&format!("{unfinished} is unfinished, so the merged run ends at its first missing pair"));
-    let mut output = experiments::summarize(&run.standings)?;
+    let mut output = experiments::summarize(&run.standings);
     output.say(format!(
         "The run is in {}. Next: standpat-lab resume {unfinished}, and merge again",
         run.folder.display()
@@ -54,7 +54,7 @@ pub fn merge(folders: &[PathBuf], out: Option<&Path>, interrupt: &Control) -> Re
 fn join<'a>(parts: &mut [Part<'a>], log: &mut dyn Write, interrupt: &Control) -> Result<Option<&'a Path>> {
     let plan = Plan { shard: Shard::WHOLE, ..parts[0].log.plan.clone() };
     log.write_all(first_line(&plan).as_bytes())?;
-    let mut standings = experiments::begin(plan)?;
+    let mut standings = experiments::begin(plan);
     let mut meter = Meter::new("games merged", 0, standings.expected_pairs().saturating_mul(2));
     let mut unfinished = None;
     // What a screen plays after its rounds depends on all of them, so it is left to `resume`.

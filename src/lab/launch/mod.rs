@@ -34,16 +34,14 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 pub fn launch(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<Output> {
     let (mut run, equipment) = start(setup, question, flags, pool)?;
     play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
-    conclude(&run)
+    Ok(conclude(&run))
 }
 
 /// Makes the run's folder.
 pub fn start(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<(Run, Equipment)> {
     let make_folder = choose_folder(flags.out.as_deref())?;
-    let (mut plan, equipment) = planning::plan(setup, flags, pool)?;
-    plan.question = json!(question);
-    let standings = experiments::begin(plan)?;
-    let run = Run::create(make_folder(question.name())?, standings)?;
+    let (plan, equipment) = planning::plan(setup, question, flags, pool)?;
+    let run = Run::create(make_folder(plan.question.name())?, experiments::begin(plan))?;
     announce(&run);
     Ok((run, equipment))
 }
@@ -54,7 +52,7 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     if run.standings.plan.is_timed() && pool.jobs > pool::cores() {
         warn("there are more jobs than cores, so timed games will be disturbed");
     }
-    let question = Question::of(&run.standings.plan)?;
+    let question = run.standings.plan.question.clone();
     let folder = run.folder.clone();
     let _claim = question.claim()?;
     question.save(&run.standings, &folder)?;
@@ -77,8 +75,8 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     Ok(())
 }
 
-pub fn conclude(run: &Run) -> Result<Output> {
-    let mut output = experiments::summarize(&run.standings)?;
+pub fn conclude(run: &Run) -> Output {
+    let mut output = experiments::summarize(&run.standings);
     if let Some(speeds) = run.standings.charged_speeds().filter(|_| run.standings.plan.measures_speeds) {
         remark(&format!("The players' nodes a second, for --speeds: {speeds}"));
     }
@@ -86,7 +84,7 @@ pub fn conclude(run: &Run) -> Result<Output> {
     let next = if run.standings.is_complete() || output.error.is_some() { "report" } else { "resume" };
     output.say(format!("The run is in {folder}. Next: standpat-lab {next} {}", shell_line([folder.as_str()])));
     output.note(json!({"folder": folder}));
-    Ok(output)
+    output
 }
 
 /// Fewer, where a player has several threads.

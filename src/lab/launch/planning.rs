@@ -1,13 +1,13 @@
 //! Settling all that decides a run's games, and checking it before the first is played.
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
 
 use super::equal_time::{self, Trial};
 use super::flags::{ClockKind, RunFlags, USUAL_NODES};
 use super::{jobs, length, open_tablebases};
 use crate::chess::Rules;
 use crate::lab::analysis::speed::Speed;
+use crate::lab::experiments::Question;
 use crate::lab::experiments::setup::{Length, Setup, SpeedsUse, Stopping};
 use crate::lab::games::book::Book;
 use crate::lab::output::printable;
@@ -20,8 +20,7 @@ use crate::lab::runner::{BookRecord, Pairing, Plan, StopRules, estimate_seconds}
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::{self, Pool};
 
-/// The plan lacks only its question.
-pub fn plan(setup: Setup, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipment)> {
+pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipment)> {
     let Setup { mut players, mut pairings, blocks, further_books, length, stopping, rows, speeds_use, .. } = setup;
     length::check(length, stopping, flags)?;
     give_own_limits(&mut pairings, &players, flags)?;
@@ -84,7 +83,7 @@ pub fn plan(setup: Setup, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipm
 
     let mut plan = Plan {
         command: std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect(),
-        question: Value::Null,
+        question,
         speeds,
         measures_speeds: wants_speeds && (given_speeds.is_empty() || flags.timing.remeasure),
         given_speeds,
@@ -170,7 +169,7 @@ fn warn_of_idle_flags(
     let timing = &flags.timing;
     let has_real_clock = !is_virtual
         && pairings.iter().flat_map(Pairing::limits).any(|limit| limit.clock.is_some() || limit.is_move_time_strict);
-    let counts_time = pairings.iter().any(|pairing| pairing.is_timed() || pairing.limit.time_of_nodes.is_some());
+    let counts_time = pairings.iter().any(Pairing::counts_time);
     for (is_given, has_effect, message) in [
         (timing.clock.is_some(), counts_time, "--clock has no effect at a fixed number of nodes, or a fixed depth"),
         (

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::planning::rules_of;
 use super::{open_tablebases, play};
-use crate::lab::experiments::{self, Question};
+use crate::lab::experiments;
 use crate::lab::player::lineup::{self, Demands};
 use crate::lab::player::{Identity, Player};
 use crate::lab::runner::arena::Equipment;
@@ -21,7 +21,7 @@ pub fn resume(folder: PathBuf, moved_book: Option<&Path>, pool: &Pool) -> Result
     if moved_book.is_some() && plan.book.is_none() {
         warn("--book has no effect, since this run's openings are not from a book");
     }
-    let question = Question::of(plan)?;
+    let question = &plan.question;
     if run.standings.is_over() && question.lacking_tree_depth(&run.standings).is_none() {
         // A kill may have come between the last game and the saving.
         let _claim = question.claim()?;

@@ -1,6 +1,6 @@
 //! A first guess at how long a player takes over a move, from a few short searches.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::limit::Limit;
 use super::{Contestant, Fault, Turn};
@@ -11,7 +11,7 @@ use crate::search::Control;
 /// Later players are taken to be as fast as the first, so that a large grid starts at once.
 pub const MOST_PLAYERS: usize = 8;
 /// How far off the ratio of two guesses may be, in doublings.
-pub const ERROR: f64 = 0.2;
+pub const ERROR: f64 = 0.25;
 const POSITIONS: usize = 4;
 /// Larger node limits are scaled from this one.
 const MOST_NODES: u64 = 10_000;
@@ -24,9 +24,8 @@ const LONGEST: Duration = Duration::from_millis(100);
 pub fn seconds_per_move(contestant: &mut Contestant, limit: Limit, control: &Control) -> Result<f64, Fault> {
     let short = Limit { nodes: limit.nodes.map(|nodes| nodes.min(MOST_NODES)), ..limit };
     let scale = limit.nodes.map_or(1.0, |nodes| (nodes as f64 / MOST_NODES as f64).max(1.0));
-    let started = Instant::now();
     let mut times = Vec::new();
-    while times.is_empty() || (times.len() < TRIES && started.elapsed() < LONGEST) {
+    while times.len() < TRIES && times.iter().sum::<Duration>() < LONGEST {
         times.push(time_positions(contestant, short, control)?);
     }
     times.sort_unstable();

@@ -1,5 +1,6 @@
 //! The command that plays a run's games again.
 
+use crate::lab::experiments::Question;
 use crate::lab::output::shell_line;
 use crate::lab::runner::Standings;
 
@@ -8,7 +9,7 @@ pub fn to_reproduce(standings: &Standings) -> String {
     let plan = &standings.plan;
     let is_fixed = plan.pairings.iter().all(|pairing| pairing.precision.is_none());
     let is_native = plan.command.first().is_none_or(|command| command != "fastchess");
-    let is_study = plan.question["kind"] == "study";
+    let is_study = matches!(plan.question, Question::Study(_));
 
     let mut added = Vec::new();
     if is_native && !is_study {

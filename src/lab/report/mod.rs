@@ -13,7 +13,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::experiments::{self, Question};
+use super::experiments;
 use super::output::{Output, Table};
 use super::runner::{LogReader, Standings};
 use super::system::files;
@@ -30,16 +30,15 @@ pub struct Contents {
 
 impl Contents {
     pub fn new(mut log: LogReader<impl BufRead>, interrupt: &Control) -> Result<Self> {
-        let mut standings =
-            experiments::begin(log.plan.clone()).with_context(|| format!("{}:1", log.path.display()))?;
+        let mut standings = experiments::begin(log.plan.clone());
         log.replay(&mut standings, interrupt, |_, _, _| Ok(()))?;
         let plan = &standings.plan;
-        let mut summary = experiments::summarize(&standings)?;
+        let mut summary = experiments::summarize(&standings);
         summary.whole_json();
         if let Some(error) = summary.error.take() {
             summary.say(format!("No verdict: {error}."));
         }
-        let title = format!("standpat-lab {}", Question::of(plan)?.name());
+        let title = format!("standpat-lab {}", plan.question.name());
         Ok(Self {
             summary,
             title,

@@ -69,10 +69,10 @@ impl Run {
     }
 
     /// Drops a torn last line, and writes the games afresh, since they may be ahead of the log or behind it.
-    pub fn reopen(folder: PathBuf, begin: impl FnOnce(Plan) -> Result<Standings>, interrupt: &Control) -> Result<Self> {
+    pub fn reopen(folder: PathBuf, begin: impl FnOnce(Plan) -> Standings, interrupt: &Control) -> Result<Self> {
         let mut reader = LogReader::open(&folder)?;
         let lock = files::lock(&reader.path)?;
-        let mut standings = begin(reader.plan.clone()).with_context(|| format!("{}:1", reader.path.display()))?;
+        let mut standings = begin(reader.plan.clone());
         let mut replayed = Ok(());
         let written = files::replace(&folder.join(GAMES), |games| {
             replayed = reader.replay(&mut standings, interrupt, |standings, fixture, pair| {

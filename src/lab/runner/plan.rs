@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::shard::Shard;
 use super::{Results, SpeedHistory};
 use crate::lab::analysis::speed::Speed;
+use crate::lab::experiments::Question;
 use crate::lab::games::book::Book;
 use crate::lab::games::openings::Order;
 use crate::lab::player::limit::Limit;
@@ -17,12 +17,12 @@ use crate::lab::player::{Identity, Setting};
 use crate::lab::stats::{Measure, Pentanomial, Precision, Sprt};
 use crate::referee::Adjudication;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     /// The arguments that made the run.
     pub command: Vec<String>,
     /// What the games are for. Only the experiments read it.
-    pub question: Value,
+    pub question: Question,
     pub players: Vec<Identity>,
     pub pairings: Vec<Pairing>,
     /// How the pairings are played. With none, each has pairs of its own, and all go round by round.
@@ -186,6 +186,11 @@ impl Pairing {
         self.limits().iter().any(|limit| limit.is_timed())
     }
 
+    /// Whether a slow player pays for its time, on a clock or in nodes.
+    pub fn counts_time(&self) -> bool {
+        self.is_timed() || self.limit.time_of_nodes.is_some()
+    }
+
     /// Whether it is one of the comparisons that were asked for, and not a means to judge them.
     pub fn is_row(&self) -> bool {
         self.doubles.is_none() && !self.confirms
@@ -284,6 +289,7 @@ impl Plan {
                 && self.pairings.iter().all(is_seated)
                 && self.blocks.iter().all(is_whole)
                 && self.shard.is_valid()
+                && self.question.fits(self)
                 && self.book.iter().chain(&self.further_books).all(|book| book.openings > 0)
                 && (!needs_speeds || self.speeds.len() == self.players.len()),
             "the settings contradict each other"

@@ -36,9 +36,9 @@ pub struct Fixture {
     pub credits: Vec<Credit>,
 }
 
-/// Batches grow, so that fresh starts take ever less of the time, and yet go on coming.
+/// Batches have 1, 2, 3... rounds, so that fresh starts take ever less of the time, and yet go on coming.
 pub fn batch_of(rounds_before: u64) -> u64 {
-    rounds_before.isqrt()
+    (rounds_before.saturating_mul(8).saturating_add(1).isqrt() - 1) / 2
 }
 
 #[derive(Clone, Copy, Debug)]

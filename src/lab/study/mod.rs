@@ -86,17 +86,17 @@ impl Study {
         let played = launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()));
         self.results = StudyResults::beside(&self.path)?;
         played.and(self.publish())?;
-        self.conclude(&run)
+        Ok(self.conclude(&run))
     }
 
     /// If the run is a study's: writes that study's page, and says where the study stands.
     pub fn conclude_if_study(run: &Run, pool: &Pool) -> Result<Option<Output>> {
-        let Question::Study(StudyRun { file, sizes, .. }) = Question::of(&run.standings.plan)? else { return Ok(None) };
+        let Question::Study(StudyRun { file, sizes, .. }) = &run.standings.plan.question else { return Ok(None) };
         // The page is due even after Ctrl-C.
         let pool = Pool { jobs: pool.jobs, interrupt: Default::default() };
-        let study = Self::open(&file, None, &sizes, &pool)?;
+        let study = Self::open(file, None, sizes, &pool)?;
         study.publish()?;
-        study.conclude(run).map(Some)
+        Ok(Some(study.conclude(run)))
     }
 
     /// Indexes of tasks.
@@ -148,8 +148,8 @@ impl Study {
         page::publish(&Answers::new(&self.file, &self.results, &states))
     }
 
-    fn conclude(&self, run: &Run) -> Result<Output> {
-        let summary = experiments::summarize(&run.standings)?;
+    fn conclude(&self, run: &Run) -> Output {
+        let summary = experiments::summarize(&run.standings);
         let mut output = self.status();
         for field in ["interactions", "cautions", "replays"] {
             output.note(json!({field: summary.json[field]}));
@@ -164,7 +164,7 @@ impl Study {
         if let Some(error) = summary.error {
             output.fail(error);
         }
-        Ok(output)
+        output
     }
 
     pub fn status(&self) -> Output {
