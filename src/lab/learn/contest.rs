@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::recipe::MATCH_NODES;
+use crate::lab::experiments::estimates::Estimates;
 use crate::lab::experiments::{Question, duel};
 use crate::lab::launch::flags::{ClockFlags, ClockKind, OpeningFlags};
 use crate::lab::launch::{self, RunFlags};
 use crate::lab::player::Player;
 use crate::lab::player::limit::{Limit, TimeControl};
-use crate::lab::runner::Run;
-use crate::lab::stats::Pentanomial;
+use crate::lab::runner::{Evidence, Run};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
 
@@ -35,14 +35,14 @@ impl Contest<'_> {
     }
 
     /// Plays what the match lacks. The result is from the candidate's side.
-    pub fn play(&self, pool: &Pool) -> Result<Pentanomial> {
+    pub fn play(&self, pool: &Pool) -> Result<Evidence> {
         let run = match self.resume(pool)? {
             Some(run) => run,
             None => self.start(pool)?,
         };
         pool.check_interrupt()?;
         ensure!(run.standings.is_complete(), "the match in {} could not be finished", self.folder.display());
-        Ok(run.standings.results.tallies[0].pentanomial)
+        Ok(Estimates::of(&run.standings.plan, &run.standings.results.outcomes).pairings[0].evidence)
     }
 
     /// A match that was cut off before its log had begun, or whose search has changed since, is thrown away.

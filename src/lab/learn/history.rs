@@ -23,7 +23,7 @@ fn totals(record: &Record) -> Vec<(&Round, Option<Total>)> {
     let mut champion = Some(Total { elo: 0.0, error: 0.0 });
     let mut totals = Vec::new();
     for round in &record.rounds {
-        let estimate = round.pentanomial.estimate();
+        let estimate = round.estimate();
         let total = champion.zip(estimate.elo.zip(estimate.elo_error));
         let total = total.map(|(base, (elo, error))| Total { elo: base.elo + elo, error: base.error.hypot(error) });
         if round.kept {
@@ -49,7 +49,7 @@ pub fn table(record: &Record) -> Table {
             round.width.to_string(),
             round.limit.clone(),
             (2.0 * round.pentanomial.pairs()).to_string(),
-            round.pentanomial.estimate().elo_text(),
+            round.estimate().elo_text(),
             if round.kept { "yes" } else { "no" }.into(),
             interval(total.map(|total| total.elo), total.map(|total| total.error)),
         ]);
@@ -59,7 +59,7 @@ pub fn table(record: &Record) -> Table {
 
 pub fn rounds_json(record: &Record) -> Vec<Value> {
     let describe = |(round, total): (&Round, Option<Total>)| {
-        let estimate = round.pentanomial.estimate();
+        let estimate = round.estimate();
         let mut fields = json!(round);
         fields["elo"] = json!(estimate.elo);
         fields["elo_error"] = json!(estimate.elo_error);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{Effort, Round};
 use crate::eval::network::format::Shape;
-use crate::lab::stats::Pentanomial;
+use crate::lab::stats::Estimate;
 use crate::train::trainer::Settings;
 
 pub const USUAL_NODES: u64 = 300;
@@ -112,11 +112,10 @@ pub fn keeps_shape(champion: Option<Shape>, width: usize) -> bool {
     champion == Some(Shape { width, has_motifs: true })
 }
 
-pub fn has_won(pentanomial: Pentanomial) -> bool {
-    let estimate = pentanomial.estimate();
+pub fn has_won(estimate: Estimate) -> bool {
     let is_ahead = estimate.score.is_some_and(|score| score > 0.5);
     // The p-value is two-sided.
-    is_ahead && pentanomial.p_value() / 2.0 <= 1.0 - CONFIDENCE
+    is_ahead && estimate.p_value.is_some_and(|p_value| p_value / 2.0 <= 1.0 - CONFIDENCE)
 }
 
 impl Situation {
@@ -201,6 +200,7 @@ impl Candidate {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lab::stats::Pentanomial;
 
     fn effort(millions: u64) -> Effort {
         Effort { positions: millions * 1_000_000, core_hours: 0.0 }
@@ -222,10 +222,11 @@ mod tests {
 
     #[test]
     fn only_a_clear_lead_wins() {
-        assert!(has_won(Pentanomial([20, 100, 200, 140, 40])));
-        assert!(has_won(Pentanomial([0, 0, 0, 0, 25])));
+        assert!(has_won(Pentanomial([20, 100, 200, 140, 40]).estimate()));
+        assert!(!has_won(Pentanomial([20, 100, 200, 140, 40]).estimate().with_shared_error(60.0)));
+        assert!(has_won(Pentanomial([0, 0, 0, 0, 25]).estimate()));
         for unclear in [[30, 120, 200, 120, 32], [40, 140, 200, 100, 20], [0, 0, 0, 0, 2], [0, 0, 9, 0, 0], [0; 5]] {
-            assert!(!has_won(Pentanomial(unclear)), "{unclear:?}");
+            assert!(!has_won(Pentanomial(unclear).estimate()), "{unclear:?}");
         }
     }
 
@@ -273,6 +274,7 @@ mod tests {
             network_sha256: String::new(),
             limit: String::new(),
             pentanomial: Pentanomial::default(),
+            speed_error: None,
             kept: false,
         };
         assert_eq!(width(effort(70), AMPLE, Some(128), Some(&lost)), 128);

@@ -5,7 +5,7 @@ use std::ops::Add;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::lab::stats::Pentanomial;
+use crate::lab::stats::{Estimate, Pentanomial};
 
 const FORMAT: u32 = 1;
 
@@ -51,7 +51,16 @@ pub struct Round {
     /// The match's limit, in words.
     pub limit: String,
     pub pentanomial: Pentanomial,
+    /// At equal time, what the error of the speeds adds to that of the games, as a half-width in Elo.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed_error: Option<f64>,
     pub kept: bool,
+}
+
+impl Round {
+    pub fn estimate(&self) -> Estimate {
+        self.pentanomial.estimate().with_shared_error(self.speed_error.unwrap_or(0.0))
+    }
 }
 
 impl Record {

@@ -20,6 +20,7 @@ use super::record::{Effort, Round};
 use super::repeats::SeenGames;
 use super::training::{Mismatch, Training, starting_model};
 use crate::eval::network::format::{self, Shape};
+use crate::lab::experiments::estimates::estimate_of;
 use crate::lab::player::Player;
 use crate::lab::runner::shard::Shard;
 use crate::lab::system::console::{Meter, remark, roughly, warn};
@@ -245,21 +246,20 @@ impl Learner<'_> {
         };
         let limit = contest.limit().to_string();
         remark(&format!("Round {round}: playing the champion, {} games at {limit}.", contest.games));
-        let pentanomial = contest.play(pool)?;
-        let kept = recipe::has_won(pentanomial);
+        let evidence = contest.play(pool)?;
+        let estimate = estimate_of(evidence);
+        let kept = recipe::has_won(estimate);
         self.folder.end_round(Round {
             effort: candidate.effort,
             width: candidate.width,
             network_sha256: files::sha256(File::open(&network)?)?,
             limit,
-            pentanomial,
+            pentanomial: evidence.pentanomial,
+            speed_error: contest.is_timed.then_some(evidence.speed_error),
             kept,
         })?;
         let verdict = if kept { "it is the new champion" } else { "the champion stays" };
-        remark(&format!(
-            "Round {round}: the candidate scored {} Elo, and {verdict}.",
-            pentanomial.estimate().elo_text()
-        ));
+        remark(&format!("Round {round}: the candidate scored {} Elo, and {verdict}.", estimate.elo_text()));
         Ok(())
     }
 }
