@@ -39,21 +39,23 @@
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
 mod chess;
+#[cfg(feature = "lab")]
+mod cli;
 mod engine;
 mod eval;
+#[cfg(feature = "lab")]
+mod inspect;
 mod knobs;
 #[cfg(feature = "lab")]
 mod lab;
+#[cfg(feature = "lab")]
+mod learn;
 mod pgn;
 mod platform;
 mod random;
-#[cfg(feature = "lab")]
-mod referee;
 mod search;
 mod tablebase;
 mod text;
-#[cfg(feature = "lab")]
-mod train;
 mod uci;
 mod variants;
 
@@ -90,7 +92,7 @@ pub fn uci_main(variant: Variant) -> ExitCode {
 /// ```
 #[cfg(feature = "lab")]
 pub fn lab_main(family: Family) -> ExitCode {
-    lab::main(family)
+    cli::main(family)
 }
 
 /// For this package's own binaries, benches and fuzz targets. It is no part of the API, and may change.

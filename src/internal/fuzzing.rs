@@ -11,11 +11,14 @@ use crate::engine::bench;
 use crate::eval::network::format;
 use crate::eval::{Evaluator, Network};
 use crate::knobs::file;
-use crate::lab::{Book, BuiltVariants, Contents, LogReader};
+use crate::lab::games::book::Book;
+use crate::lab::players::BuiltVariants;
+use crate::lab::report::Contents;
+use crate::lab::runs::LogReader;
+use crate::learn::train::games::Reader;
+use crate::learn::train::samples;
 use crate::search::Limits;
 use crate::text;
-use crate::train::games::Reader;
-use crate::train::samples;
 use crate::uci;
 use crate::variants::{EngineSpec, Variant};
 

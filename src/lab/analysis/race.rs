@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::speed::{self, Speed};
 use crate::lab::output::{Findings, Output, Table};
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::player::lineup::{self, Demands};
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::players::lineup::{self, Demands};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
 

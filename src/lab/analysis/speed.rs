@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::bench;
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Contestant, Player};
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Contestant, Player};
 use crate::lab::stats::{Measure, student_95};
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::Pool;

@@ -9,9 +9,9 @@ use super::setup::{Contrast, Design, Length, Setup, Unplayed, choose_knobs, why_
 use super::summary::unplayed_table;
 use crate::knobs::{Knobs, Role};
 use crate::lab::output::{Findings, Output};
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Player, Setting};
-use crate::lab::runner::Standings;
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Player, Setting};
+use crate::lab::runs::Standings;
 
 /// The half-width in Elo that a technique is played to, unless it is clear before.
 const USUAL_ERROR: f64 = 15.0;

@@ -10,9 +10,9 @@ use super::{Payoff, Worth};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::output::charts::{self, Dot};
 use crate::lab::output::{Findings, Output, Table, percent};
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Pairing, Standings};
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::runs::{Pairing, Standings};
 use crate::lab::stats::{Correction, Measure, Precision};
 
 const USUAL_SECONDS: f64 = 120.0;

@@ -6,7 +6,7 @@ use super::estimates::{Estimates, Figures, Interaction};
 use super::{Payoff, Trajectory, Worth};
 use crate::lab::output::charts::{self, Curve};
 use crate::lab::output::{Output, Table, p_text};
-use crate::lab::runner::{Plan, Standings};
+use crate::lab::runs::{Plan, Standings};
 use crate::lab::stats::{Correction, Measure, SIGNIFICANT};
 
 /// One change at one size.

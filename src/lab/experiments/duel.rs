@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::estimates::{Estimates, Figures};
 use super::setup::{Length, Setup};
 use crate::lab::output::{Exit, Findings, Output, charts, percent};
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Basis, ELO_PER_DOUBLING, Forfeits, Pairing, Standings};
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::runs::{Basis, ELO_PER_DOUBLING, Forfeits, Pairing, Standings};
 use crate::lab::stats::{Correction, Estimate, Model, Pentanomial, Sprt, Verdict, interval};
 
 pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";

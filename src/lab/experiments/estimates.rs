@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::forfeits;
 use crate::lab::analysis::speed::Speed;
-use crate::lab::player::Setting;
-use crate::lab::runner::{Evidence, Joint, Lead, Outcome, Plan, Speeds, Standings, Tally};
+use crate::lab::players::Setting;
+use crate::lab::runs::{Evidence, Joint, Lead, Outcome, Plan, Speeds, Standings, Tally};
 use crate::lab::stats::factorial::{self, Deal, Effects, Observation};
 use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
 

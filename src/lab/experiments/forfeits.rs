@@ -1,7 +1,7 @@
 //! Telling in which pairings forfeits, and not the play, have decided the result.
 
 use super::estimates::Estimates;
-use crate::lab::runner::{Forfeits, Standings};
+use crate::lab::runs::{Forfeits, Standings};
 use crate::lab::stats::SIGNIFICANT;
 
 /// In place of a finding.

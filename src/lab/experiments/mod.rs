@@ -1,7 +1,6 @@
 //! The questions that games answer. Each file has one: which games it needs, and what they show.
 //!
-//! All but `tune` are played by the schedule in `rounds`, to which `screen` adds a match. They read their figures from `estimates`. `wdl` reads the
-//! games of finished runs.
+//! All but `tune` are played by the schedule in `rounds`, to which `screen` adds a match. They read their figures from `estimates`.
 
 pub mod ablate;
 pub mod compare;
@@ -17,12 +16,10 @@ pub mod setup;
 #[cfg(test)]
 mod simulation;
 pub mod spsa;
-pub mod study;
 mod summary;
 pub mod sweep;
 pub mod tournament;
 pub mod tune;
-pub mod wdl;
 mod worth;
 
 use std::path::Path;
@@ -39,8 +36,9 @@ use self::spsa::Spsa;
 pub use self::summary::{nothing_to_play, summarize};
 pub use self::worth::{Trajectory, Worth};
 use crate::lab::output::{Findings, Output};
-use crate::lab::player::Identity;
-use crate::lab::runner::{Plan, Schedule, Standings};
+use crate::lab::players::Identity;
+use crate::lab::runs::{Plan, Schedule, Standings};
+use crate::lab::study::StudyRun;
 use crate::lab::system::console::warn_once_each;
 use crate::lab::system::files::Lock;
 
@@ -56,7 +54,7 @@ pub enum Question {
     Compare(compare::Comparison),
     Tournament,
     Tune(tune::Tuning),
-    Study(study::StudyRun),
+    Study(StudyRun),
 }
 
 impl Question {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::estimates::Estimates;
-use crate::lab::runner::{Block, Credit, Fixture, Joint, Member, Plan, Results, Schedule, Seat, Stage, batch_of};
+use crate::lab::runs::{Block, Credit, Fixture, Joint, Member, Plan, Results, Schedule, Seat, Stage, batch_of};
 use crate::lab::stats::{Precision, factorial};
 use crate::random::Random;
 
@@ -207,7 +207,7 @@ fn joint_seat(plan: &Plan, joint: &Joint, changes: &[&Member]) -> Seat {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::runner::Evidence;
+    use crate::lab::runs::Evidence;
     use crate::lab::stats::Pentanomial;
 
     /// The pairs that a match expects to need, when it goes on from these counts at this round.

@@ -8,9 +8,9 @@ use super::contrasts::{Contrasts, Row, render_widening};
 use super::estimates::Estimates;
 use super::setup::{Contrast, Design, Length, Setup, Stopping};
 use crate::lab::output::{Findings, Output, Table};
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::runner::Standings;
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::runs::Standings;
 use crate::lab::stats::interval;
 
 const USUAL_GAMES: u64 = 400;

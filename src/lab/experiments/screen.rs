@@ -10,9 +10,9 @@ use super::estimates::{Estimates, Figures};
 use super::rounds::Rounds;
 use super::setup::{Contrast, Design, Length, Setup, Stopping, why_idle};
 use crate::lab::output::{Findings, Output, charts};
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Player, Setting};
-use crate::lab::runner::{Credit, Fixture, Pairing, Plan, Results, Schedule, Seat, Stage, Standings, batch_of};
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Player, Setting};
+use crate::lab::runs::{Credit, Fixture, Pairing, Plan, Results, Schedule, Seat, Stage, Standings, batch_of};
 use crate::lab::stats::{Correction, Estimate, Measure, shrink};
 
 const USUAL_GAMES: u64 = 4000;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::rounds::Rounds;
 use crate::knobs::{KNOBS, Knob, Knobs};
 use crate::lab::games::book::Book;
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Block, BookRecord, Joint, Member, Pairing, Plan};
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::runs::{Block, BookRecord, Joint, Member, Pairing, Plan};
 use crate::lab::stats::Sprt;
 
 /// The most settings in a change that shares games.

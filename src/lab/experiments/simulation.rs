@@ -7,9 +7,9 @@ use super::{Question, begin, duel, screen, summarize};
 use crate::chess::Position;
 use crate::knobs::{KNOBS, Role};
 use crate::lab::games::game::{Effort, Played};
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Identity, Player, Setting};
-use crate::lab::runner::{Pair, Plan, Seat, Standings};
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Identity, Player, Setting};
+use crate::lab::runs::{Pair, Plan, Seat, Standings};
 use crate::lab::stats::coverage::play_pair;
 use crate::lab::stats::{Model, Sprt};
 use crate::random::Random;
@@ -35,7 +35,7 @@ fn plan(setup: Setup, question: Question, rounds: Option<u64>, sprt: Option<Sprt
         "players": setup.players.iter().map(identity).collect::<Vec<_>>(),
         "speeds": vec![json!({"nps": NPS as u64}); setup.players.len()],
         "rounds": rounds, "sprt": sprt, "shard": {"number": 1, "of": 1}, "seed": seed,
-        "adjudication": crate::referee::Adjudication::default(), "measures_speeds": true, "stop_rules": "format3",
+        "adjudication": crate::lab::games::referee::Adjudication::default(), "measures_speeds": true, "stop_rules": "format3",
     });
     serde_json::from_value(plan).unwrap()
 }

@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lab::player::Setting;
-use crate::lab::runner::{Credit, Fixture, Outcome, Plan, Results, Schedule, Seat, Stage, batch_of};
+use crate::lab::players::Setting;
+use crate::lab::runs::{Credit, Fixture, Outcome, Plan, Results, Schedule, Seat, Stage, batch_of};
 use crate::random::Random;
 
 /// Spall's exponents for the step and for the nudge, and the share of the run by which the step's fall is delayed.

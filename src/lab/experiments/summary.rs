@@ -12,8 +12,8 @@ use super::setup::Unplayed;
 use super::{Question, duel, forfeits};
 use crate::lab::games::openings::Order;
 use crate::lab::output::{Output, Table};
-use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Forfeits, Pairing, Plan, Standings};
+use crate::lab::players::limit::Limit;
+use crate::lab::runs::{Forfeits, Pairing, Plan, Standings};
 
 /// The JSON has the full bench counts of so many players, since each takes about a second.
 const BENCHED_PLAYERS: usize = 2;

@@ -9,9 +9,9 @@ use super::setup::{Contrast, Design, Length, Setup, Unplayed, why_idle};
 use super::summary::unplayed_table;
 use crate::lab::output::charts::{self, Curve};
 use crate::lab::output::{Findings, Output, Table, p_text};
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Player, Setting};
-use crate::lab::runner::Standings;
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Player, Setting};
+use crate::lab::runs::Standings;
 use crate::lab::stats::shared_openings::{Term, weighted_sum};
 use crate::lab::stats::{Correction, Measure};
 

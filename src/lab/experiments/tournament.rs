@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::estimates::{Estimates, Figures};
 use super::setup::{Length, Setup};
 use crate::lab::output::{Findings, Output, Table, charts, percent};
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Player, lineup};
-use crate::lab::runner::{Outcome, Pairing, Plan, Standings};
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Player, lineup};
+use crate::lab::runs::{Outcome, Pairing, Plan, Standings};
 use crate::lab::stats::{Encounter, Estimate, Fit, Ratings, interval};
 
 const USUAL_GAMES: u64 = 200;

@@ -7,10 +7,10 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Color, Move, Position};
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Answer, Contestant, Fault, Turn, full_clock};
+use crate::lab::games::referee::{Adjudication, Cause, Decision, Referee};
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Answer, Contestant, Fault, Turn, full_clock};
 use crate::lab::system::stalls;
-use crate::referee::{Adjudication, Cause, Decision, Referee};
 use crate::search::{Clock, Control};
 use crate::tablebase::Tablebases;
 

@@ -5,3 +5,4 @@ pub mod game;
 
 pub mod openings;
 pub mod pgn;
+pub mod referee;

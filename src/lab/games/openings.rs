@@ -7,7 +7,7 @@ use crate::chess::Position;
 use crate::engine::Engine;
 use crate::engine::openings::{SCORE_BAND, generate};
 use crate::lab::games::book::Book;
-use crate::lab::player::Player;
+use crate::lab::players::Player;
 use crate::random::Random;
 
 /// It judges generated openings. Its search does not follow `default`, so stored runs keep their openings.

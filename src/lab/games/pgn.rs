@@ -2,9 +2,9 @@
 
 use super::game::Played;
 use crate::chess::{Color, Position, Rules};
+use crate::lab::games::referee::Cause;
 use crate::lab::output::printable;
-use crate::lab::player::limit::Limit;
-use crate::referee::Cause;
+use crate::lab::players::limit::Limit;
 
 const LINE_WIDTH: usize = 79;
 /// By White's half points.

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::lab::analysis::speed::Speed;
-use crate::lab::player::limit::{Limit, TimeControl};
-use crate::lab::player::{Contestant, Player, probe, vetting};
-use crate::lab::runner::{Pairing, SpeedHistory, nps_at};
+use crate::lab::players::limit::{Limit, TimeControl};
+use crate::lab::players::{Contestant, Player, probe, vetting};
+use crate::lab::runs::{Pairing, SpeedHistory, nps_at};
 use crate::lab::stats::Measure;
 use crate::lab::system::pool::Pool;
 use crate::search::Control;

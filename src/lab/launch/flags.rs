@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use crate::lab::games::openings::Order;
-use crate::lab::player::limit::{Limit, TimeControl};
-use crate::lab::runner::SpeedHistory;
-use crate::lab::runner::shard::Shard;
+use crate::lab::games::referee::Adjudication;
+use crate::lab::players::limit::{Limit, TimeControl};
+use crate::lab::runs::SpeedHistory;
+use crate::lab::runs::shard::Shard;
 use crate::lab::system::console::warn;
-use crate::referee::Adjudication;
 use crate::search::MAX_DEPTH;
 
 /// The size of a search, unless a flag sets another.

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::RunFlags;
 use crate::lab::experiments::screen::SCREENING_SHARE;
 use crate::lab::experiments::setup::{Length, Setup, Stopping};
-use crate::lab::runner::Plan;
+use crate::lab::runs::Plan;
 use crate::lab::stats::{Precision, widening};
 use crate::lab::system::console::warn;
 

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::lab::experiments;
 use crate::lab::output::{Output, shell_line};
-use crate::lab::runner::shard::Shard;
-use crate::lab::runner::{LOG_FILE, LogReader, Plan, Run, choose_folder, first_line, trees_line};
+use crate::lab::runs::shard::Shard;
+use crate::lab::runs::{LOG_FILE, LogReader, Plan, Run, choose_folder, first_line, trees_line};
 use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::files;
 use crate::search::Control;

@@ -11,12 +11,12 @@ use crate::lab::experiments::Question;
 use crate::lab::experiments::setup::{Length, Setup, SpeedsUse, Stopping};
 use crate::lab::games::book::Book;
 use crate::lab::output::printable;
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::player::lineup::{self, Demands};
-use crate::lab::runner::arena::Equipment;
-use crate::lab::runner::shard::Shard;
-use crate::lab::runner::{BookRecord, Pairing, Plan, StopRules, estimate_seconds};
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::players::lineup::{self, Demands};
+use crate::lab::runs::arena::Equipment;
+use crate::lab::runs::shard::Shard;
+use crate::lab::runs::{BookRecord, Pairing, Plan, StopRules, estimate_seconds};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::{self, Pool};
 

@@ -7,10 +7,10 @@ use anyhow::{Result, bail};
 use super::planning::rules_of;
 use super::{open_tablebases, play};
 use crate::lab::experiments;
-use crate::lab::player::lineup::{self, Demands};
-use crate::lab::player::{Identity, Player};
-use crate::lab::runner::arena::Equipment;
-use crate::lab::runner::{Plan, Run};
+use crate::lab::players::lineup::{self, Demands};
+use crate::lab::players::{Identity, Player};
+use crate::lab::runs::arena::Equipment;
+use crate::lab::runs::{Plan, Run};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
 

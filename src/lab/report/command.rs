@@ -2,7 +2,7 @@
 
 use crate::lab::experiments::Question;
 use crate::lab::output::shell_line;
-use crate::lab::runner::Standings;
+use crate::lab::runs::Standings;
 
 /// For a POSIX shell.
 pub fn to_reproduce(standings: &Standings) -> String {

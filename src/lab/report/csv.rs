@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::lab::experiments::estimates::{Estimates, Figures};
-use crate::lab::runner::Standings;
+use crate::lab::runs::Standings;
 
 const HEADINGS: &str = "label,first,second,limit,games,wins,draws,losses,\
     pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,elo,elo_error,nelo,nelo_error,los,llr";

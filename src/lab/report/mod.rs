@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::experiments;
 use super::output::{Output, Table};
-use super::runner::{LogReader, Standings};
+use super::runs::{LogReader, Standings};
 use super::system::files;
 use crate::search::Control;
 

@@ -1,7 +1,7 @@
 //! Who played: each player's identity, and the knobs in which the players differ.
 
 use crate::lab::output::Table;
-use crate::lab::player::Identity;
+use crate::lab::players::Identity;
 
 pub fn table(players: &[Identity]) -> Table {
     let own: Vec<_> = players.iter().filter(|player| player.knobs.is_some()).map(Identity::knob_values).collect();

@@ -1,8 +1,8 @@
 //! What a study's games have shown so far, to be looked up by contrast, base and size.
 
 use super::file::{Contrast, Goal, Question, StudyFile};
+use super::results::{Matchup, StudyResult, StudyResults};
 use super::tasks::State;
-use crate::lab::experiments::study::{Matchup, StudyResult, StudyResults};
 use crate::lab::experiments::{Trajectory, Worth};
 use crate::lab::stats::{Correction, Estimate, Measure};
 

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
 
-use crate::lab::experiments::study::Matchup;
-use crate::lab::player::limit::{Limit, TimeControl};
+use super::results::Matchup;
+use crate::lab::players::limit::{Limit, TimeControl};
 use crate::lab::stats::Precision;
 use crate::text;
 

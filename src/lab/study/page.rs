@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail};
 use super::answers::Answers;
 use super::file::StudyFile;
 use super::plot_files::PlotFiles;
+use super::results::StudyResult;
 use super::{plots, tables};
-use crate::lab::experiments::study::StudyResult;
 use crate::lab::output::svg::Canvas;
 use crate::lab::output::{Table, markdown};
-use crate::lab::runner::Forfeits;
+use crate::lab::runs::Forfeits;
 use crate::lab::system::files;
 
 const START: &str = "<!-- `standpat-lab study` writes from here -->";

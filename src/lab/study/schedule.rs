@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
+use super::results::StudyResult;
 use super::tasks::{self, Task};
 use crate::lab::experiments::setup::{Design, Length, Setup, share_games};
-use crate::lab::experiments::study::StudyResult;
 use crate::lab::games::book::Book;
-use crate::lab::runner::{Block, BookRecord, Pairing};
+use crate::lab::runs::{Block, BookRecord, Pairing};
 
 /// A task that lacks only its speed plays so many of its rounds again.
 const REPLAYED_ROUNDS: u64 = 36;

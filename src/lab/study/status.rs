@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::results::StudyResults;
 use super::tasks::{State, Task};
 use crate::lab::analysis::speed::Speed;
-use crate::lab::experiments::study::StudyResults;
 use crate::lab::output::{Findings, Output, Table};
 use crate::lab::stats::{Estimate, Pentanomial};
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::file::Goal;
-use crate::lab::experiments::study::{BookPrint, StudyResult, StudyResults};
+use super::results::{BookPrint, StudyResult, StudyResults};
 use crate::lab::games::book::Book;
-use crate::lab::player::lineup::{self, Demands};
-use crate::lab::player::retired_settings;
-use crate::lab::player::{Identity, Player, beside};
+use crate::lab::players::lineup::{self, Demands};
+use crate::lab::players::retired_settings;
+use crate::lab::players::{Identity, Player, beside};
 use crate::lab::system::console::warn_once_each;
 use crate::lab::system::pool::Pool;
 

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 pub use self::problem::Problem;
 use crate::chess::Rules;
-use crate::lab::player::limit::Limit;
-use crate::lab::player::{Answer, Contestant, Player, lineup};
+use crate::lab::players::limit::Limit;
+use crate::lab::players::{Answer, Contestant, Player, lineup};
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::{Pool, made_once};
 use crate::search::Control;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::chess::{Epd, Move, Position};
 use crate::lab::games::book::{self, Entry};
-use crate::lab::player::Answer;
+use crate::lab::players::Answer;
 
 pub struct Problem {
     pub name: String,

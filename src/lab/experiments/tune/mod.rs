@@ -14,9 +14,9 @@ use super::setup::{Length, Setup, Stopping, choose_knobs, why_idle};
 use super::spsa::{Parameter, Spsa, Waypoint};
 use crate::knobs::{Knob, Knobs, Role, retired};
 use crate::lab::output::{Findings, Output, Table, charts};
-use crate::lab::player::Player;
-use crate::lab::player::limit::Limit;
-use crate::lab::runner::{Pairing, Plan, Standings};
+use crate::lab::players::Player;
+use crate::lab::players::limit::Limit;
+use crate::lab::runs::{Pairing, Plan, Standings};
 use crate::variants::describe::knobs_toml;
 
 const USUAL_GAMES: u64 = 20_000;

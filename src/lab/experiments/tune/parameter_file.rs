@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::knobs::Knob;
 use crate::lab::experiments::spsa::Parameter;
-use crate::lab::player::{Player, Setting};
+use crate::lab::players::{Player, Setting};
 use crate::text;
 
 const FIELDS: usize = 7;

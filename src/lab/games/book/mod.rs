@@ -10,10 +10,10 @@ use sha2::{Digest, Sha256};
 
 use crate::chess::PieceKind::{Knight, Pawn};
 use crate::chess::{Color, Epd, Game, Position, Rules};
+use crate::lab::games::referee::can_mate;
 use crate::lab::system::console::warn;
 use crate::pgn::Flaw;
 use crate::pgn::openings::{Openings, is_pgn, is_remark};
-use crate::referee::can_mate;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
 

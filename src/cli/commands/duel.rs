@@ -1,0 +1,36 @@
+//! `match`: two players.
+
+use anyhow::Result;
+
+use super::sprt_flags::SprtFlags;
+use crate::lab::experiments::{Question, duel};
+use crate::lab::launch::flags::USUAL_LIMIT;
+use crate::lab::launch::{RunFlags, launch};
+use crate::lab::output::Output;
+use crate::lab::players::Player;
+use crate::lab::system::pool::Pool;
+
+/// Play two players against each other, and say who is stronger.
+///
+/// Without flags it plays 1000 games at equal time, about 5000 nodes a move. An SPRT goes on until it is decided, or
+/// to --games.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab match default,quiescence.check_plies=1 default --sprt 0,10")]
+pub struct Match {
+    /// The player from whose side the result is given.
+    first: String,
+    /// Its opponent.
+    second: String,
+    #[command(flatten)]
+    sprt: SprtFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Match {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        let limit = self.run.limit.or(USUAL_LIMIT)?;
+        let players = [Player::parse(&self.first)?, Player::parse(&self.second)?];
+        launch(duel::setup(players, limit, self.sprt.sprt()), Question::Match, &self.run, pool)
+    }
+}

@@ -1,0 +1,112 @@
+//! `learn`: the loop that improves the network.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use crate::lab::launch::flags::parse_duration;
+use crate::lab::output::Output;
+use crate::lab::system::pool::Pool;
+use crate::learn::origin::Origin;
+use crate::learn::pause::Pause;
+use crate::learn::recipe::USUAL_NODES;
+use crate::learn::rounds::{self, Options};
+use crate::learn::status;
+
+/// Play, train, match the candidate against the champion, keep the winner, and go round again.
+///
+/// It runs at low priority until it is stopped. Run it again to continue.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab learn --budget 8h")]
+pub struct Learn {
+    /// The loop's folder.
+    #[arg(long, value_name = "DIR", default_value = "learn")]
+    out: PathBuf,
+    #[command(flatten)]
+    work: Work,
+    #[command(flatten)]
+    steering: Steering,
+}
+
+#[derive(clap::Args)]
+struct Work {
+    /// End after about this time, with a last round that fits: 90s, 10m, 2h.
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    budget: Option<Duration>,
+    /// End after this many rounds.
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
+    /// The first champion: a network's file, or `handcrafted` to start with no network [default: the shipped one].
+    #[arg(long, value_name = "FILE", value_parser = |text: &str| Ok::<_, String>(Origin::from(text)))]
+    from: Option<Origin>,
+    /// Take in games from other machines: files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    data: Vec<PathBuf>,
+    /// In self-play, no iteration starts after this many nodes.
+    #[arg(long, value_name = "N", default_value_t = USUAL_NODES, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// New positions for each candidate [default: a quarter of the champion's, from 2 to 30 million].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1000..))]
+    positions: Option<u64>,
+    /// The candidates' width, a multiple of 32 [default: it grows with the positions].
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Games in each match [default: what costs an eighth of the round, from 50 to 4000].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=1_000_000))]
+    games: Option<u64>,
+    /// Decides the seeds of self-play, though none is ever used twice [default: drawn by the system].
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false, conflicts_with = "Work")]
+#[command(next_help_heading = "From another terminal")]
+struct Steering {
+    /// Show the table of rounds.
+    #[arg(long)]
+    status: bool,
+    /// Pause the loop, and return once it is at rest. The pause does not count against its budget.
+    #[arg(long)]
+    pause: bool,
+    /// Let a paused loop go on.
+    #[arg(long)]
+    unpause: bool,
+}
+
+impl Learn {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        let Self { out, work, steering } = self;
+        if steering.pause || steering.unpause {
+            // Fails if the folder is not the loop's.
+            status::of(&out)?;
+        }
+        if steering.pause {
+            Pause::of(&out).begin()?;
+        } else if steering.unpause {
+            Pause::of(&out).end()?;
+        } else if !steering.status {
+            rounds::run(&work.options(out.clone()), pool)?;
+        }
+        status::of(&out)
+    }
+}
+
+impl Work {
+    fn options(self, folder: PathBuf) -> Options {
+        Options {
+            folder,
+            origin: self.from,
+            data: self.data,
+            budget_seconds: self.budget.map(|time| time.as_secs_f64()),
+            rounds: self.rounds,
+            round_positions: self.positions,
+            nodes: self.nodes,
+            width: self.width,
+            match_games: self.games,
+            seed: self.seed,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! `train` and `fit`: evaluations from self-play games.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::lab::output::Output;
+use crate::lab::system::files;
+use crate::lab::system::pool::Pool;
+use crate::learn::inputs::Inputs;
+use crate::learn::train::trainer::Settings;
+use crate::learn::training::{Learned, Mismatch, Training, fit_handcrafted, starting_model};
+use crate::learn::usual::{Usual, usual};
+
+/// Train a network. Run it again to continue from its checkpoint.
+///
+/// A setting that is not given is the checkpoint's, or else as in a round of `learn`. The defaults below shrink for a
+/// --from whose record shows far more games than these.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab train round1.games round2.games --epochs 20 --out new.net")]
+pub struct Train {
+    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The new network. Its checkpoint is kept beside it until it is done.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Hidden units for each side, a multiple of 32; it widens --from [default: that of --from, or 128 to 512, by the positions].
+    #[arg(long)]
+    width: Option<usize>,
+    /// Start from this network, not from random weights.
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Passes over the positions [default: 12; with --from, 3 to 40, by the positions].
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: Option<u32>,
+    /// The highest learning rate [default: 0.004; with --from, 0.001].
+    #[arg(long, value_parser = up_to::<1>)]
+    rate: Option<f32>,
+    /// AdamW's pull toward zero [default: 0.15].
+    #[arg(long, value_parser = up_to::<1>)]
+    weight_decay: Option<f32>,
+    /// The game result's share in the target; the rest is the search's score [default: 0.03].
+    #[arg(long, value_parser = up_to::<1>)]
+    result_weight: Option<f32>,
+    /// The share of the next move's score in each score, and so on to the game's end: TD's lambda [default: 0.6].
+    #[arg(long, value_parser = up_to::<1>)]
+    foresight: Option<f32>,
+    /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate [default: 0.5].
+    #[arg(long, value_parser = up_to::<1>)]
+    sharing: Option<f32>,
+    /// The motifs' rate, as a multiple of --rate. With 0, a network that has no motifs gets none [default: 3].
+    #[arg(long, value_parser = up_to::<100>)]
+    motif_rate: Option<f32>,
+    /// Decides the first weights and the order of the positions [default: 1].
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl Train {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        files::refuse_existing(&self.out)?;
+        let inputs = Inputs::open(&self.data, pool)?;
+        let Usual { settings, width } = usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
+        let settings = self.settings_over(settings);
+        let training = Training {
+            start: starting_model(self.from.as_deref(), self.width, width, settings.seed)?,
+            data: &inputs.paths,
+            settings,
+            out: &self.out,
+            mismatch: Mismatch::Refuse,
+        };
+        Ok(report(&self.out, training.run(pool)?))
+    }
+
+    fn settings_over(&self, usual: Settings) -> Settings {
+        Settings {
+            epochs: self.epochs.unwrap_or(usual.epochs),
+            rate: self.rate.unwrap_or(usual.rate),
+            weight_decay: self.weight_decay.unwrap_or(usual.weight_decay),
+            result_weight: self.result_weight.unwrap_or(usual.result_weight),
+            foresight: self.foresight.unwrap_or(usual.foresight),
+            sharing: self.sharing.unwrap_or(usual.sharing),
+            motif_rate: self.motif_rate.unwrap_or(usual.motif_rate),
+            seed: self.seed.unwrap_or(usual.seed),
+        }
+    }
+}
+
+/// Fit the handcrafted evaluation, and write its weights as Rust source.
+#[derive(clap::Args)]
+#[command(after_help = "Example: standpat-lab fit round1.games --out src/eval/handcrafted/weights.rs")]
+pub struct Fit {
+    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The source file, which is replaced.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Passes over the positions.
+    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The game result's share in the target; the rest is the search's score.
+    #[arg(long, default_value_t = 0.4, value_parser = up_to::<1>)]
+    result_weight: f32,
+}
+
+impl Fit {
+    pub fn run(self, pool: &Pool) -> Result<Output> {
+        let inputs = Inputs::open(&self.data, pool)?;
+        let learned = fit_handcrafted(&inputs.paths, self.epochs, self.result_weight, &self.out, pool)?;
+        Ok(report(&self.out, learned))
+    }
+}
+
+fn report(path: &Path, learned: Learned) -> Output {
+    let Learned { positions, held_out_loss } = learned;
+    let text = format!("Wrote {} from {positions} positions. The held-out loss is {held_out_loss:.6}.", path.display());
+    Output::sentence(text, json!({"positions": positions, "held_out_loss": held_out_loss}))
+}
+
+fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("it takes a number from 0 to {MOST}"))
+}

@@ -1,0 +1,183 @@
+//! Playing the pairs that a run still lacks.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Charges, Fixture, Pair, Plan, Run, Seat, Standings};
+use crate::chess::Position;
+use crate::lab::games::book::Book;
+use crate::lab::games::game::{self, Conditions, PlayedPair, Side};
+use crate::lab::games::openings::Openings;
+use crate::lab::players::{Contestant, Player, Reserve, Seated};
+use crate::lab::system::console::{Meter, warn};
+use crate::lab::system::pool::Pool;
+use crate::search::Control;
+use crate::tablebase::Tablebases;
+
+/// What a plan names, ready for use.
+pub struct Equipment {
+    pub players: Vec<Player>,
+    pub book: Option<Book>,
+    pub further_books: Vec<Book>,
+    pub tablebases: Option<Tablebases>,
+}
+
+/// Hears of each pair once it is recorded.
+pub type Watcher<'a> = dyn FnMut(&Standings, &Fixture, &Pair) -> Result<()> + 'a;
+
+/// Ends when the run is complete, when every pairing has a player that keeps forfeiting, or on an interrupt.
+pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watcher) -> Result<()> {
+    if run.standings.is_over() {
+        return Ok(());
+    }
+    let plan = &run.standings.plan.clone();
+    let mut meter = Meter::new("games", 2 * run.standings.results.pairs, 0);
+    let mut openings = OpeningCursor { plan, equipment, interrupt: &pool.interrupt, place: None };
+    let run = RefCell::new(run);
+    let tasks = std::iter::from_fn(|| {
+        let (fixture, charges) = run.borrow_mut().standings.hand_out(pool.jobs)?;
+        Some(openings.of(&fixture).map(|opening| Task { fixture, charges, opening }))
+    });
+    let pinned_jobs = AtomicUsize::new(0);
+    let work = |job: &mut Job, task: Result<Task>, control: &Control| {
+        if plan.pin && !std::mem::replace(&mut job.is_pinned, true) {
+            pin_to_core(pinned_jobs.fetch_add(1, Relaxed));
+        }
+        job.play_pair(plan, equipment, task?, control)
+    };
+    pool.run(tasks, work, |pair| {
+        let mut run = run.borrow_mut();
+        if run.standings.has_dropped(&pair) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let fixture = run.record(&pair)?;
+        watch(&run.standings, &fixture, &pair)?;
+        meter.expect(run.standings.expected_pairs().saturating_mul(2));
+        meter.advance(2, || news(&run.standings));
+        Ok(if run.standings.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })
+}
+
+/// Engines that the job starts afterwards inherit its core, on Linux.
+fn pin_to_core(job: usize) {
+    let cores = core_affinity::get_core_ids().unwrap_or_default();
+    if !cores.get(job).is_some_and(|&core| core_affinity::set_for_current(core)) {
+        warn(&format!("job {} could not be pinned to a core", job + 1));
+    }
+}
+
+struct Task {
+    fixture: Fixture,
+    charges: Charges,
+    opening: Position,
+}
+
+#[derive(Default)]
+struct Job {
+    reserve: Reserve,
+    /// Of the engines in the reserve.
+    batch: u64,
+    is_pinned: bool,
+}
+
+impl Job {
+    fn play_pair(&mut self, plan: &Plan, equipment: &Equipment, task: Task, control: &Control) -> Result<Pair> {
+        let Task { fixture, charges, opening } = task;
+        let is_on_real_clock = !plan.virtual_clock && fixture.seats.iter().any(|seat| seat.limit.is_timed());
+        let measures_effort = plan.measures_speeds && !is_on_real_clock;
+        if measures_effort && std::mem::replace(&mut self.batch, fixture.batch) != fixture.batch {
+            self.reserve = Reserve::default();
+        }
+        let time_margin = Duration::from_millis(plan.time_margin_ms.into());
+        let tablebases = equipment.tablebases.as_ref();
+        let conditions = Conditions { adjudication: plan.adjudication, tablebases, time_margin, measures_effort };
+
+        let mut seated = self.take_contestants(plan, equipment, &fixture)?;
+        let mut sides = Vec::new();
+        for (seated, seat) in seated.iter_mut().zip(&fixture.seats) {
+            if let Contestant::Outside(outside) = &mut seated.contestant {
+                outside.time_margin = time_margin;
+            }
+            let allowance = seat.allowance(plan, &charges);
+            let contestant = &mut seated.contestant;
+            sides.push(Side { contestant, limit: allowance.limit, virtual_nps: allowance.virtual_nps });
+        }
+        let sides = sides.try_into().ok().context("a pair has two sides")?;
+        let PlayedPair { games, replays, efforts } = game::play_pair(sides, &opening, conditions, control);
+        for seated in seated {
+            self.reserve.put_back(seated);
+        }
+        let (round, pairing) = (fixture.round, fixture.credits[0].pairing);
+        Ok(Pair { round, pairing, opening: opening.to_string(), games, replays, efforts, charges })
+    }
+
+    /// By seat. Which is started first changes with the batch, since that decides where each lies in memory.
+    fn take_contestants(&mut self, plan: &Plan, equipment: &Equipment, fixture: &Fixture) -> Result<[Seated; 2]> {
+        let mut take = |seat: &Seat, opponent: &Seat| {
+            let opponent = plan.measures_speeds.then(|| (opponent.player, opponent.settings.clone()));
+            self.reserve.take(&equipment.players, seat.player, &seat.settings, opponent, plan.patience())
+        };
+        let [first, second] = &fixture.seats;
+        if fixture.batch.is_multiple_of(2) {
+            return Ok([take(first, second)?, take(second, first)?]);
+        }
+        let started_first = take(second, first)?;
+        Ok([take(first, second)?, started_first])
+    }
+}
+
+/// Finds each fixture's opening. That is quick while the rounds go up.
+struct OpeningCursor<'a> {
+    plan: &'a Plan,
+    equipment: &'a Equipment,
+    interrupt: &'a Control,
+    place: Option<Place<'a>>,
+}
+
+struct Place<'a> {
+    book: Option<usize>,
+    openings: Openings<'a>,
+    /// How many have been taken, and the last of them.
+    taken: u64,
+    latest: Option<Position>,
+}
+
+impl OpeningCursor<'_> {
+    fn of(&mut self, fixture: &Fixture) -> Result<Position> {
+        let wanted = fixture.round.saturating_add(self.plan.skipped_openings).saturating_add(1);
+        let book = fixture.book.map(|index| &self.equipment.further_books[index]).or(self.equipment.book.as_ref());
+        let place = match self.place.take().filter(|place| place.book == fixture.book && place.taken <= wanted) {
+            Some(place) => place,
+            None => {
+                let openings = Openings::in_order(book, self.plan.seed, self.plan.order)?;
+                Place { book: fixture.book, openings, taken: 0, latest: None }
+            }
+        };
+        let place = self.place.insert(place);
+        if book.is_some() && place.taken < wanted {
+            place.latest = place.openings.nth((wanted - place.taken - 1) as usize);
+            place.taken = wanted;
+        }
+        // A generated opening depends on all those before it, so a resumed run must make them again.
+        let mut meter = (wanted - place.taken > 1000).then(|| Meter::new("openings made again", place.taken, wanted));
+        while place.taken < wanted {
+            anyhow::ensure!(!self.interrupt.is_stopped(), "interrupted");
+            place.latest = Some(place.openings.next().context("there are no more openings to generate")?);
+            place.taken += 1;
+            if let Some(meter) = &mut meter {
+                meter.advance(1, String::new);
+            }
+        }
+        place.latest.clone().context("there is no opening")
+    }
+}
+
+fn news(standings: &Standings) -> String {
+    let [tally] = &standings.results.tallies[..] else { return String::new() };
+    let llr = standings.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
+    format!("Elo {}{llr}", tally.pentanomial.estimate().elo_text())
+}

@@ -1,0 +1,83 @@
+//! A candidate's match against the champion. It is an ordinary run, which `report` can show.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::recipe::MATCH_NODES;
+use crate::lab::experiments::estimates::Estimates;
+use crate::lab::experiments::{Question, duel};
+use crate::lab::launch::flags::{ClockFlags, ClockKind, OpeningFlags};
+use crate::lab::launch::{self, RunFlags};
+use crate::lab::players::Player;
+use crate::lab::players::limit::{Limit, TimeControl};
+use crate::lab::runs::{Evidence, Run};
+use crate::lab::system::console::warn;
+use crate::lab::system::pool::Pool;
+
+/// It gives a move about `recipe::TIMED_MATCH_NODES`.
+const CLOCK: TimeControl = TimeControl { base_ms: 100, increment_ms: 1, moves: None };
+
+pub struct Contest<'a> {
+    pub candidate: Player,
+    pub champion: Player,
+    /// For players whose nodes do not cost the same. The clock is virtual, so the machine may be busy.
+    pub is_timed: bool,
+    pub games: u64,
+    pub seed: u64,
+    pub folder: &'a Path,
+}
+
+impl Contest<'_> {
+    pub fn limit(&self) -> Limit {
+        if self.is_timed { Limit::clock(CLOCK) } else { Limit::nodes(MATCH_NODES) }
+    }
+
+    /// Plays what the match lacks. The result is from the candidate's side.
+    pub fn play(&self, pool: &Pool) -> Result<Evidence> {
+        let run = match self.resume(pool)? {
+            Some(run) => run,
+            None => self.start(pool)?,
+        };
+        pool.check_interrupt()?;
+        ensure!(run.standings.is_complete(), "the match in {} could not be finished", self.folder.display());
+        Ok(Estimates::of(&run.standings.plan, &run.standings.results.outcomes).pairings[0].evidence)
+    }
+
+    /// A match that was cut off before its log had begun, or whose search has changed since, is thrown away.
+    fn resume(&self, pool: &Pool) -> Result<Option<Run>> {
+        if !self.folder.exists() {
+            return Ok(None);
+        }
+        match launch::resume(self.folder.into(), None, pool) {
+            Ok(run) => Ok(Some(run)),
+            Err(error) if pool.interrupt.is_stopped() || is_failure_to_write(&error) => Err(error),
+            Err(error) => {
+                warn(&format!("the match starts afresh: {error:#}"));
+                fs::remove_dir_all(self.folder).with_context(|| format!("deleting {}", self.folder.display()))?;
+                Ok(None)
+            }
+        }
+    }
+
+    fn start(&self, pool: &Pool) -> Result<Run> {
+        let flags = RunFlags {
+            games: Some(self.games),
+            out: Some(self.folder.into()),
+            timing: ClockFlags { clock: self.is_timed.then_some(ClockKind::Virtual), ..ClockFlags::default() },
+            openings: OpeningFlags { seed: Some(self.seed), ..OpeningFlags::default() },
+            ..RunFlags::default()
+        };
+        let setup = duel::setup([self.candidate.clone(), self.champion.clone()], self.limit(), None);
+        let (mut run, equipment) = launch::start(setup, Question::Match, &flags, pool)?;
+        launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
+        Ok(run)
+    }
+}
+
+fn is_failure_to_write(error: &anyhow::Error) -> bool {
+    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    let mut kinds = error.chain().filter_map(|cause| cause.downcast_ref().map(std::io::Error::kind));
+    kinds.any(|kind| matches!(kind, StorageFull | QuotaExceeded | FileTooLarge))
+}

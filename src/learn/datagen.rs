@@ -1,0 +1,136 @@
+//! Playing self-play games into a file that can always be continued.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use crate::engine::{Engine, bench};
+use crate::lab::players::Player;
+use crate::lab::runs::shard::Shard;
+use crate::lab::system::files::{self, Lock};
+use crate::lab::system::pool::{Pool, made_once};
+use crate::learn::train::games::{self, Count, Reader};
+use crate::learn::train::selfplay;
+use crate::random::Random;
+use crate::search::Limits;
+use crate::variants::{Variant, stamped};
+
+/// For each of the bench's positions: enough to tell two searches or networks apart, in a few milliseconds.
+const FINGERPRINT_NODES: u64 = 2000;
+
+/// All that decides the games.
+pub struct SelfPlay<'a> {
+    pub player: &'a Player,
+    pub nodes: u64,
+    pub seed: u64,
+    pub shard: Shard,
+}
+
+/// A file of games, ready for its next one.
+pub struct GamesFile {
+    pub count: Count,
+    path: PathBuf,
+    file: File,
+    _lock: Lock,
+}
+
+impl GamesFile {
+    /// Makes the games so far survive a power cut too.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().with_context(|| format!("writing {}", self.path.display()))
+    }
+}
+
+/// What a file of games was begun with, if there is such a file.
+pub fn stored_setting(path: &Path, key: &str) -> Option<u64> {
+    serde_json::from_str::<Value>(&Reader::open(path).ok()?.settings).ok()?[key].as_u64()
+}
+
+impl SelfPlay<'_> {
+    /// Begins the file, or checks that it is of these games and drops a torn last one.
+    pub fn open(&self, path: &Path) -> Result<GamesFile> {
+        ensure!(self.player.threads() == 1, "self-play is repeatable only with one thread a game; use --jobs");
+        let settings = self.settings()?;
+        let lock = files::lock(path)?;
+        if path.metadata().map_or(true, |file| file.len() == 0) {
+            files::replace_with(path, games::header(&settings.to_string()))?;
+        }
+        let reopen = || {
+            let mut reader = Reader::open(path)?;
+            self.check_settings(&reader.settings, settings)?;
+            let count = reader.count()?;
+            File::options().write(true).open(path)?.set_len(reader.offset)?;
+            let file = File::options().append(true).open(path)?;
+            anyhow::Ok(GamesFile { count, path: path.into(), file, _lock: lock })
+        };
+        reopen().with_context(|| path.display().to_string())
+    }
+
+    /// Plays until the file has `games`, `after_game` breaks, or the pool is interrupted.
+    pub fn play(
+        &self,
+        file: &mut GamesFile,
+        games: u64,
+        pool: &Pool,
+        mut after_game: impl FnMut(&GamesFile) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let play_nth = |engine: &mut Option<Engine>, nth, _: &_| {
+            let engine = made_once(engine, || self.engine())?;
+            Ok(selfplay::play(engine, self.nodes, &mut Random::stream(self.seed, self.shard.nth(nth))))
+        };
+        pool.run(file.count.games..games, play_nth, |game| {
+            let written = file.file.write_all(&game.encode());
+            written.with_context(|| format!("writing {} (the same command continues)", file.path.display()))?;
+            file.count.add(&game);
+            after_game(file)
+        })?;
+        file.sync()
+    }
+
+    fn engine(&self) -> Result<Engine> {
+        if !self.player.options.is_empty() {
+            return self.player.engine();
+        }
+        let spec = self.player.engine_spec()?;
+        let is_default = spec.knobs == *Variant::DEFAULT.knobs;
+        let stamped = is_default.then(|| stamped::default_with_network(&spec.network)).flatten();
+        let mut engine = stamped.map_or_else(|| self.player.engine(), Ok)?;
+        // A table that stays in the processor's cache is much faster, and ample for such short searches.
+        engine.set_hash(1)?;
+        Ok(engine)
+    }
+
+    fn settings(&self) -> Result<Value> {
+        let limits = Limits { soft_nodes: Some(FINGERPRINT_NODES), ..Limits::nodes(10 * FINGERPRINT_NODES) };
+        Ok(json!({
+            "player": self.player.name,
+            "fingerprint": bench::run(&mut self.engine()?, &limits).nodes,
+            "nodes": self.nodes,
+            "seed": self.seed,
+            "shard": self.shard,
+        }))
+    }
+
+    fn check_settings(&self, stored: &str, mut current: Value) -> Result<()> {
+        let stored: Value = serde_json::from_str(stored).context("its settings are damaged")?;
+        // The first release knew a search by its full bench.
+        if stored.get("bench").is_some() {
+            current["bench"] = bench::run(&mut self.player.engine()?, &bench::limits(None)).nodes.into();
+        }
+        for (key, was) in stored.as_object().context("its settings are damaged")? {
+            match key.as_str() {
+                _ if *was == current[key] => {}
+                "bench" | "fingerprint" => bail!(
+                    "it was begun by another search or network, so it cannot be continued. \
+                     Its games still train; play more with a new --out"
+                ),
+                _ => bail!("it was begun with {key} {was}, and now that is {}", current[key]),
+            }
+        }
+        Ok(())
+    }
+}

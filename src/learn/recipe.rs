@@ -1,0 +1,283 @@
+//! How large a round is, and how its candidate is trained and judged. docs/training.md gives the reasons.
+//!
+//! Costs are counted in nodes of search, which holds on any machine.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Effort, Round};
+use crate::eval::network::format::Shape;
+use crate::lab::stats::Estimate;
+use crate::learn::train::trainer::Settings;
+
+pub const USUAL_NODES: u64 = 300;
+pub const MATCH_NODES: u64 = 1500;
+/// Roughly what a move takes in a match on the clock.
+const TIMED_MATCH_NODES: u64 = 9000;
+const FEWEST_MATCH_GAMES: u64 = 50;
+const MOST_MATCH_GAMES: u64 = 4000;
+/// What a match may cost, as a share of its round's self-play.
+const MATCH_SHARE: f64 = 0.12;
+const PLIES_PER_MATCH_GAME: u64 = 120;
+/// How likely it must be that a candidate is the stronger.
+const CONFIDENCE: f64 = 0.95;
+
+const FEWEST_ROUND_POSITIONS: u64 = 2_000_000;
+/// About an hour's play, which bounds what is lost with a machine.
+const MOST_ROUND_POSITIONS: u64 = 30_000_000;
+
+/// For random first weights.
+const FIRST_RATE: f32 = 0.004;
+/// For a champion with at least half of its games at hand.
+const FULL_RATE: f32 = 0.001;
+const LEAST_FREEDOM: f32 = 0.1;
+const LEAST_FREEDOM_WITH_NEW_WEIGHTS: f32 = 0.5;
+
+const FIRST_EPOCHS: u64 = 12;
+/// Few games are soon learned by heart, so there is one epoch for so many positions.
+const POSITIONS_PER_EPOCH: u64 = 1_500_000;
+const EPOCHS: RangeInclusive<u64> = 3..=40;
+/// For each new position. Training then costs at most about as much as self-play.
+const MOST_PASSES: u64 = 80;
+
+const FIRST_WIDTH: usize = 128;
+/// New units learn only from the games at hand: at least so many positions, and one in so many of all.
+const FEWEST_WIDENING_POSITIONS: u64 = 30_000_000;
+const WIDENING_DIVISOR: u64 = 4;
+/// Positions in all, and the width that they can fill.
+const WIDTHS: [(u64, usize); 3] = [(50_000_000, 256), (250_000_000, 384), (600_000_000, 512)];
+
+/// What a round does once it has its games. It is stored, so that an interrupted round ends as it began.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Candidate {
+    pub effort: Effort,
+    pub width: usize,
+    pub epochs: u32,
+    pub rate: f32,
+    /// See `Situation::freedom`.
+    #[serde(default = "full_freedom")]
+    pub freedom: f32,
+    pub match_games: u64,
+}
+
+fn full_freedom() -> f32 {
+    1.0
+}
+
+/// All that a candidate's plan depends on.
+#[derive(Clone, Copy)]
+pub struct Situation {
+    /// What would be behind a candidate now.
+    pub effort: Effort,
+    pub positions_at_hand: u64,
+    /// Those that no candidate has learned from.
+    pub new_positions: u64,
+    /// `None` for the handcrafted evaluator.
+    pub champion: Option<Shape>,
+    pub width: usize,
+    pub nodes: u64,
+    pub match_games: Option<u64>,
+}
+
+/// A round adds a quarter to what the champion has seen; less would not show in a match.
+pub fn round_positions(champion: Effort) -> u64 {
+    (champion.positions / 4).clamp(FEWEST_ROUND_POSITIONS, MOST_ROUND_POSITIONS)
+}
+
+/// For random first weights: the widest that the games can fill.
+pub fn first_width(positions: u64) -> usize {
+    WIDTHS.into_iter().rfind(|&(needed, _)| positions >= needed).map_or(FIRST_WIDTH, |(_, width)| width)
+}
+
+/// After a wider candidate has lost, the next keeps the champion's width, so that progress never waits for width.
+pub fn width(
+    effort: Effort,
+    positions_at_hand: u64,
+    champion_width: Option<usize>,
+    last_round: Option<&Round>,
+) -> usize {
+    let Some(champion_width) = champion_width else { return first_width(positions_at_hand) };
+    let has_just_lost = last_round.is_some_and(|round| !round.kept && round.width > champion_width);
+    let needed_at_hand = FEWEST_WIDENING_POSITIONS.max(effort.positions / WIDENING_DIVISOR);
+    if has_just_lost || positions_at_hand < needed_at_hand {
+        return champion_width;
+    }
+    let mut wider = WIDTHS.into_iter().filter(|&(_, width)| width > champion_width);
+    wider.next().filter(|&(positions, _)| effort.positions >= positions).map_or(champion_width, |(_, width)| width)
+}
+
+/// Whether a candidate of this width is as fast as the champion. Every candidate has motifs.
+pub fn keeps_shape(champion: Option<Shape>, width: usize) -> bool {
+    champion == Some(Shape { width, has_motifs: true })
+}
+
+pub fn has_won(estimate: Estimate) -> bool {
+    let is_ahead = estimate.score.is_some_and(|score| score > 0.5);
+    // The p-value is two-sided.
+    is_ahead && estimate.p_value.is_some_and(|p_value| p_value / 2.0 <= 1.0 - CONFIDENCE)
+}
+
+impl Situation {
+    pub fn candidate(&self) -> Candidate {
+        let affordable_games = MATCH_SHARE * self.self_play_cost() / self.nodes_per_match_game();
+        let usual_games = (affordable_games as u64).clamp(FEWEST_MATCH_GAMES, MOST_MATCH_GAMES);
+        Candidate {
+            effort: self.effort,
+            width: self.width,
+            epochs: self.epochs(),
+            rate: self.rate(),
+            freedom: self.freedom(),
+            match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
+        }
+    }
+
+    /// What training and judging a candidate now would cost, in positions of self-play.
+    pub fn closing_cost(&self) -> f64 {
+        let candidate = self.candidate();
+        let nodes_per_example = 2.5 + 1.9 * self.width as f64 / 128.0;
+        let training = f64::from(candidate.epochs) * self.positions_at_hand as f64 * nodes_per_example;
+        let judging = candidate.match_games as f64 * self.nodes_per_match_game();
+        (training + judging) / self.nodes_per_position()
+    }
+
+    fn epochs(&self) -> u32 {
+        let useful = match self.champion {
+            None => FIRST_EPOCHS,
+            Some(_) => (self.positions_at_hand / POSITIONS_PER_EPOCH).clamp(*EPOCHS.start(), *EPOCHS.end()),
+        };
+        let harmless = (useful as f32 * self.freedom()) as u64;
+        let affordable = MOST_PASSES * self.new_positions / self.positions_at_hand.max(1);
+        affordable.min(harmless).max(1) as u32
+    }
+
+    fn rate(&self) -> f32 {
+        if self.champion.is_some() { FULL_RATE * self.freedom() } else { FIRST_RATE }
+    }
+
+    /// How far training may move from the champion, up to 1. What that learned from games which are not at hand,
+    /// a long or hasty training would wipe out for good. New units and motifs need some room to learn at all.
+    fn freedom(&self) -> f32 {
+        let share_at_hand = self.positions_at_hand as f32 / self.effort.positions.max(1) as f32;
+        let least = match self.champion {
+            None => full_freedom(),
+            Some(_) if keeps_shape(self.champion, self.width) => LEAST_FREEDOM,
+            Some(_) => LEAST_FREEDOM_WITH_NEW_WEIGHTS,
+        };
+        (2.0 * share_at_hand).clamp(least, full_freedom())
+    }
+
+    fn nodes_per_match_game(&self) -> f64 {
+        let nodes = if keeps_shape(self.champion, self.width) { MATCH_NODES } else { TIMED_MATCH_NODES };
+        (PLIES_PER_MATCH_GAME * nodes) as f64
+    }
+
+    fn self_play_cost(&self) -> f64 {
+        self.new_positions as f64 * self.nodes_per_position()
+    }
+
+    /// The last iteration runs past the limit, and even the first has its price.
+    fn nodes_per_position(&self) -> f64 {
+        1.4 * self.nodes as f64 + 30.0
+    }
+}
+
+impl Candidate {
+    pub fn settings(&self, seed: u64) -> Settings {
+        Settings {
+            epochs: self.epochs,
+            rate: self.rate,
+            weight_decay: 0.15 * self.freedom,
+            result_weight: 0.03,
+            foresight: 0.6,
+            sharing: 0.5 * self.freedom,
+            motif_rate: (3.0 * self.freedom).max(1.0),
+            seed,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::stats::Pentanomial;
+
+    fn effort(millions: u64) -> Effort {
+        Effort { positions: millions * 1_000_000, core_hours: 0.0 }
+    }
+
+    /// A champion of width 256, with all its games at hand and new.
+    fn situation(millions: u64) -> Situation {
+        let effort = effort(millions);
+        Situation {
+            effort,
+            positions_at_hand: effort.positions,
+            new_positions: effort.positions,
+            champion: Some(Shape { width: 256, has_motifs: true }),
+            width: 256,
+            nodes: USUAL_NODES,
+            match_games: None,
+        }
+    }
+
+    #[test]
+    fn only_a_clear_lead_wins() {
+        assert!(has_won(Pentanomial([20, 100, 200, 140, 40]).estimate()));
+        assert!(!has_won(Pentanomial([20, 100, 200, 140, 40]).estimate().with_shared_error(60.0)));
+        assert!(has_won(Pentanomial([0, 0, 0, 0, 25]).estimate()));
+        for unclear in [[30, 120, 200, 120, 32], [40, 140, 200, 100, 20], [0, 0, 0, 0, 2], [0, 0, 9, 0, 0], [0; 5]] {
+            assert!(!has_won(Pentanomial(unclear).estimate()), "{unclear:?}");
+        }
+    }
+
+    #[test]
+    fn epochs_grow_with_the_games_until_they_cost_as_much_as_the_new_ones() {
+        let epochs = |new_millions: u64, millions_at_hand: u64| {
+            let situation = Situation { new_positions: new_millions * 1_000_000, ..situation(millions_at_hand) };
+            situation.candidate().epochs
+        };
+        assert_eq!([epochs(2, 2), epochs(30, 30), epochs(90, 90)], [3, 20, 40]);
+        assert_eq!([epochs(30, 600), epochs(1, 600)], [4, 1]);
+    }
+
+    #[test]
+    fn training_is_gentle_when_most_of_the_champions_games_are_gone() {
+        let plan = |millions_in_all: u64, width| {
+            let situation = Situation { effort: effort(millions_in_all), width, ..situation(30) };
+            let Settings { epochs, rate, sharing, motif_rate, .. } = situation.candidate().settings(1);
+            (epochs, rate, sharing, motif_rate)
+        };
+        assert_eq!(plan(60, 256), (20, FULL_RATE, 0.5, 3.0));
+        assert_eq!(plan(240, 256), (5, FULL_RATE / 4.0, 0.125, 1.0));
+        assert_eq!(plan(240, 384), (10, FULL_RATE / 2.0, 0.25, 1.5));
+    }
+
+    #[test]
+    fn a_candidate_that_was_stored_without_its_freedom_keeps_its_settings() {
+        let stored =
+            r#"{"effort":{"positions":9,"core_hours":0.5},"width":32,"epochs":3,"rate":0.0001,"match_games":50}"#;
+        let settings = serde_json::from_str::<Candidate>(stored).unwrap().settings(1);
+        assert_eq!([settings.weight_decay, settings.sharing, settings.motif_rate], [0.15, 0.5, 3.0]);
+    }
+
+    #[test]
+    fn the_network_widens_a_step_at_a_time_and_takes_turns_after_a_loss() {
+        const AMPLE: u64 = FEWEST_WIDENING_POSITIONS;
+        assert_eq!(width(effort(30), AMPLE, Some(128), None), 128);
+        assert_eq!(width(effort(90), AMPLE - 1, Some(128), None), 128);
+        assert_eq!(width(effort(900), AMPLE, Some(128), None), 128);
+        assert_eq!(width(effort(900), 10 * AMPLE, Some(128), None), 256);
+        assert_eq!(width(effort(900), 10 * AMPLE, Some(768), None), 768);
+        let lost = Round {
+            effort: effort(60),
+            width: 256,
+            network_sha256: String::new(),
+            limit: String::new(),
+            pentanomial: Pentanomial::default(),
+            speed_error: None,
+            kept: false,
+        };
+        assert_eq!(width(effort(70), AMPLE, Some(128), Some(&lost)), 128);
+        assert_eq!(width(effort(80), AMPLE, Some(128), Some(&Round { width: 128, ..lost })), 256);
+    }
+}

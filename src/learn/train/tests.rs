@@ -1,0 +1,267 @@
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use super::checkpoint;
+use super::dataset::{Dataset, Labels};
+use super::example::Example;
+use super::games::{self, PlayedGame, Reader, ScoredMove};
+use super::gradient::Tiled;
+use super::model::Model;
+use super::samples::{self, Sample};
+use super::selfplay;
+use super::trainer::{Settings, Trainer};
+use crate::chess::tests::random_game;
+use crate::chess::{Color, Game, Position, Rules};
+use crate::eval::network::SCALE;
+use crate::eval::{AnyNetwork, Evaluator, Tapered};
+use crate::random::Random;
+use crate::search::{Control, Limits};
+use crate::variants::Variant;
+
+const SETTINGS: Settings = Settings {
+    epochs: 30,
+    rate: 0.01,
+    weight_decay: 0.05,
+    result_weight: 0.0,
+    foresight: 0.0,
+    sharing: 0.5,
+    motif_rate: 1.0,
+    seed: 1,
+};
+
+fn self_play(seed: u64) -> PlayedGame {
+    selfplay::play(&mut Variant::named("chal").unwrap().engine(), 100, &mut Random::new(seed))
+}
+
+fn read_all(bytes: &[u8]) -> anyhow::Result<Vec<PlayedGame>> {
+    let mut reader = Reader::new(bytes)?;
+    std::iter::from_fn(|| reader.next_game().transpose()).collect()
+}
+
+/// Random moves, labelled by the tapered evaluation.
+fn labelled_game(seed: u64) -> PlayedGame {
+    let mut random = Random::new(seed);
+    let mut position = Position::start();
+    let mut moves = Vec::new();
+    while let Some(&mv) = random.pick(&position.legal_moves()).filter(|_| moves.len() < 100) {
+        moves.push(ScoredMove { mv, score: Some(Tapered::default().evaluate(&position) as i16) });
+        position = position.play(mv);
+    }
+    PlayedGame { start: Position::start(), white_half_points: 1, moves }
+}
+
+fn write_games(folder: &TempDir, seeds: std::ops::Range<u64>) -> PathBuf {
+    let path = folder.path().join(format!("{seeds:?}"));
+    let mut bytes = games::header("{}").into_bytes();
+    bytes.extend(seeds.flat_map(|seed| labelled_game(seed).encode()));
+    std::fs::write(&path, bytes).unwrap();
+    path
+}
+
+fn dataset(paths: &[PathBuf], part_examples: usize) -> Dataset {
+    let labels = Labels { foresight: 0.0, result_weight: 0.0 };
+    Dataset::open(paths, labels, part_examples, &Control::default()).unwrap()
+}
+
+fn model(width: usize, seed: u64) -> Model {
+    Model::random(width, &mut Random::new(seed))
+}
+
+fn example(position: &Position) -> Example {
+    Example::new(&Sample { position, white_score: 70, white_half_points: 1, is_held_out: false }, 0.0)
+}
+
+fn engine_score(network: &mut AnyNetwork, position: &Position) -> i32 {
+    network.start(position);
+    network.evaluate(position)
+}
+
+#[test]
+fn games_read_back_but_for_a_torn_last_one() {
+    let mut games = [self_play(1), self_play(2)];
+    assert!(games[0] == self_play(1) && games[0] != games[1]);
+    games[0].moves[3].score = None;
+    let bytes = [games::header("{}").into_bytes(), games[0].encode(), games[1].encode()].concat();
+    assert_eq!(read_all(&bytes).unwrap(), games);
+    assert_eq!(read_all(&bytes[..bytes.len() - 1]).unwrap(), games[..1]);
+    assert!(read_all(&bytes[1..]).is_err());
+}
+
+#[test]
+fn a_move_without_a_score_is_not_learned_from() {
+    let mut game = labelled_game(1);
+    game.moves.truncate(2);
+    game.moves[0].score = None;
+    let mut movers = Vec::new();
+    let mut note = |sample: &Sample| {
+        movers.push(sample.position.side());
+        Ok(())
+    };
+    samples::each_in_game(&game, 0.5, false, &mut note).unwrap();
+    assert_eq!(movers, [Color::Black]);
+}
+
+#[test]
+fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
+    let folder = TempDir::new().unwrap();
+    let paths = [write_games(&folder, 0..130), write_games(&folder, 200..290)];
+    let mut expected = Vec::new();
+    for path in &paths {
+        let keep = |sample: &Sample| {
+            expected.extend((!sample.is_held_out).then(|| Example::new(sample, 0.0)));
+            Ok(())
+        };
+        samples::each_in_file(path, 0.0, keep).unwrap();
+    }
+    let data = dataset(&paths, 7000);
+    assert_eq!(data.parts_per_epoch(), 3);
+    let epoch = |number: usize, threads| -> Vec<Example> {
+        (3 * number..3 * number + 3).flat_map(|part| data.read_part(part, 1, threads).unwrap()).collect()
+    };
+    let sorted = |examples: &[Example]| {
+        let mut texts: Vec<String> = examples.iter().map(|example| format!("{example:?}")).collect();
+        texts.sort();
+        texts
+    };
+    assert!(sorted(&epoch(0, 1)) == sorted(&expected) && sorted(&epoch(1, 3)) == sorted(&expected));
+    assert!(epoch(0, 1) == epoch(0, 2) && epoch(0, 1) != epoch(1, 1));
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss() {
+    let examples: Vec<Example> = random_game(1, 60).iter().map(example).collect();
+    let model = model(64, 1);
+    let mut tiled_gradient = Tiled::zeroed(64);
+    Tiled::of(&model).learn(&examples, &mut tiled_gradient);
+    let mut drained = Model::zeroed(64);
+    tiled_gradient.drain_into(&mut drained);
+    let gradient = [drained.weights, drained.motifs].concat();
+
+    const STEP: f32 = 0.002;
+    for section in crate::eval::network::format::sections(64) {
+        let steepest = section.max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
+        let half_loss = |shift: f32| {
+            let mut shifted = model.clone();
+            *shifted.weights.iter_mut().chain(&mut shifted.motifs).nth(steepest).unwrap() += shift;
+            Tiled::of(&shifted).learn(&examples, &mut Tiled::zeroed(64)) as f32 / 2.0
+        };
+        let slope = (half_loss(STEP) - half_loss(-STEP)) / (2.0 * STEP);
+        assert!((slope / gradient[steepest] - 1.0).abs() < 0.03, "{slope} and {}", gradient[steepest]);
+    }
+}
+
+#[test]
+fn a_shared_factor_teaches_an_input_that_no_example_has() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);
+    let shift_of_a_pawn_on_a1 = |sharing| {
+        let mut trainer = Trainer::new(model(32, 1), &data, Settings { sharing, weight_decay: 0.0, ..SETTINGS });
+        trainer.train_part(1, &Control::default()).unwrap();
+        let pairs = trainer.model.row(0).iter().zip(trainer.start.row(0));
+        pairs.map(|(now, before)| (now - before).abs()).sum::<f32>()
+    };
+    assert!(shift_of_a_pawn_on_a1(0.0) < 1e-6 && shift_of_a_pawn_on_a1(0.5) > 1e-3);
+}
+
+#[test]
+fn training_learns_and_the_quantised_network_agrees_with_it() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..20)], usize::MAX);
+    let mut trainer = Trainer::new(model(32, 1), &data, SETTINGS);
+    let losses: Vec<f64> = (0..trainer.parts()).map(|_| trainer.train_part(2, &Control::default()).unwrap()).collect();
+    assert!(losses[losses.len() - 1] < losses[0] / 4.0, "{losses:?}");
+
+    let file = trainer.model.to_file();
+    let weights = Tiled::of(&Model::from_file(&file).unwrap());
+    let mut network = AnyNetwork::load(&file).unwrap();
+    for position in random_game(1, 100) {
+        let exact = weights.logits(&[example(&position)])[0] * SCALE as f32;
+        assert!((engine_score(&mut network, &position) as f32 - exact).abs() < 1.5, "{position}");
+    }
+}
+
+#[test]
+fn training_ends_with_the_output_weights_that_the_file_holds() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);
+    let mut trainer = Trainer::new(model(32, 1), &data, Settings { epochs: 4, ..SETTINGS });
+    let [_, _, outputs, ..] = crate::eval::network::format::sections(32);
+    let is_exact_after_each_epoch = [(); 4].map(|()| {
+        trainer.train_part(1, &Control::default()).unwrap();
+        let stored = Model::from_file(&trainer.model.to_file()).unwrap();
+        stored.weights[outputs.clone()] == trainer.model.weights[outputs.clone()]
+    });
+    assert_eq!(is_exact_after_each_epoch, [false, false, false, true]);
+}
+
+#[test]
+fn a_network_gains_motifs_and_the_second_format_only_if_they_learn() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);
+    let version = |motif_rate| {
+        let mut trainer = Trainer::new(model(32, 1), &data, Settings { motif_rate, ..SETTINGS });
+        trainer.train_part(1, &Control::default()).unwrap();
+        trainer.model.to_file()["standpat-net".len()]
+    };
+    assert_eq!([0.0, 10.0].map(version), [1, 2]);
+}
+
+#[test]
+fn a_widened_network_scores_as_before_and_its_new_units_learn() {
+    let file = include_bytes!("../../../tests/samples/network-1.net");
+    let narrow = Model::from_file(file).unwrap();
+    let wide = narrow.widened(narrow.width + 64, &mut Random::new(1)).unwrap();
+    let mut before = AnyNetwork::load(file).unwrap();
+    let mut after = AnyNetwork::load(&wide.to_file()).unwrap();
+    for position in random_game(1, 100) {
+        assert_eq!(engine_score(&mut before, &position), engine_score(&mut after, &position));
+    }
+    assert!(wide.widened(narrow.width, &mut Random::new(1)).is_err());
+
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..10)], usize::MAX);
+    let mut trainer = Trainer::new(wide, &data, SETTINGS);
+    trainer.train_part(1, &Control::default()).unwrap();
+    let opening_outputs = trainer.model.row(super::model::ROWS - 1);
+    assert!(opening_outputs[narrow.width..].iter().any(|weight| weight.abs() > 1e-4));
+}
+
+#[test]
+fn a_checkpoint_continues_only_its_own_training_and_does_so_exactly() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..5)], usize::MAX);
+    let mut straight = Trainer::new(model(32, 1), &data, SETTINGS);
+    straight.train_part(1, &Control::default()).unwrap();
+    let saved = checkpoint::save(&straight);
+
+    let mut resumed = Trainer::new(model(32, 1), &data, SETTINGS);
+    checkpoint::restore(&mut resumed, &saved).unwrap();
+    straight.train_part(1, &Control::default()).unwrap();
+    resumed.train_part(1, &Control::default()).unwrap();
+    assert!(straight.model.weights == resumed.model.weights && straight.model.motifs == resumed.model.motifs);
+    assert_eq!(resumed.parts_done, 2);
+
+    let other_data = dataset(&[write_games(&folder, 5..10)], usize::MAX);
+    for (mut trainer, bytes, cause) in [
+        (Trainer::new(model(32, 2), &data, SETTINGS), &saved[..], "another network"),
+        (Trainer::new(model(32, 1), &other_data, SETTINGS), &saved[..], "other games"),
+        (Trainer::new(model(32, 1), &data, Settings { epochs: 3, ..SETTINGS }), &saved[..], "epochs was 30"),
+        (Trainer::new(model(32, 1), &data, SETTINGS), &saved[..saved.len() - 1], "damaged"),
+    ] {
+        let error = checkpoint::restore(&mut trainer, bytes).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_tactical_limit_cuts_short_only_a_search_that_is_not_learned_from() {
+    let nodes = |fen: &str| {
+        let game = Game::new(Position::from_fen(fen, Rules::Standard).unwrap());
+        let limits = Limits { soft_nodes: Some(3000), tactical_nodes: Some(1), ..Limits::default() };
+        Variant::DEFAULT.engine().think(&game, &limits).nodes
+    };
+    assert!(nodes("4k3/pp6/8/3q4/4P3/8/PP6/4K3 w - -") < 300, "a capture");
+    assert!(nodes("4k3/pp6/8/4r3/8/8/PP6/R3K3 w - -") < 300, "in check");
+    assert!(nodes("4k3/pp6/8/8/8/8/PP6/4K3 w - -") >= 3000, "quiet");
+}

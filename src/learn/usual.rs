@@ -1,0 +1,66 @@
+//! What `train` does where no flag says: what it began with, or else what a round of `learn` would do.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Error, Result};
+use serde_json::json;
+
+use super::origin::Origin;
+use super::recipe::{self, Situation, USUAL_NODES};
+use super::record::Effort;
+use super::training::checkpoint_of;
+use crate::eval::network::format::{self, MAX_WIDTH, WIDTH_STEP};
+use crate::learn::train::checkpoint;
+use crate::learn::train::model::Model;
+use crate::learn::train::trainer::Settings;
+use crate::random::Random;
+
+const SEED: u64 = 1;
+
+pub struct Usual {
+    pub settings: Settings,
+    /// For random first weights.
+    pub width: usize,
+}
+
+/// For training on so many positions into `out`. `width` is the one asked for, if any.
+pub fn usual(from: Option<&Path>, width: Option<usize>, positions: u64, out: &Path) -> Result<Usual> {
+    let mut usual = Usual { settings: as_in_a_round(from, width, positions)?, width: recipe::first_width(positions) };
+    let Some(begun) = fs::read(checkpoint_of(out)).ok().and_then(|bytes| checkpoint::begun_with(&bytes)) else {
+        return Ok(usual);
+    };
+    let mut settings = json!(usual.settings);
+    for (key, value) in &begun {
+        settings[key] = value.clone();
+    }
+    // A damaged checkpoint is refused when it is restored.
+    usual.settings = serde_json::from_value(settings).unwrap_or(usual.settings);
+    if from.is_none() && width.is_none() {
+        let start = |width| checkpoint::start_hash(&Model::random(width, &mut Random::new(usual.settings.seed)));
+        let mut widths = (WIDTH_STEP..=MAX_WIDTH).step_by(WIDTH_STEP);
+        usual.width = widths.find(|&width| begun.get("start") == Some(&start(width).into())).unwrap_or(usual.width);
+    }
+    Ok(usual)
+}
+
+fn as_in_a_round(from: Option<&Path>, width: Option<usize>, positions: u64) -> Result<Settings> {
+    let mut effort = Effort { positions, core_hours: 0.0 };
+    let mut champion = None;
+    if let Some(path) = from {
+        let (network, shape) = format::read(path).map_err(Error::msg)?;
+        let record = Origin::File(path.into()).record_of(&network)?;
+        effort = effort + record.map(|record| record.champion_effort()).unwrap_or_default();
+        champion = Some(shape);
+    }
+    let situation = Situation {
+        effort,
+        positions_at_hand: positions,
+        new_positions: positions,
+        champion,
+        width: width.or(champion.map(|shape| shape.width)).unwrap_or(recipe::first_width(positions)),
+        nodes: USUAL_NODES,
+        match_games: None,
+    };
+    Ok(situation.candidate().settings(SEED))
+}
