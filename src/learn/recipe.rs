@@ -31,8 +31,8 @@ const MOST_ROUND_POSITIONS: u64 = 30_000_000;
 const FIRST_RATE: f32 = 0.004;
 /// For a champion with at least half of its games at hand.
 const FULL_RATE: f32 = 0.001;
-const LEAST_FREEDOM: f32 = 0.1;
-const LEAST_FREEDOM_WITH_NEW_WEIGHTS: f32 = 0.5;
+const LEAST_STEP_SCALE: f32 = 0.1;
+const LEAST_STEP_SCALE_WITH_NEW_WEIGHTS: f32 = 0.5;
 
 const FIRST_EPOCHS: u64 = 12;
 /// Few games are soon learned by heart, so there is one epoch for so many positions.
@@ -55,13 +55,13 @@ pub struct Candidate {
     pub width: usize,
     pub epochs: u32,
     pub rate: f32,
-    /// See `Situation::freedom`.
-    #[serde(default = "full_freedom")]
-    pub freedom: f32,
+    /// See `Situation::step_scale`.
+    #[serde(rename = "freedom", default = "full_step_scale")]
+    pub step_scale: f32,
     pub match_games: u64,
 }
 
-fn full_freedom() -> f32 {
+fn full_step_scale() -> f32 {
     1.0
 }
 
@@ -127,7 +127,7 @@ impl Situation {
             width: self.width,
             epochs: self.epochs(),
             rate: self.rate(),
-            freedom: self.freedom(),
+            step_scale: self.step_scale(),
             match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
         }
     }
@@ -146,25 +146,25 @@ impl Situation {
             None => FIRST_EPOCHS,
             Some(_) => (self.positions_at_hand / POSITIONS_PER_EPOCH).clamp(*EPOCHS.start(), *EPOCHS.end()),
         };
-        let harmless = (useful as f32 * self.freedom()) as u64;
+        let harmless = (useful as f32 * self.step_scale()) as u64;
         let affordable = MOST_PASSES * self.new_positions / self.positions_at_hand.max(1);
         affordable.min(harmless).max(1) as u32
     }
 
     fn rate(&self) -> f32 {
-        if self.champion.is_some() { FULL_RATE * self.freedom() } else { FIRST_RATE }
+        if self.champion.is_some() { FULL_RATE * self.step_scale() } else { FIRST_RATE }
     }
 
     /// How far training may move from the champion, up to 1. What that learned from games which are not at hand,
     /// a long or hasty training would wipe out for good. New units and motifs need some room to learn at all.
-    fn freedom(&self) -> f32 {
+    fn step_scale(&self) -> f32 {
         let share_at_hand = self.positions_at_hand as f32 / self.effort.positions.max(1) as f32;
         let least = match self.champion {
-            None => full_freedom(),
-            Some(_) if keeps_shape(self.champion, self.width) => LEAST_FREEDOM,
-            Some(_) => LEAST_FREEDOM_WITH_NEW_WEIGHTS,
+            None => full_step_scale(),
+            Some(_) if keeps_shape(self.champion, self.width) => LEAST_STEP_SCALE,
+            Some(_) => LEAST_STEP_SCALE_WITH_NEW_WEIGHTS,
         };
-        (2.0 * share_at_hand).clamp(least, full_freedom())
+        (2.0 * share_at_hand).clamp(least, full_step_scale())
     }
 
     fn nodes_per_match_game(&self) -> f64 {
@@ -187,11 +187,11 @@ impl Candidate {
         Settings {
             epochs: self.epochs,
             rate: self.rate,
-            weight_decay: 0.15 * self.freedom,
+            weight_decay: 0.15 * self.step_scale,
             result_weight: 0.03,
             foresight: 0.6,
-            sharing: 0.5 * self.freedom,
-            motif_rate: (3.0 * self.freedom).max(1.0),
+            sharing: 0.5 * self.step_scale,
+            motif_rate: (3.0 * self.step_scale).max(1.0),
             seed,
         }
     }
@@ -253,7 +253,7 @@ mod tests {
     }
 
     #[test]
-    fn a_candidate_that_was_stored_without_its_freedom_keeps_its_settings() {
+    fn a_candidate_that_was_stored_without_its_step_scale_keeps_its_settings() {
         let stored =
             r#"{"effort":{"positions":9,"core_hours":0.5},"width":32,"epochs":3,"rate":0.0001,"match_games":50}"#;
         let settings = serde_json::from_str::<Candidate>(stored).unwrap().settings(1);

@@ -9,7 +9,7 @@ const SHORT: &str = "--max-moves 6";
 /// It makes a node take several times as long.
 const SLOW: &str = "chal,option.Hash=1,evaluation.evaluator=network";
 
-/// For each pair of a run, the nodes of each seat's first move.
+/// For each pair of a run, the nodes of each side's first move.
 fn first_nodes(desk: &Desk, run: &str) -> Vec<[u64; 2]> {
     let nodes = |line: &str| {
         let pair: Value = serde_json::from_str(line).unwrap();

@@ -10,7 +10,7 @@ use crate::lab::games::game::Played;
 use crate::lab::games::pgn::RESULTS;
 use crate::lab::games::referee::Cause;
 use crate::lab::players::Player;
-use crate::lab::runs::{Fixture, Pair, Standings};
+use crate::lab::runs::{Pair, ScheduledPair, Standings};
 use crate::lab::stats::{Pentanomial, Verdict};
 
 const RULE: &str = "--------------------------------------------------";
@@ -20,9 +20,9 @@ pub struct Lines<'a> {
 }
 
 impl Lines<'_> {
-    pub fn after_pair(&self, standings: &Standings, fixture: &Fixture, pair: &Pair) -> Vec<String> {
+    pub fn after_pair(&self, standings: &Standings, scheduled: &ScheduledPair, pair: &Pair) -> Vec<String> {
         let pairs = standings.results.pairs;
-        let [first, second] = fixture.seats.each_ref().map(|seat| &seat.name);
+        let [first, second] = scheduled.sides.each_ref().map(|side| &side.name);
         let mut lines = Vec::new();
         for ((game, [white, black]), number) in
             pair.games.iter().zip([[first, second], [second, first]]).zip(2 * pairs - 1..)

@@ -45,12 +45,12 @@ pub fn run(words: &[String], is_json: bool, pool: &Pool) -> Result<Output> {
         .transpose()?;
 
     let lines = Lines { arguments: &arguments };
-    launch::play(&mut run, &equipment, pool, &mut |standings, fixture, pair| {
+    launch::play(&mut run, &equipment, pool, &mut |standings, scheduled, pair| {
         if let Some(file) = &mut pgn {
-            let games = pgn_of(&standings.plan, fixture, pair, Some([&arguments.event, &arguments.site]))?;
+            let games = pgn_of(&standings.plan, scheduled, pair, Some([&arguments.event, &arguments.site]))?;
             file.write_all(games.as_bytes()).context("writing the PGN")?;
         }
-        for line in lines.after_pair(standings, fixture, pair) {
+        for line in lines.after_pair(standings, scheduled, pair) {
             if is_json {
                 remark(&printable(&line));
             } else {

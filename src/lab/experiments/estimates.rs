@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::forfeits;
 use crate::lab::analysis::speed::Speed;
 use crate::lab::players::Setting;
-use crate::lab::runs::{Evidence, Joint, Lead, Outcome, Plan, Speeds, Standings, Tally};
-use crate::lab::stats::factorial::{self, Deal, Effects, Observation};
+use crate::lab::runs::{Evidence, Lead, Outcome, Plan, SharedDesign, Speeds, Standings, Tally};
+use crate::lab::stats::factorial::{self, Assignment, Effects, Observation};
 use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
 
 /// A change that shares games is called idle only after it has been alone in so many pairs.
@@ -111,8 +111,8 @@ impl Estimates {
         }
         let mut fitted = vec![None; plan.pairings.len()];
         let mut interactions = Vec::new();
-        for joint in plan.blocks.iter().flat_map(|block| &block.joints) {
-            interactions.extend(fit(plan, joint, outcomes.clone(), estimator, &mut fitted));
+        for shared in plan.blocks.iter().flat_map(|block| &block.shared_designs) {
+            interactions.extend(fit(plan, shared, outcomes.clone(), estimator, &mut fitted));
         }
 
         let mut pairings = Vec::new();
@@ -176,28 +176,28 @@ fn combined(earlier: Evidence, later: Evidence) -> Evidence {
 /// Sets the members' places in `fitted`, and returns the interactions that show.
 fn fit<'a>(
     plan: &Plan,
-    joint: &Joint,
+    shared: &SharedDesign,
     outcomes: impl IntoIterator<Item = &'a Outcome>,
     estimator: Estimator,
     fitted: &mut [Option<Measure>],
 ) -> Vec<Interaction> {
     let observe = |outcome: &Outcome| {
-        let mut deal = Deal::default();
+        let mut assignment = Assignment::default();
         for credit in &outcome.credits {
-            let member = joint.members.iter().position(|member| member.pairing == credit.pairing)?;
-            deal[usize::from(credit.is_reversed != joint.members[member].is_reversed)].push(member);
+            let member = shared.members.iter().position(|member| member.pairing == credit.pairing)?;
+            assignment[usize::from(credit.is_reversed != shared.members[member].is_reversed)].push(member);
         }
-        Some(Observation { deal, score: f64::from(outcome.half_points) / 4.0 })
+        Some(Observation { assignment, score: f64::from(outcome.half_points) / 4.0 })
     };
     let observations: Vec<_> = outcomes.into_iter().filter_map(observe).collect();
-    let effects = if joint.is_dense { factorial::average_effects } else { estimator };
-    let Some(effects) = effects(joint.members.len(), &observations) else { return Vec::new() };
-    for (member, effect) in joint.members.iter().zip(effects.alone) {
+    let effects = if shared.is_dense { factorial::average_effects } else { estimator };
+    let Some(effects) = effects(shared.members.len(), &observations) else { return Vec::new() };
+    for (member, effect) in shared.members.iter().zip(effects.alone) {
         fitted[member.pairing] = effect.map(|effect| if member.is_reversed { -effect } else { effect });
     }
     let name = |interaction: factorial::Interaction| Interaction {
-        changes: interaction.changes.map(|member| Setting::list(&joint.members[member].settings)),
-        limit: plan.pairings[joint.members[0].pairing].limit_text(),
+        changes: interaction.changes.map(|member| Setting::list(&shared.members[member].settings)),
+        limit: plan.pairings[shared.members[0].pairing].limit_text(),
         elo: interaction.elo.value,
         elo_error: interaction.elo.error,
         corrected_p: interaction.p_value,

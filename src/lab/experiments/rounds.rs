@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::estimates::Estimates;
-use crate::lab::runs::{Block, Credit, Fixture, Joint, Member, Plan, Results, Schedule, Seat, Stage, batch_of};
+use crate::lab::runs::{
+    Block, Credit, Member, Plan, Results, Schedule, ScheduledPair, SharedDesign, Side, Stage, batch_of,
+};
 use crate::lab::stats::{Precision, factorial};
 use crate::random::Random;
 
@@ -90,8 +92,8 @@ impl Schedule for Rounds {
         let rounds_before = self.rounds_played;
         self.rounds_played = rounds_before.saturating_add(end - start);
         let batch = move |round: u64| batch_of(rounds_before + (round - start));
-        let fixtures = (start..end).flat_map(move |round| fixtures(&plan, &block, round, batch(round)));
-        (start < end).then(|| Box::new(fixtures) as Stage)
+        let scheduled_pairs = (start..end).flat_map(move |round| scheduled_pairs(&plan, &block, round, batch(round)));
+        (start < end).then(|| Box::new(scheduled_pairs) as Stage)
     }
 
     fn expected_pairs(&self) -> u64 {
@@ -123,24 +125,25 @@ fn close_pairings(block: &mut Block, plan: &Plan, estimates: &Estimates, results
         !precision.is_some_and(is_reached) && results.broken_player(&plan.pairings[pairing]).is_none()
     };
     block.apart.retain(|&pairing| is_open(pairing));
-    for joint in &mut block.joints {
-        joint.members.retain(|member| is_open(member.pairing));
+    for shared in &mut block.shared_designs {
+        shared.members.retain(|member| is_open(member.pairing));
     }
-    block.joints.retain(|joint| !joint.members.is_empty());
+    block.shared_designs.retain(|shared| !shared.members.is_empty());
 }
 
-fn pairs_per_round(joint: &Joint) -> usize {
-    if joint.is_dense { 1 } else { factorial::pairs_per_round(joint.members.len()) }
+fn pairs_per_round(shared: &SharedDesign) -> usize {
+    if shared.is_dense { 1 } else { factorial::pairs_per_round(shared.members.len()) }
 }
 
 /// What a round costs, given what a pair of each pairing does.
 fn round_cost(block: &Block, cost: impl Fn(usize) -> f64) -> f64 {
-    let joint_cost = |joint: &Joint| {
-        let (pairs, members) = (pairs_per_round(joint) as f64, joint.members.len() as f64);
+    let shared_cost = |shared: &SharedDesign| {
+        let (pairs, members) = (pairs_per_round(shared) as f64, shared.members.len() as f64);
         let pairs_not_empty = pairs * (1.0 - (1.0 - 1.0 / pairs).powf(members));
-        pairs_not_empty * joint.members.iter().map(|member| cost(member.pairing)).sum::<f64>() / members
+        pairs_not_empty * shared.members.iter().map(|member| cost(member.pairing)).sum::<f64>() / members
     };
-    block.apart.iter().map(|&pairing| cost(pairing)).sum::<f64>() + block.joints.iter().map(joint_cost).sum::<f64>()
+    block.apart.iter().map(|&pairing| cost(pairing)).sum::<f64>()
+        + block.shared_designs.iter().map(shared_cost).sum::<f64>()
 }
 
 /// Until the look at which the block's least precise pairing is likely to end, if nothing ends it before.
@@ -155,52 +158,52 @@ fn rounds_to_come(block: &Block, plan: &Plan, estimates: &Estimates) -> u64 {
     last_look.min(block.end_round.unwrap_or(u64::MAX)).saturating_sub(block.first_round)
 }
 
-fn fixtures(plan: &Plan, block: &Block, round: u64, batch: u64) -> Vec<Fixture> {
-    let mut fixtures = Vec::new();
-    for joint in &block.joints {
-        // Each joint deals by a stream of its own, whichever others are still open.
+fn scheduled_pairs(plan: &Plan, block: &Block, round: u64, batch: u64) -> Vec<ScheduledPair> {
+    let mut scheduled_pairs = Vec::new();
+    for shared in &block.shared_designs {
+        // Each design has its own random numbers, so finishing one does not change the games of another.
         let stream = Random::stream(plan.seed, round).next();
-        let mut random = Random::stream(stream, joint.members[0].pairing as u64);
+        let mut random = Random::stream(stream, shared.members[0].pairing as u64);
         let clash = |one: usize, other: usize| {
-            let (one, other) = (&joint.members[one].settings, &joint.members[other].settings);
+            let (one, other) = (&shared.members[one].settings, &shared.members[other].settings);
             one.iter().any(|ours| other.iter().any(|theirs| ours.has_key_of(theirs)))
         };
-        let members: Vec<usize> = (0..joint.members.len()).collect();
-        for deal in factorial::deal(&members, pairs_per_round(joint), clash, &mut random) {
-            let sides = deal.map(|side| side.iter().map(|&member| &joint.members[member]).collect::<Vec<_>>());
+        let members: Vec<usize> = (0..shared.members.len()).collect();
+        for assignment in factorial::assign(&members, pairs_per_round(shared), clash, &mut random) {
+            let changes = assignment.map(|side| side.iter().map(|&member| &shared.members[member]).collect::<Vec<_>>());
             let mut credits = Vec::new();
-            for (side, is_second) in sides.iter().zip([false, true]) {
+            for (side, is_second) in changes.iter().zip([false, true]) {
                 let credit =
                     |member: &&Member| Credit { pairing: member.pairing, is_reversed: member.is_reversed != is_second };
                 credits.extend(side.iter().map(credit));
             }
-            let seats = sides.map(|side| joint_seat(plan, joint, &side));
-            fixtures.push(Fixture { round, batch, book: block.book, seats, credits });
+            let sides = changes.map(|changes| shared_side(plan, shared, &changes));
+            scheduled_pairs.push(ScheduledPair { round, batch, book: block.book, sides, credits });
         }
     }
     for &index in &block.apart {
         let pairing = &plan.pairings[index];
         let [first_limit, second_limit] = pairing.limits();
-        let seats = [Seat::new(plan, pairing.first, first_limit), Seat::new(plan, pairing.second, second_limit)];
-        fixtures.push(Fixture {
+        let sides = [Side::new(plan, pairing.first, first_limit), Side::new(plan, pairing.second, second_limit)];
+        scheduled_pairs.push(ScheduledPair {
             round,
             batch,
             book: block.book,
-            seats,
+            sides,
             credits: vec![Credit { pairing: index, is_reversed: false }],
         });
     }
-    fixtures
+    scheduled_pairs
 }
 
 /// The base with these changes.
-fn joint_seat(plan: &Plan, joint: &Joint, changes: &[&Member]) -> Seat {
+fn shared_side(plan: &Plan, shared: &SharedDesign, changes: &[&Member]) -> Side {
     let changed_player = |member: &&Member| {
         let pairing = &plan.pairings[member.pairing];
         if member.is_reversed { pairing.second } else { pairing.first }
     };
     let settings = changes.iter().flat_map(|member| member.settings.clone()).collect();
-    let base = Seat::new(plan, joint.base, plan.pairings[joint.members[0].pairing].limit);
+    let base = Side::new(plan, shared.base, plan.pairings[shared.members[0].pairing].limit);
     base.changed(settings, changes.iter().map(changed_player).collect())
 }
 

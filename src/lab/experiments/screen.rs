@@ -12,7 +12,7 @@ use super::setup::{Contrast, Design, Length, Setup, Stopping, why_idle};
 use crate::lab::output::{Findings, Output, charts};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::{Player, Setting};
-use crate::lab::runs::{Credit, Fixture, Pairing, Plan, Results, Schedule, Seat, Stage, Standings, batch_of};
+use crate::lab::runs::{Credit, Pairing, Plan, Results, Schedule, ScheduledPair, Side, Stage, Standings, batch_of};
 use crate::lab::stats::{Correction, Estimate, Measure, shrink};
 
 const USUAL_GAMES: u64 = 4000;
@@ -78,21 +78,21 @@ impl Screen {
         let settings = leaders.iter().filter_map(|&leader| plan.pairings[leader].label.split_once('='));
         let settings = settings.map(|(key, value)| Setting { key: key.into(), value: value.into() });
         let changes = leaders.iter().map(|&leader| plan.pairings[leader].first).collect();
-        let base = Seat::new(plan, 0, plan.pairings[index].limit);
-        let seats = [base.clone().changed(settings.collect(), changes), base];
+        let base = Side::new(plan, 0, plan.pairings[index].limit);
+        let sides = [base.clone().changed(settings.collect(), changes), base];
 
         let start = results.outcomes.iter().map(|outcome| outcome.round + 1).max()?;
         let fresh = plan.book.as_ref().map_or(u64::MAX, |book| book.openings.saturating_sub(start));
         let rounds = if leaders.is_empty() { 0 } else { confirming_rounds(start).min(fresh) };
         self.confirmation = Some(rounds);
-        let fixture = move |round| Fixture {
+        let scheduled = move |round| ScheduledPair {
             round: start + round,
             batch: batch_of(start) + 1 + batch_of(round),
             book: None,
-            seats: seats.clone(),
+            sides: sides.clone(),
             credits: vec![Credit { pairing: index, is_reversed: false }],
         };
-        Some(Box::new((0..rounds).map(fixture)))
+        Some(Box::new((0..rounds).map(scheduled)))
     }
 }
 
@@ -238,7 +238,7 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
         verdict,
         has_leaders,
         is_complete: standings.is_complete() && plan.shard.of == 1,
-        is_dense: plan.blocks.iter().flat_map(|block| &block.joints).any(|joint| joint.is_dense),
+        is_dense: plan.blocks.iter().flat_map(|block| &block.shared_designs).any(|shared| shared.is_dense),
         contrasts,
     }
 }

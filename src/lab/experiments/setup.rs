@@ -8,7 +8,7 @@ use crate::knobs::{KNOBS, Knob, Knobs};
 use crate::lab::games::book::Book;
 use crate::lab::players::Player;
 use crate::lab::players::limit::Limit;
-use crate::lab::runs::{Block, BookRecord, Joint, Member, Pairing, Plan};
+use crate::lab::runs::{Block, BookRecord, Member, Pairing, Plan, SharedDesign};
 use crate::lab::stats::Sprt;
 
 /// The most settings in a change that shares games.
@@ -152,7 +152,7 @@ impl Setup {
     }
 }
 
-/// Adds the chosen pairings to the block: as a joint if they set `base` against a change to it, and else apart.
+/// Adds the chosen pairings to the block: as a shared design if they set `base` against a change to it, and else apart.
 pub fn share_games(
     block: &mut Block,
     chosen: &[usize],
@@ -178,7 +178,7 @@ pub fn share_games(
     }
     block.apart.extend(chosen.iter().filter(|&&index| members.iter().all(|member| member.pairing != index)));
     if !members.is_empty() {
-        block.joints.push(Joint { base, members, is_dense: design == Design::Dense });
+        block.shared_designs.push(SharedDesign { base, members, is_dense: design == Design::Dense });
     }
 }
 

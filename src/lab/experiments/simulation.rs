@@ -9,7 +9,7 @@ use crate::knobs::{KNOBS, Role};
 use crate::lab::games::game::{Effort, Played};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::{Identity, Player, Setting};
-use crate::lab::runs::{Pair, Plan, Seat, Standings};
+use crate::lab::runs::{Pair, Plan, Side, Standings};
 use crate::lab::stats::coverage::play_pair;
 use crate::lab::stats::{Model, Sprt};
 use crate::random::Random;
@@ -21,7 +21,7 @@ const ELO_PER_DOUBLING: f64 = 210.0;
 const PAIR_NOISE: f64 = 0.03;
 const BATCH_NOISE: f64 = 0.01;
 
-/// What a seat really is.
+/// What a side really is.
 struct Truth {
     /// At equal nodes.
     elo: f64,
@@ -44,15 +44,17 @@ fn normal(random: &mut Random) -> f64 {
     (0..12).map(|_| random.unit() - 0.5).sum()
 }
 
-/// Seats of one strength that get the same nodes play the same game.
-fn play(plan: Plan, truth: impl Fn(&Seat) -> Truth) -> (Standings, Value) {
+/// Sides of one strength that get the same nodes play the same game.
+fn play(plan: Plan, truth: impl Fn(&Side) -> Truth) -> (Standings, Value) {
     let mut random = Random::stream(plan.seed, 1);
     let mut standings = begin(plan);
-    while let Some((fixture, charges)) = standings.hand_out(1).filter(|_| !standings.is_over()) {
-        let nodes = fixture.seats.each_ref().map(|seat| seat.allowance(&standings.plan, &charges).limit.nodes.unwrap());
-        let truths = fixture.seats.each_ref().map(&truth);
+    while let Some((scheduled, charges)) = standings.hand_out(1).filter(|_| !standings.is_over()) {
+        let nodes =
+            scheduled.sides.each_ref().map(|side| side.allowance(&standings.plan, &charges).limit.nodes.unwrap());
+        let truths = scheduled.sides.each_ref().map(&truth);
         let lead = truths[0].elo - truths[1].elo + ELO_PER_DOUBLING * (nodes[0] as f64 / nodes[1] as f64).log2();
-        let is_identical = lead == 0.0 && fixture.seats[0].settings.is_empty() && fixture.seats[1].settings.is_empty();
+        let is_identical =
+            lead == 0.0 && scheduled.sides[0].settings.is_empty() && scheduled.sides[1].settings.is_empty();
         let half_points = if is_identical { 2 } else { play_pair(lead, &mut random) };
         let game = |white_half_points: u8, moves: &str| -> Played {
             let game = json!({"white_half_points": white_half_points, "ending": "move_cap", "moves": moves, "evaluations": ""});
@@ -60,13 +62,13 @@ fn play(plan: Plan, truth: impl Fn(&Seat) -> Truth) -> (Standings, Value) {
         };
         let as_white = half_points / 2;
         let games = [game(as_white, "e4"), game(2 + as_white - half_points, if is_identical { "e4" } else { "d4" })];
-        let mut by_batch = Random::stream(standings.plan.seed ^ u64::MAX, fixture.batch);
-        let efforts = [0, 1].map(|seat| {
+        let mut by_batch = Random::stream(standings.plan.seed ^ u64::MAX, scheduled.batch);
+        let efforts = [0, 1].map(|side| {
             let noise = PAIR_NOISE * normal(&mut random) + BATCH_NOISE * normal(&mut by_batch);
-            let seconds = nodes[seat] as f64 / NPS / (truths[seat].doublings_of_speed + noise).exp2();
-            Effort { nodes: nodes[seat], seconds }
+            let seconds = nodes[side] as f64 / NPS / (truths[side].doublings_of_speed + noise).exp2();
+            Effort { nodes: nodes[side], seconds }
         });
-        let (round, pairing, opening) = (fixture.round, fixture.credits[0].pairing, Position::start().to_string());
+        let (round, pairing, opening) = (scheduled.round, scheduled.credits[0].pairing, Position::start().to_string());
         standings
             .record(&Pair { round, pairing, opening, games, replays: 0, efforts: Some(efforts), charges })
             .unwrap();
@@ -78,7 +80,7 @@ fn play(plan: Plan, truth: impl Fn(&Seat) -> Truth) -> (Standings, Value) {
 fn play_match(first: &Truth, rounds: Option<u64>, sprt: Option<Sprt>, seed: u64) -> (Standings, Value) {
     let players = ["chal", "chessml"].map(|name| Player::parse(name).unwrap());
     let plan = plan(duel::setup(players, EQUAL_TIME, sprt), Question::Match, rounds, sprt, seed);
-    play(plan, |seat| match seat.player {
+    play(plan, |side| match side.player {
         0 => Truth { ..*first },
         _ => Truth { elo: 0.0, doublings_of_speed: 0.0 },
     })
@@ -139,7 +141,7 @@ fn play_screen(changes: usize, worth: impl Fn(usize) -> f64, seed: u64) -> Value
     let texts: Vec<String> = settings.iter().map(Setting::to_string).collect();
     let setup = screen::setup(base, &texts, &[EQUAL_TIME], Design::Dense).unwrap();
     let truth =
-        |seat: &Seat| Truth { elo: seat.changes.iter().map(|player| worth(player - 1)).sum(), doublings_of_speed: 0.0 };
+        |side: &Side| Truth { elo: side.changes.iter().map(|player| worth(player - 1)).sum(), doublings_of_speed: 0.0 };
     let (_, mut found) = play(plan(setup, Question::Screen, Some(2000), None, seed), truth);
     for change in found["changes"].as_array_mut().unwrap() {
         change["truth"] = json!(worth(texts.iter().position(|text| change["change"] == **text).unwrap()));

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::lab::players::Setting;
-use crate::lab::runs::{Credit, Fixture, Outcome, Plan, Results, Schedule, Seat, Stage, batch_of};
+use crate::lab::runs::{Credit, Outcome, Plan, Results, Schedule, ScheduledPair, Side, Stage, batch_of};
 use crate::random::Random;
 
 /// Spall's exponents for the step and for the nudge, and the share of the run by which the step's fall is delayed.
@@ -101,7 +101,7 @@ impl Spsa {
         }
     }
 
-    /// What is expected of the first seat.
+    /// What is expected of the first side.
     fn speed_lead(&self, nudges: &[Nudge]) -> f64 {
         self.speed_leads.iter().zip(nudges).map(|(lead, nudge)| lead * nudge.size.signum()).sum()
     }
@@ -142,27 +142,33 @@ impl Spsa {
         self.parameters.iter().map(nudge).collect()
     }
 
-    fn fixture(&self, round: u64) -> Fixture {
+    fn scheduled(&self, round: u64) -> ScheduledPair {
         let nudges = self.nudges(round);
-        let seat = |(side, mark): (f64, &str)| {
-            let mut seat = Seat::new(&self.plan, 0, self.plan.pairings[0].limit);
+        let side = |(sign, mark): (f64, &str)| {
+            let mut side = Side::new(&self.plan, 0, self.plan.pairings[0].limit);
             for ((parameter, value), nudge) in self.parameters.iter().zip(&self.latest().values).zip(&nudges) {
-                let nudged = value + side * nudge.size;
+                let nudged = value + sign * nudge.size;
                 let rounded = if parameter.is_integer { (nudged + nudge.dither).floor() } else { nudged };
                 let played = if parameter.is_held() { *value } else { parameter.clamp(rounded) };
-                seat.settings.push(parameter.setting(played));
+                side.settings.push(parameter.setting(played));
             }
-            seat.name += mark;
-            seat.speed_factor = (side * self.speed_lead(&nudges) / 2.0).exp2();
-            seat
+            side.name += mark;
+            side.speed_factor = (sign * self.speed_lead(&nudges) / 2.0).exp2();
+            side
         };
         let credits = vec![Credit { pairing: 0, is_reversed: false }];
-        Fixture { round, batch: batch_of(round), book: None, seats: [(1.0, " +"), (-1.0, " -")].map(seat), credits }
+        ScheduledPair {
+            round,
+            batch: batch_of(round),
+            book: None,
+            sides: [(1.0, " +"), (-1.0, " -")].map(side),
+            credits,
+        }
     }
 }
 
 struct Nudge {
-    /// For the first seat; the second gets the opposite.
+    /// For the first side; the second gets the opposite.
     size: f64,
     /// Rounds a whole parameter up or down at random, so that its fraction counts.
     dither: f64,
@@ -171,8 +177,9 @@ struct Nudge {
 impl Schedule for Spsa {
     fn next_stage(&mut self, results: &Results) -> Option<Stage> {
         self.catch_up(results);
-        let fixtures: Vec<Fixture> = (self.latest().pairs..self.step_end()).map(|round| self.fixture(round)).collect();
-        (!fixtures.is_empty()).then(|| Box::new(fixtures.into_iter()) as Stage)
+        let scheduled_pairs: Vec<ScheduledPair> =
+            (self.latest().pairs..self.step_end()).map(|round| self.scheduled(round)).collect();
+        (!scheduled_pairs.is_empty()).then(|| Box::new(scheduled_pairs.into_iter()) as Stage)
     }
 
     fn expected_pairs(&self) -> u64 {

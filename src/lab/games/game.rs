@@ -87,7 +87,7 @@ pub struct Conditions<'a> {
 }
 
 /// A contestant, with what it may spend.
-pub struct Side<'a> {
+pub struct Competitor<'a> {
     pub contestant: &'a mut Contestant,
     pub limit: Limit,
     pub virtual_nps: Option<NonZeroU64>,
@@ -103,7 +103,12 @@ pub struct PlayedPair {
 }
 
 /// Once `control` is stopped the results mean nothing.
-pub fn play_pair(mut sides: [Side; 2], opening: &Position, conditions: Conditions, control: &Control) -> PlayedPair {
+pub fn play_pair(
+    mut sides: [Competitor; 2],
+    opening: &Position,
+    conditions: Conditions,
+    control: &Control,
+) -> PlayedPair {
     let mut replays = 0;
     loop {
         let [first, second] = &mut sides;
@@ -133,7 +138,7 @@ struct Attempt {
 }
 
 /// `sides` are White and Black.
-fn play(sides: [&mut Side; 2], opening: &Position, conditions: Conditions, control: &Control) -> Attempt {
+fn play(sides: [&mut Competitor; 2], opening: &Position, conditions: Conditions, control: &Control) -> Attempt {
     let began = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let mut board = Board {
         referee: Referee::new(opening.clone(), conditions.adjudication).with_tablebases(conditions.tablebases),
@@ -177,7 +182,7 @@ struct Forfeit {
 
 /// A game in progress. Its arrays are by colour.
 struct Board<'a, 'b> {
-    sides: [&'a mut Side<'b>; 2],
+    sides: [&'a mut Competitor<'b>; 2],
     opening: &'a Position,
     referee: Referee<'a>,
     clocks: [Option<Clock>; 2],

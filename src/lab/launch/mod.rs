@@ -57,12 +57,12 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     let _claim = question.claim()?;
     question.save(&run.standings, &folder)?;
     let mut saved = Instant::now();
-    let played = arena::play(run, equipment, &pool, &mut |standings, fixture, pair| {
+    let played = arena::play(run, equipment, &pool, &mut |standings, scheduled, pair| {
         if saved.elapsed() >= SAVE_INTERVAL {
             question.save(standings, &folder)?;
             saved = Instant::now();
         }
-        watch(standings, fixture, pair)
+        watch(standings, scheduled, pair)
     });
     played.and(question.save(&run.standings, &folder))?;
     if let Some(depth) = question.lacking_tree_depth(&run.standings).filter(|_| !pool.interrupt.is_stopped()) {

@@ -23,7 +23,7 @@ use self::identity::lab_sha256;
 pub use self::identity::{Identity, processor};
 use self::limit::Limit;
 use self::outside::Program;
-pub use self::reserve::{Reserve, Seated};
+pub use self::reserve::{Reserve, Reserved};
 pub use self::setting::Setting;
 pub use self::spec::{BuiltVariants, escape, retired_settings};
 pub use self::turn::{Answer, Fault, Turn, full_clock};

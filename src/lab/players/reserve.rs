@@ -10,10 +10,10 @@ const KEPT: usize = 10;
 
 /// The last used comes last.
 #[derive(Default)]
-pub struct Reserve(Vec<Seated>);
+pub struct Reserve(Vec<Reserved>);
 
 /// A contestant, and who it is.
-pub struct Seated {
+pub struct Reserved {
     pub contestant: Contestant,
     player: usize,
     settings: Vec<Setting>,
@@ -35,10 +35,10 @@ impl Reserve {
         settings: &[Setting],
         opponent: Option<Opponent>,
         patience: Option<Duration>,
-    ) -> Result<Seated> {
+    ) -> Result<Reserved> {
         // An outside engine takes new options between games, so any process of that player will do.
-        let is_same = |kept: &Seated| kept.settings == settings && kept.opponent == opponent;
-        let fits = |kept: &Seated| kept.player == player && (is_same(kept) || players[player].is_outside());
+        let is_same = |kept: &Reserved| kept.settings == settings && kept.opponent == opponent;
+        let fits = |kept: &Reserved| kept.player == player && (is_same(kept) || players[player].is_outside());
         let changed = || players[player].with(settings);
         let mut contestant = match self.0.iter().rposition(fits) {
             Some(place) => self.0.remove(place).contestant,
@@ -47,11 +47,11 @@ impl Reserve {
         if let Contestant::Outside(outside) = &mut contestant {
             outside.options = changed()?.options;
         }
-        Ok(Seated { contestant, player, settings: settings.into(), opponent })
+        Ok(Reserved { contestant, player, settings: settings.into(), opponent })
     }
 
-    pub fn put_back(&mut self, seated: Seated) {
-        self.0.push(seated);
+    pub fn put_back(&mut self, reserved: Reserved) {
+        self.0.push(reserved);
         if self.0.len() > KEPT {
             self.0.remove(0);
         }

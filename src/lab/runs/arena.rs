@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Charges, Fixture, Pair, Plan, Run, Seat, Standings};
+use super::{Charges, Pair, Plan, Run, ScheduledPair, Side, Standings};
 use crate::chess::Position;
 use crate::lab::games::book::Book;
-use crate::lab::games::game::{self, Conditions, PlayedPair, Side};
+use crate::lab::games::game::{self, Competitor, Conditions, PlayedPair};
 use crate::lab::games::openings::Openings;
-use crate::lab::players::{Contestant, Player, Reserve, Seated};
+use crate::lab::players::{Contestant, Player, Reserve, Reserved};
 use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
@@ -27,7 +27,7 @@ pub struct Equipment {
 }
 
 /// Hears of each pair once it is recorded.
-pub type Watcher<'a> = dyn FnMut(&Standings, &Fixture, &Pair) -> Result<()> + 'a;
+pub type Watcher<'a> = dyn FnMut(&Standings, &ScheduledPair, &Pair) -> Result<()> + 'a;
 
 /// Ends when the run is complete, when every pairing has a player that keeps forfeiting, or on an interrupt.
 pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watcher) -> Result<()> {
@@ -39,8 +39,8 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     let mut openings = OpeningCursor { plan, equipment, interrupt: &pool.interrupt, place: None };
     let run = RefCell::new(run);
     let tasks = std::iter::from_fn(|| {
-        let (fixture, charges) = run.borrow_mut().standings.hand_out(pool.jobs)?;
-        Some(openings.of(&fixture).map(|opening| Task { fixture, charges, opening }))
+        let (scheduled, charges) = run.borrow_mut().standings.hand_out(pool.jobs)?;
+        Some(openings.of(&scheduled).map(|opening| Task { scheduled, charges, opening }))
     });
     let pinned_jobs = AtomicUsize::new(0);
     let work = |job: &mut Job, task: Result<Task>, control: &Control| {
@@ -54,8 +54,8 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
         if run.standings.has_dropped(&pair) {
             return Ok(ControlFlow::Continue(()));
         }
-        let fixture = run.record(&pair)?;
-        watch(&run.standings, &fixture, &pair)?;
+        let scheduled = run.record(&pair)?;
+        watch(&run.standings, &scheduled, &pair)?;
         meter.expect(run.standings.expected_pairs().saturating_mul(2));
         meter.advance(2, || news(&run.standings));
         Ok(if run.standings.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -71,7 +71,7 @@ fn pin_to_core(job: usize) {
 }
 
 struct Task {
-    fixture: Fixture,
+    scheduled: ScheduledPair,
     charges: Charges,
     opening: Position,
 }
@@ -86,43 +86,48 @@ struct Job {
 
 impl Job {
     fn play_pair(&mut self, plan: &Plan, equipment: &Equipment, task: Task, control: &Control) -> Result<Pair> {
-        let Task { fixture, charges, opening } = task;
-        let is_on_real_clock = !plan.virtual_clock && fixture.seats.iter().any(|seat| seat.limit.is_timed());
+        let Task { scheduled, charges, opening } = task;
+        let is_on_real_clock = !plan.virtual_clock && scheduled.sides.iter().any(|side| side.limit.is_timed());
         let measures_effort = plan.measures_speeds && !is_on_real_clock;
-        if measures_effort && std::mem::replace(&mut self.batch, fixture.batch) != fixture.batch {
+        if measures_effort && std::mem::replace(&mut self.batch, scheduled.batch) != scheduled.batch {
             self.reserve = Reserve::default();
         }
         let time_margin = Duration::from_millis(plan.time_margin_ms.into());
         let tablebases = equipment.tablebases.as_ref();
         let conditions = Conditions { adjudication: plan.adjudication, tablebases, time_margin, measures_effort };
 
-        let mut seated = self.take_contestants(plan, equipment, &fixture)?;
-        let mut sides = Vec::new();
-        for (seated, seat) in seated.iter_mut().zip(&fixture.seats) {
-            if let Contestant::Outside(outside) = &mut seated.contestant {
+        let mut reserved = self.take_contestants(plan, equipment, &scheduled)?;
+        let mut competitors = Vec::new();
+        for (reserved, side) in reserved.iter_mut().zip(&scheduled.sides) {
+            if let Contestant::Outside(outside) = &mut reserved.contestant {
                 outside.time_margin = time_margin;
             }
-            let allowance = seat.allowance(plan, &charges);
-            let contestant = &mut seated.contestant;
-            sides.push(Side { contestant, limit: allowance.limit, virtual_nps: allowance.virtual_nps });
+            let allowance = side.allowance(plan, &charges);
+            let contestant = &mut reserved.contestant;
+            competitors.push(Competitor { contestant, limit: allowance.limit, virtual_nps: allowance.virtual_nps });
         }
-        let sides = sides.try_into().ok().context("a pair has two sides")?;
-        let PlayedPair { games, replays, efforts } = game::play_pair(sides, &opening, conditions, control);
-        for seated in seated {
-            self.reserve.put_back(seated);
+        let competitors = competitors.try_into().ok().context("a pair has two sides")?;
+        let PlayedPair { games, replays, efforts } = game::play_pair(competitors, &opening, conditions, control);
+        for reserved in reserved {
+            self.reserve.put_back(reserved);
         }
-        let (round, pairing) = (fixture.round, fixture.credits[0].pairing);
+        let (round, pairing) = (scheduled.round, scheduled.credits[0].pairing);
         Ok(Pair { round, pairing, opening: opening.to_string(), games, replays, efforts, charges })
     }
 
-    /// By seat. Which is started first changes with the batch, since that decides where each lies in memory.
-    fn take_contestants(&mut self, plan: &Plan, equipment: &Equipment, fixture: &Fixture) -> Result<[Seated; 2]> {
-        let mut take = |seat: &Seat, opponent: &Seat| {
+    /// By side. Which is started first changes with the batch, since that decides where each lies in memory.
+    fn take_contestants(
+        &mut self,
+        plan: &Plan,
+        equipment: &Equipment,
+        scheduled: &ScheduledPair,
+    ) -> Result<[Reserved; 2]> {
+        let mut take = |side: &Side, opponent: &Side| {
             let opponent = plan.measures_speeds.then(|| (opponent.player, opponent.settings.clone()));
-            self.reserve.take(&equipment.players, seat.player, &seat.settings, opponent, plan.patience())
+            self.reserve.take(&equipment.players, side.player, &side.settings, opponent, plan.patience())
         };
-        let [first, second] = &fixture.seats;
-        if fixture.batch.is_multiple_of(2) {
+        let [first, second] = &scheduled.sides;
+        if scheduled.batch.is_multiple_of(2) {
             return Ok([take(first, second)?, take(second, first)?]);
         }
         let started_first = take(second, first)?;
@@ -130,7 +135,7 @@ impl Job {
     }
 }
 
-/// Finds each fixture's opening. That is quick while the rounds go up.
+/// Finds each scheduled pair's opening. That is quick while the rounds go up.
 struct OpeningCursor<'a> {
     plan: &'a Plan,
     equipment: &'a Equipment,
@@ -147,14 +152,14 @@ struct Place<'a> {
 }
 
 impl OpeningCursor<'_> {
-    fn of(&mut self, fixture: &Fixture) -> Result<Position> {
-        let wanted = fixture.round.saturating_add(self.plan.skipped_openings).saturating_add(1);
-        let book = fixture.book.map(|index| &self.equipment.further_books[index]).or(self.equipment.book.as_ref());
-        let place = match self.place.take().filter(|place| place.book == fixture.book && place.taken <= wanted) {
+    fn of(&mut self, scheduled: &ScheduledPair) -> Result<Position> {
+        let wanted = scheduled.round.saturating_add(self.plan.skipped_openings).saturating_add(1);
+        let book = scheduled.book.map(|index| &self.equipment.further_books[index]).or(self.equipment.book.as_ref());
+        let place = match self.place.take().filter(|place| place.book == scheduled.book && place.taken <= wanted) {
             Some(place) => place,
             None => {
                 let openings = Openings::in_order(book, self.plan.seed, self.plan.order)?;
-                Place { book: fixture.book, openings, taken: 0, latest: None }
+                Place { book: scheduled.book, openings, taken: 0, latest: None }
             }
         };
         let place = self.place.insert(place);

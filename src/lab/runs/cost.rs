@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Plan, Seat};
+use super::{Plan, Side};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::{Contestant, Player, probe};
 use crate::lab::system::pool::Pool;
@@ -20,24 +20,24 @@ pub fn estimate_seconds(players: &[Player], plan: &Plan, pool: &Pool) -> Result<
         let player = if player < probe::MOST_PLAYERS { player } else { 0 };
         match limit.time_of_nodes {
             Some(_) if plan.given_speeds.is_empty() => (0, limit),
-            _ => (player, Seat::new(plan, player, limit).allowance(plan, &charges).limit),
+            _ => (player, Side::new(plan, player, limit).allowance(plan, &charges).limit),
         }
     };
-    let seats = plan.pairings.iter().map(|pairing| {
+    let sides = plan.pairings.iter().map(|pairing| {
         let [first_limit, second_limit] = pairing.limits();
         [stand_in(pairing.first, first_limit), stand_in(pairing.second, second_limit)]
     });
     let mut distinct = Vec::new();
-    for seat in seats.clone().flatten() {
-        if !distinct.contains(&seat) {
-            distinct.push(seat);
+    for side in sides.clone().flatten() {
+        if !distinct.contains(&side) {
+            distinct.push(side);
         }
     }
     let times =
         pool.map(&distinct, |&(player, limit), control| seconds_per_move(&players[player], limit, plan, control))?;
     let time_of =
-        |seat: &(usize, Limit)| distinct.iter().position(|known| known == seat).map_or(0.0, |place| times[place]);
-    Ok(seats.map(|seats| 2.0 * MOVES_PER_GAME * seats.iter().map(time_of).sum::<f64>()).collect())
+        |side: &(usize, Limit)| distinct.iter().position(|known| known == side).map_or(0.0, |place| times[place]);
+    Ok(sides.map(|sides| 2.0 * MOVES_PER_GAME * sides.iter().map(time_of).sum::<f64>()).collect())
 }
 
 fn seconds_per_move(player: &Player, limit: Limit, plan: &Plan, control: &Control) -> Result<f64> {

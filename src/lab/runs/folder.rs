@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Fixture, LOG_FILE, LogReader, Pair, Plan, Standings, first_line, trees_line};
+use super::{LOG_FILE, LogReader, Pair, Plan, ScheduledPair, Standings, first_line, trees_line};
 use crate::lab::analysis::speed::Totals;
 use crate::lab::games::pgn::{self, Heading};
 use crate::lab::system::files::{self, Lock};
@@ -75,8 +75,8 @@ impl Run {
         let mut standings = begin(reader.plan.clone());
         let mut replayed = Ok(());
         let written = files::replace(&folder.join(GAMES), |games| {
-            replayed = reader.replay(&mut standings, interrupt, |standings, fixture, pair| {
-                let text = pgn_of(&standings.plan, fixture, pair, None)?;
+            replayed = reader.replay(&mut standings, interrupt, |standings, scheduled, pair| {
+                let text = pgn_of(&standings.plan, scheduled, pair, None)?;
                 games.write_all(text.as_bytes()).with_context(|| format!("writing {GAMES}"))
             });
             ensure!(replayed.is_ok(), "the log was not read");
@@ -89,12 +89,12 @@ impl Run {
         Ok(Self { games: File::options().append(true).open(folder.join(GAMES))?, log, standings, folder, _lock: lock })
     }
 
-    /// Takes the pair that is due, and returns its fixture.
-    pub fn record(&mut self, pair: &Pair) -> Result<Fixture> {
-        let fixture = self.standings.record(pair)?;
-        let written = self.write(&fixture, pair);
+    /// Takes the pair that is due, and returns its scheduled pair.
+    pub fn record(&mut self, pair: &Pair) -> Result<ScheduledPair> {
+        let scheduled = self.standings.record(pair)?;
+        let written = self.write(&scheduled, pair);
         written.with_context(|| format!("writing to {} (`resume` continues the run)", self.folder.display()))?;
-        Ok(fixture)
+        Ok(scheduled)
     }
 
     pub fn record_trees(&mut self, trees: Vec<Totals>) -> Result<()> {
@@ -103,7 +103,7 @@ impl Run {
         written.with_context(|| format!("writing to {}", self.folder.display()))
     }
 
-    fn write(&mut self, fixture: &Fixture, pair: &Pair) -> Result<()> {
+    fn write(&mut self, scheduled: &ScheduledPair, pair: &Pair) -> Result<()> {
         for (number, game) in (1..).zip(&pair.games) {
             if let Some(transcript) = &game.transcript {
                 let name = format!("round-{}.{number}-pairing-{}.log", pair.round + 1, pair.pairing + 1);
@@ -112,27 +112,27 @@ impl Run {
             }
         }
         self.log.write_all(pair.to_line()?.as_bytes())?;
-        self.games.write_all(pgn_of(&self.standings.plan, fixture, pair, None)?.as_bytes())?;
+        self.games.write_all(pgn_of(&self.standings.plan, scheduled, pair, None)?.as_bytes())?;
         Ok(())
     }
 }
 
 /// Both games of a pair. `place` is an event and a site, in place of the lab's own.
-pub fn pgn_of(plan: &Plan, fixture: &Fixture, pair: &Pair, place: Option<[&str; 2]>) -> Result<String> {
+pub fn pgn_of(plan: &Plan, scheduled: &ScheduledPair, pair: &Pair, place: Option<[&str; 2]>) -> Result<String> {
     let opening = pair.position()?;
     let pairing = &plan.pairings[pair.pairing];
     let clock = if plan.virtual_clock && pairing.is_timed() { ", virtual clock" } else { "" };
     let own_event = format!("standpat-lab, {}{clock}", pairing.limit_text());
     let [event, site] = place.unwrap_or([&own_event, "?"]);
-    let [first, second] = &fixture.seats;
+    let [first, second] = &scheduled.sides;
     let mut text = String::new();
-    for ((number, game), seats) in (1..).zip(&pair.games).zip([[first, second], [second, first]]) {
+    for ((number, game), sides) in (1..).zip(&pair.games).zip([[first, second], [second, first]]) {
         let heading = Heading {
             event,
             site,
             round: format!("{}.{number}", pair.round.saturating_add(1)),
-            names: seats.map(|seat| seat.name.as_str()),
-            limits: seats.map(|seat| seat.limit),
+            names: sides.map(|side| side.name.as_str()),
+            limits: sides.map(|side| side.limit),
             opening: &opening,
         };
         text += &pgn::write(&heading, game);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Charges, Fixture, Plan, Standings};
+use super::{Charges, Plan, ScheduledPair, Standings};
 use crate::chess::{Position, Rules};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::games::game::{Effort, Played};
@@ -29,12 +29,12 @@ pub struct Pair {
     /// The first that it counts for.
     pub pairing: usize,
     pub opening: String,
-    /// The first seat has White, then Black.
+    /// The first side has White, then Black.
     pub games: [Played; 2],
     /// How often it was begun again because the machine stalled.
     #[serde(default)]
     pub replays: u32,
-    /// By seat, where the run measures its speeds.
+    /// By side, where the run measures its speeds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub efforts: Option<[Effort; 2]>,
     /// The speeds that it was played with, where nodes are bought with time.
@@ -97,15 +97,15 @@ impl<R: BufRead> LogReader<R> {
         &mut self,
         standings: &mut Standings,
         interrupt: &Control,
-        mut each: impl FnMut(&Standings, &Fixture, &Pair) -> Result<()>,
+        mut each: impl FnMut(&Standings, &ScheduledPair, &Pair) -> Result<()>,
     ) -> Result<()> {
         let kibibytes = self.path.metadata().map_or(0, |file| file.len() >> 10);
         let mut meter = Meter::new("KiB of the log read", 0, kibibytes);
         let mut shown = 0;
         while let Some(pair) = self.next_pair()? {
             ensure!(!interrupt.is_stopped(), "interrupted while reading {}", self.path.display());
-            let fixture = standings.record(&pair).with_context(|| self.damage())?;
-            each(standings, &fixture, &pair)?;
+            let scheduled = standings.record(&pair).with_context(|| self.damage())?;
+            each(standings, &scheduled, &pair)?;
             meter.advance((self.whole_bytes >> 10) - shown, String::new);
             shown = self.whole_bytes >> 10;
         }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fixture, Plan, Results, Speeds};
+use super::{Plan, Results, ScheduledPair, Speeds};
 use crate::lab::stats::Measure;
 
 /// The speeds are measured again whenever the pairs have grown by this share.
@@ -30,22 +30,22 @@ impl Pace {
         Self { nps: (0..plan.players.len()).map(|player| plan.nps(player)).collect(), round: None, next_look: 0 }
     }
 
-    /// What the fixture is played with: the speeds of its players, and of the first player, whose time they get.
-    pub fn charges(&mut self, plan: &Plan, fixture: &Fixture, results: &Results) -> Charges {
-        if !fixture.seats.iter().any(|seat| plan.charges_for(seat.limit)) {
+    /// What the scheduled pair is played with: the speeds of its players, and of the first player, whose time they get.
+    pub fn charges(&mut self, plan: &Plan, scheduled: &ScheduledPair, results: &Results) -> Charges {
+        if !scheduled.sides.iter().any(|side| plan.charges_for(side.limit)) {
             return Charges::new();
         }
-        let is_new_round = self.round.replace(fixture.round) != Some(fixture.round);
+        let is_new_round = self.round.replace(scheduled.round) != Some(scheduled.round);
         if plan.measures_speeds && is_new_round && results.pairs >= self.next_look {
             self.next_look = results.pairs + results.pairs / PAIRS_PER_LOOK;
             self.follow(plan, &Speeds::of(plan, &results.outcomes));
         }
         let nps = |player: usize| match plan.given_speeds.get(player) {
-            Some(given) if !plan.measures_speeds => given.at(fixture.round),
+            Some(given) if !plan.measures_speeds => given.at(scheduled.round),
             _ if plan.may_play_alike(results) => self.nps[0],
             _ => self.nps[player],
         };
-        let players = fixture.seats.iter().flat_map(|seat| seat.changes.iter().chain([&seat.player]));
+        let players = scheduled.sides.iter().flat_map(|side| side.changes.iter().chain([&side.player]));
         players.chain([&0]).map(|&player| (player, nps(player))).collect()
     }
 

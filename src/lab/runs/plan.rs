@@ -131,7 +131,8 @@ pub struct Evidence {
 pub struct Block {
     /// The pairings that have pairs of their own.
     pub apart: Vec<usize>,
-    pub joints: Vec<Joint>,
+    #[serde(rename = "joints")]
+    pub shared_designs: Vec<SharedDesign>,
     /// One of the further books, in place of the run's openings.
     pub book: Option<usize>,
     pub first_round: u64,
@@ -141,7 +142,7 @@ pub struct Block {
 
 /// Changes to one player that are measured in the same games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Joint {
+pub struct SharedDesign {
     pub base: usize,
     pub members: Vec<Member>,
     /// Whether every change is in every pair.
@@ -206,7 +207,7 @@ impl Pairing {
 
 impl Block {
     pub fn pairings(&self) -> impl Iterator<Item = usize> {
-        let members = self.joints.iter().flat_map(|joint| &joint.members);
+        let members = self.shared_designs.iter().flat_map(|shared| &shared.members);
         self.apart.iter().copied().chain(members.map(|member| member.pairing))
     }
 }
@@ -277,16 +278,16 @@ impl Plan {
         let is_player = |index: usize| index < self.players.len();
         let is_whole = |block: &Block| {
             block.pairings().all(|pairing| pairing < self.pairings.len())
-                && block.joints.iter().all(|joint| is_player(joint.base) && !joint.members.is_empty())
+                && block.shared_designs.iter().all(|shared| is_player(shared.base) && !shared.members.is_empty())
                 && block.book.is_none_or(|book| book < self.further_books.len())
         };
-        let is_seated = |pairing: &Pairing| {
+        let has_sides = |pairing: &Pairing| {
             is_player(pairing.first) && is_player(pairing.second) && !pairing.limits().contains(&Limit::NONE)
         };
         let needs_speeds = self.has_charges() || !self.speeds.is_empty();
         ensure!(
             !self.pairings.is_empty()
-                && self.pairings.iter().all(is_seated)
+                && self.pairings.iter().all(has_sides)
                 && self.blocks.iter().all(is_whole)
                 && self.shard.is_valid()
                 && self.question.fits(self)
@@ -305,7 +306,7 @@ impl Plan {
                 bail!("player {:?} differs: {change}", ours.name);
             }
         }
-        let seating = |plan: &Self| {
+        let matchups = |plan: &Self| {
             plan.pairings.iter().map(|pairing| (pairing.first, pairing.second, pairing.limits())).collect::<Vec<_>>()
         };
         let openings =
@@ -317,7 +318,7 @@ impl Plan {
             (plan.virtual_clock, plan.measures_speeds, is_fixed.then(|| (speeds, plan.given_speeds.clone())))
         };
         for (what, is_same) in [
-            ("the players, pairings or limits", seating(self) == seating(other)),
+            ("the players, pairings or limits", matchups(self) == matchups(other)),
             ("the designs", self.blocks == other.blocks),
             ("the seeds", self.seed == other.seed),
             ("the books", openings(self) == openings(other)),

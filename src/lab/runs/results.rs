@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Credit, Fixture, Pair, Pairing, Plan, SpeedHistory};
+use super::{Credit, Pair, Pairing, Plan, ScheduledPair, SpeedHistory};
 use crate::chess::Color;
 use crate::lab::games::game::{self, Effort};
 use crate::lab::games::referee::Cause;
@@ -42,7 +42,7 @@ pub struct Tally {
 pub struct Outcome {
     pub round: u64,
     pub credits: Vec<Credit>,
-    /// The first seat's, from 0 to 4.
+    /// The first side's, from 0 to 4.
     pub half_points: u8,
     pub has_forfeit: bool,
     /// Whether swapping the players changed no move.
@@ -55,7 +55,7 @@ pub struct Outcome {
 /// What a pair shows of its two speeds.
 #[derive(Clone, Copy)]
 pub struct Timing {
-    /// The first seat's lead.
+    /// The first side's lead.
     pub doublings: f64,
     pub batch: u64,
 }
@@ -107,7 +107,7 @@ impl Results {
         [pairing.first, pairing.second].into_iter().find(|&player| self.records[player].is_broken)
     }
 
-    pub fn add(&mut self, plan: &Plan, fixture: &Fixture, pair: &Pair) {
+    pub fn add(&mut self, plan: &Plan, scheduled: &ScheduledPair, pair: &Pair) {
         self.pairs += 1;
         for (&player, &nps) in &pair.charges {
             if let Some(record) = self.records.get_mut(player) {
@@ -115,14 +115,14 @@ impl Results {
             }
         }
         self.replays += u64::from(pair.replays);
-        if self.is_repeat(fixture, pair) {
+        if self.is_repeat(scheduled, pair) {
             self.repeats += 1;
             self.latest_repeats += 1;
             return;
         }
         self.latest_repeats = 0;
-        for (index, seat) in fixture.seats.iter().enumerate() {
-            let record = &mut self.records[seat.player];
+        for (index, side) in scheduled.sides.iter().enumerate() {
+            let record = &mut self.records[side.player];
             record.games += 2;
             for cause in forfeits_of(pair, index) {
                 *record.forfeits.entry(cause).or_default() += 1;
@@ -132,7 +132,7 @@ impl Results {
                 forfeits >= LEAST_FATAL_FORFEITS && forfeits as f64 >= FATAL_SHARE * record.games as f64;
             record.effort = record.effort + pair.efforts.unwrap_or_default()[index];
         }
-        for &credit in &fixture.credits {
+        for &credit in &scheduled.credits {
             self.tallies[credit.pairing].add(credit, pair);
         }
         let [as_white, as_black] = &pair.games;
@@ -140,26 +140,26 @@ impl Results {
         let is_identical = as_white.moves == as_black.moves && !has_forfeit;
         self.has_differing_pair |= !is_identical;
         let doublings = pair.efforts.map(|[first, second]| (first.per_second() / second.per_second()).log2());
-        let timing = |doublings| Timing { doublings, batch: fixture.batch };
+        let timing = |doublings| Timing { doublings, batch: scheduled.batch };
         self.outcomes.push(Outcome {
-            round: fixture.round,
-            credits: fixture.credits.clone(),
+            round: scheduled.round,
+            credits: scheduled.credits.clone(),
             half_points: game::half_points(&pair.games),
             has_forfeit,
             is_identical,
             timing: doublings.filter(|doublings| doublings.is_finite()).map(timing),
-            charged: fixture.charged_leads(plan, &pair.charges),
+            charged: scheduled.charged_leads(plan, &pair.charges),
         });
     }
 
     /// Whether these players have played one of these games from this opening before.
-    fn is_repeat(&mut self, fixture: &Fixture, pair: &Pair) -> bool {
+    fn is_repeat(&mut self, scheduled: &ScheduledPair, pair: &Pair) -> bool {
         let Some(seen) = &mut self.seen else { return false };
         let mut is_repeat = false;
         for (number, game) in pair.games.iter().enumerate() {
             let mut hasher = DefaultHasher::new();
-            (fixture.credits[0].pairing, &pair.opening, number, &game.moves).hash(&mut hasher);
-            fixture.seats.each_ref().map(|seat| &seat.settings).hash(&mut hasher);
+            (scheduled.credits[0].pairing, &pair.opening, number, &game.moves).hash(&mut hasher);
+            scheduled.sides.each_ref().map(|side| &side.settings).hash(&mut hasher);
             is_repeat |= !seen.insert(hasher.finish());
         }
         is_repeat
@@ -168,11 +168,11 @@ impl Results {
 
 impl Tally {
     fn add(&mut self, credit: Credit, pair: &Pair) {
-        let first_seat = usize::from(credit.is_reversed);
+        let first_side = usize::from(credit.is_reversed);
         self.pentanomial.record(credit.half_points(game::half_points(&pair.games)));
         self.replays += u64::from(pair.replays);
         for (number, game) in pair.games.iter().enumerate() {
-            let has_white = number == first_seat;
+            let has_white = number == first_side;
             match if has_white { game.white_half_points } else { 2 - game.white_half_points } {
                 0 => self.losses += 1,
                 1 => self.draws += 1,
@@ -181,17 +181,17 @@ impl Tally {
             self.games += 1;
             *self.endings.entry(game.ending).or_default() += 1;
         }
-        for (seat, counts) in [(first_seat, &mut self.forfeits.first), (1 - first_seat, &mut self.forfeits.second)] {
-            for cause in forfeits_of(pair, seat) {
+        for (side, counts) in [(first_side, &mut self.forfeits.first), (1 - first_side, &mut self.forfeits.second)] {
+            for cause in forfeits_of(pair, side) {
                 *counts.entry(cause).or_default() += 1;
             }
         }
     }
 }
 
-fn forfeits_of(pair: &Pair, seat: usize) -> impl Iterator<Item = Cause> {
+fn forfeits_of(pair: &Pair, side: usize) -> impl Iterator<Item = Cause> {
     let games = pair.games.iter().enumerate();
-    let forfeited = games.filter(move |(number, game)| game.offender() == Some(Color::from_white(*number == seat)));
+    let forfeited = games.filter(move |(number, game)| game.offender() == Some(Color::from_white(*number == side)));
     forfeited.map(|(_, game)| game.ending)
 }
 

@@ -10,7 +10,7 @@ use crate::lab::players::limit::Limit;
 const MOST_SPEEDUP: f64 = 5.0;
 
 /// Pairs that can all be played at once, since none depends on another's result.
-pub type Stage = Box<dyn Iterator<Item = Fixture>>;
+pub type Stage = Box<dyn Iterator<Item = ScheduledPair>>;
 
 /// The same plan and results must always give the same stages: a log is read by playing them back.
 pub trait Schedule {
@@ -23,7 +23,7 @@ pub trait Schedule {
 
 /// A pair of games to play.
 #[derive(Clone, Debug)]
-pub struct Fixture {
+pub struct ScheduledPair {
     /// It picks the opening, and the shard.
     pub round: u64,
     /// Where speeds are measured, the engines are started afresh for each batch.
@@ -31,7 +31,7 @@ pub struct Fixture {
     /// One of the plan's further books, in place of the run's openings.
     pub book: Option<usize>,
     /// The first has White, then Black.
-    pub seats: [Seat; 2],
+    pub sides: [Side; 2],
     /// The pairings that it counts for: one or more.
     pub credits: Vec<Credit>,
 }
@@ -44,19 +44,19 @@ pub fn batch_of(rounds_before: u64) -> u64 {
 #[derive(Clone, Copy, Debug)]
 pub struct Credit {
     pub pairing: usize,
-    /// Whether the pairing's first player is in the second seat.
+    /// Whether the pairing's first player is on the second side.
     pub is_reversed: bool,
 }
 
 impl Credit {
-    /// From the first seat's half points in a pair, those of the pairing's first player.
-    pub fn half_points(self, first_seat: u8) -> u8 {
-        if self.is_reversed { 4 - first_seat } else { first_seat }
+    /// From the first side's half points in a pair, those of the pairing's first player.
+    pub fn half_points(self, first_side: u8) -> u8 {
+        if self.is_reversed { 4 - first_side } else { first_side }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct Side {
     pub player: usize,
     /// On top of the player's own.
     pub settings: Vec<Setting>,
@@ -69,13 +69,13 @@ pub struct Seat {
     pub limit: Limit,
 }
 
-/// What a seat may spend, once the speeds are known.
+/// What a side may spend, once the speeds are known.
 pub struct Allowance {
     pub limit: Limit,
     pub virtual_nps: Option<NonZeroU64>,
 }
 
-impl Seat {
+impl Side {
     /// The player as it is.
     pub fn new(plan: &Plan, player: usize, limit: Limit) -> Self {
         let name = plan.players[player].name.clone();
@@ -107,14 +107,14 @@ impl Seat {
     }
 }
 
-impl Fixture {
+impl ScheduledPair {
     /// For each credit, how much faster its pairing's first player is charged than its second, in doublings.
     pub fn charged_leads(&self, plan: &Plan, charges: &Charges) -> Vec<f64> {
         let lead = |credit: &Credit| {
             let pairing = &plan.pairings[credit.pairing];
             let [first, second] = match self.credits.len() {
-                1 if credit.is_reversed => [1, 0].map(|seat| self.seats[seat].nps(charges)),
-                1 => [0, 1].map(|seat| self.seats[seat].nps(charges)),
+                1 if credit.is_reversed => [1, 0].map(|side| self.sides[side].nps(charges)),
+                1 => [0, 1].map(|side| self.sides[side].nps(charges)),
                 _ => [pairing.first, pairing.second].map(|player| charged_nps(charges, player)),
             };
             (first / second).log2()

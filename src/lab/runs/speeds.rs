@@ -140,8 +140,8 @@ fn measured<'a>(plan: &Plan, outcomes: impl IntoIterator<Item = &'a Outcome>) ->
 
 /// The pairings that share their games, and each of the others alone.
 fn groups(plan: &Plan) -> Vec<Vec<usize>> {
-    let joints = plan.blocks.iter().flat_map(|block| &block.joints);
-    let shared = joints.map(|joint| joint.members.iter().map(|member| member.pairing).collect());
+    let shared_designs = plan.blocks.iter().flat_map(|block| &block.shared_designs);
+    let shared = shared_designs.map(|shared| shared.members.iter().map(|member| member.pairing).collect());
     let mut groups: Vec<Vec<usize>> = shared.collect();
     let is_alone = |pairing: &usize| !groups.iter().flatten().any(|member| member == pairing);
     let alone: Vec<usize> = (0..plan.pairings.len()).filter(is_alone).collect();

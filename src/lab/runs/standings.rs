@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::pace::Pace;
 use super::sequential::SequentialTest;
-use super::{Basis, Charges, Fixture, Pair, Plan, Results, Schedule, SpeedHistory, Speeds, Stage};
+use super::{Basis, Charges, Pair, Plan, Results, Schedule, ScheduledPair, SpeedHistory, Speeds, Stage};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::stats::Verdict;
 
@@ -26,7 +26,7 @@ pub struct Standings {
     /// What is left of the present stage, in this shard.
     stage: std::iter::Peekable<Stage>,
     /// Handed out, and not yet recorded.
-    in_play: VecDeque<Fixture>,
+    in_play: VecDeque<ScheduledPair>,
     has_stages_left: bool,
     /// Whether every pairing has a player that keeps forfeiting.
     is_given_up: bool,
@@ -54,14 +54,14 @@ impl Standings {
     }
 
     /// The next pair to play, and its speeds. `None` at the end, and while it waits for results.
-    pub fn hand_out(&mut self, jobs: usize) -> Option<(Fixture, Charges)> {
+    pub fn hand_out(&mut self, jobs: usize) -> Option<(ScheduledPair, Charges)> {
         if self.in_play.len() as u64 >= self.most_in_play(jobs as u64) {
             return None;
         }
-        let fixture = self.next_fixture()?;
-        self.in_play.push_back(fixture.clone());
-        let charges = self.pace.charges(&self.plan, &fixture, &self.results);
-        Some((fixture, charges))
+        let scheduled = self.next_scheduled()?;
+        self.in_play.push_back(scheduled.clone());
+        let charges = self.pace.charges(&self.plan, &scheduled, &self.results);
+        Some((scheduled, charges))
     }
 
     /// A pair that is handed out early is played with early speeds.
@@ -77,7 +77,7 @@ impl Standings {
 
     /// The round of the pair that is due next.
     pub fn due_round(&mut self) -> Option<u64> {
-        self.in_play.front().or(self.stage.peek()).map(|fixture| fixture.round)
+        self.in_play.front().or(self.stage.peek()).map(|scheduled| scheduled.round)
     }
 
     /// Whether the pair was played for nothing, since one of its players has left the run.
@@ -85,34 +85,35 @@ impl Standings {
         pair.pairing < self.plan.pairings.len() && is_dropped(&self.plan, &self.results, pair.pairing)
     }
 
-    /// Takes the pair that is due, whether just played or read from a log, and returns its fixture.
-    pub fn record(&mut self, pair: &Pair) -> Result<Fixture> {
+    /// Takes the pair that is due, whether just played or read from a log, and returns its scheduled pair.
+    pub fn record(&mut self, pair: &Pair) -> Result<ScheduledPair> {
         if self.in_play.is_empty() && !self.plan.may_play_alike(&self.results) {
             self.pace.recall(pair.round, &pair.charges);
         }
-        let fixture = self.in_play.pop_front().or_else(|| self.next_fixture());
-        let fixture = fixture.context("the run has ended before it")?;
-        let (round, pairing) = (fixture.round, fixture.credits[0].pairing);
+        let scheduled = self.in_play.pop_front().or_else(|| self.next_scheduled());
+        let scheduled = scheduled.context("the run has ended before it")?;
+        let (round, pairing) = (scheduled.round, scheduled.credits[0].pairing);
         ensure!((pair.round, pair.pairing) == (round, pairing), "round {round} of pairing {pairing} belongs here");
-        self.results.add(&self.plan, &fixture, pair);
+        self.results.add(&self.plan, &scheduled, pair);
         if let Some(test) = &mut self.test {
             test.catch_up(&self.plan, &self.results);
         }
         let mut rows = self.plan.pairings.iter().filter(|pairing| pairing.is_row());
         self.is_given_up = self.results.records.iter().any(|record| record.is_broken)
             && rows.all(|pairing| self.results.broken_player(pairing).is_some());
-        self.in_play.retain(|fixture| !is_dropped(&self.plan, &self.results, fixture.credits[0].pairing));
+        self.in_play.retain(|scheduled| !is_dropped(&self.plan, &self.results, scheduled.credits[0].pairing));
         self.advance_stage();
-        Ok(fixture)
+        Ok(scheduled)
     }
 
-    fn next_fixture(&mut self) -> Option<Fixture> {
+    fn next_scheduled(&mut self) -> Option<ScheduledPair> {
         self.skip_dropped();
         self.stage.next()
     }
 
     fn skip_dropped(&mut self) {
-        let is_skipped = |fixture: &Fixture| is_dropped(&self.plan, &self.results, fixture.credits[0].pairing);
+        let is_skipped =
+            |scheduled: &ScheduledPair| is_dropped(&self.plan, &self.results, scheduled.credits[0].pairing);
         while !self.is_given_up && self.stage.next_if(is_skipped).is_some() {}
     }
 
@@ -122,7 +123,7 @@ impl Standings {
             let shard = self.plan.shard;
             match self.schedule.next_stage(&self.results) {
                 Some(stage) => {
-                    let share: Stage = Box::new(stage.filter(move |fixture| shard.holds(fixture.round)));
+                    let share: Stage = Box::new(stage.filter(move |scheduled| shard.holds(scheduled.round)));
                     self.stage = share.peekable();
                     self.skip_dropped();
                 }

@@ -64,9 +64,9 @@ fn observe_rounds(rounds: usize, pairs: usize, interactions: &Interactions, rand
     let all: Vec<usize> = (0..EFFECTS.len()).collect();
     let mut observations = Vec::new();
     for _ in 0..rounds {
-        for deal in factorial::deal(&all, pairs, |_, _| false, random) {
-            let half_points = play_pair(strength(&deal[0]) - strength(&deal[1]), random);
-            observations.push(Observation { deal, score: f64::from(half_points) / 4.0 });
+        for assignment in factorial::assign(&all, pairs, |_, _| false, random) {
+            let half_points = play_pair(strength(&assignment[0]) - strength(&assignment[1]), random);
+            observations.push(Observation { assignment, score: f64::from(half_points) / 4.0 });
         }
     }
     observations

@@ -1,4 +1,4 @@
-//! Many changes in the same games: dealing them to the sides, and working out what each is worth.
+//! Many changes in the same games: assigning them to the sides, and working out what each is worth.
 //!
 //! A pair's expected score is logistic in the first side's strength less the second's. A side's strength is the sum
 //! of its changes' effects, and of an interaction for each two of them. So an effect is that of the change alone, in
@@ -26,32 +26,37 @@ const MOST_INTERACTIONS: usize = 12;
 const MOST_STEPS: usize = 50;
 
 /// The changes, by index, that each side of a pair has.
-pub type Deal = [Vec<usize>; 2];
+pub type Assignment = [Vec<usize>; 2];
 
-/// Into how many pairs a round deals so many changes. More changes in a pair lead further from the base player.
+/// Over how many pairs a round spreads so many changes. More changes in a pair lead further from the base player.
 pub fn pairs_per_round(changes: usize) -> usize {
     changes.div_ceil(6).max(2)
 }
 
-/// Deals each change once, to a random side of one of `pairs` pairs. Changes that clash never share a side.
-pub fn deal(changes: &[usize], pairs: usize, clash: impl Fn(usize, usize) -> bool, random: &mut Random) -> Vec<Deal> {
-    let mut deals = vec![Deal::default(); pairs];
+/// Assigns each change once, to a random side of one of `pairs` pairs. Changes that clash never share a side.
+pub fn assign(
+    changes: &[usize],
+    pairs: usize,
+    clash: impl Fn(usize, usize) -> bool,
+    random: &mut Random,
+) -> Vec<Assignment> {
+    let mut assignments = vec![Assignment::default(); pairs];
     for &change in changes {
-        let mut sides: Vec<&mut Vec<usize>> = deals.iter_mut().flatten().collect();
+        let mut sides: Vec<&mut Vec<usize>> = assignments.iter_mut().flatten().collect();
         sides.retain(|side| side.iter().all(|&other| !clash(change, other)));
         if sides.is_empty() {
-            deals.push([vec![change], Vec::new()]);
+            assignments.push([vec![change], Vec::new()]);
         } else {
             let chosen = random.below(sides.len());
             sides[chosen].push(change);
         }
     }
-    deals.retain(|deal| deal.iter().any(|side| !side.is_empty()));
-    deals
+    assignments.retain(|assignment| assignment.iter().any(|side| !side.is_empty()));
+    assignments
 }
 
 pub struct Observation {
-    pub deal: Deal,
+    pub assignment: Assignment,
     /// The first side's share of the pair's points.
     pub score: f64,
 }
@@ -89,9 +94,9 @@ pub fn effects_of_format_2(changes: usize, observations: &[Observation]) -> Opti
     let (fit, _) = fit_clear_interactions(changes, observations)?;
     let mut alone = fit.terms();
     alone.truncate(changes);
-    for candidate in fit.candidates() {
-        let likely = candidate.likely_size();
-        for (term, &shift) in alone.iter_mut().zip(&candidate.shifts) {
+    for unfitted in fit.unfitted_interactions() {
+        let likely = unfitted.likely_size();
+        for (term, &shift) in alone.iter_mut().zip(&unfitted.shifts) {
             *term = term.map(|term| term - likely.scaled(shift * ELO_PER_LOGIT));
         }
     }
@@ -104,7 +109,7 @@ fn fit_clear_interactions(changes: usize, observations: &[Observation]) -> Optio
     let mut fit = Fit::new(changes, Vec::new(), Crowding::Ignored, observations)?;
     let mut p_values = Vec::new();
     while p_values.len() < MOST_INTERACTIONS {
-        let testable = fit.candidates().into_iter().filter(|candidate| candidate.sightings >= LEAST_SIGHTINGS);
+        let testable = fit.unfitted_interactions().into_iter().filter(|unfitted| unfitted.sightings >= LEAST_SIGHTINGS);
         let Some(strongest) = testable.max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())) else { break };
         let p_value = two_sided(strongest.z()) * comparisons;
         if p_value >= SIGNIFICANT {
@@ -141,7 +146,7 @@ struct Fit<'a> {
 }
 
 /// An interaction that is not in the fit, as a score test sees it. Sizes are in logits.
-struct Candidate {
+struct UnfittedInteraction {
     changes: [usize; 2],
     sightings: f64,
     size: f64,
@@ -175,9 +180,9 @@ impl<'a> Fit<'a> {
     }
 
     /// For each term: how often the first side has it, less how often the second has.
-    fn signs(&self, deal: &Deal) -> Vec<f64> {
+    fn signs(&self, assignment: &Assignment) -> Vec<f64> {
         let mut signs = vec![0.0; self.logits.len()];
-        for (side, sign) in deal.iter().zip([1.0, -1.0]) {
+        for (side, sign) in assignment.iter().zip([1.0, -1.0]) {
             for &change in side {
                 signs[change] = sign;
                 if self.crowding == Crowding::Fitted {
@@ -201,7 +206,7 @@ impl<'a> Fit<'a> {
             curvature[(term, term)] = PRIOR_PAIRS * expected * (1.0 - expected);
         }
         for observation in self.observations {
-            let signs = self.signs(&observation.deal);
+            let signs = self.signs(&observation.assignment);
             let expected = sigmoid(dot(&signs, &self.logits));
             add_multiple(&mut slope, &signs, observation.score - expected);
             curvature.add_outer_product(&signs, expected * (1.0 - expected));
@@ -217,7 +222,7 @@ impl<'a> Fit<'a> {
     fn terms(&self) -> Vec<Option<Measure>> {
         let mut variances = vec![0.0; self.logits.len()];
         for observation in self.observations {
-            let signs = self.signs(&observation.deal);
+            let signs = self.signs(&observation.assignment);
             let expected = sigmoid(dot(&signs, &self.logits));
             let pull = self.inverse_curvature.times(&signs);
             let leverage = expected * (1.0 - expected) * dot(&pull, &signs);
@@ -226,15 +231,15 @@ impl<'a> Fit<'a> {
                 *variance += pull * pull * squared_error;
             }
         }
-        let freedom = self.observations.len() as f64 - self.logits.len() as f64;
+        let degrees_of_freedom = self.observations.len() as f64 - self.logits.len() as f64;
         let term = |(&logit, variance): (&f64, f64)| {
-            let measure = Measure { value: logit, error: student_95(freedom) * variance.sqrt() };
-            (freedom >= 2.0 && variance > 1e-12).then(|| measure.scaled(ELO_PER_LOGIT))
+            let measure = Measure { value: logit, error: student_95(degrees_of_freedom) * variance.sqrt() };
+            (degrees_of_freedom >= 2.0 && variance > 1e-12).then(|| measure.scaled(ELO_PER_LOGIT))
         };
         self.logits.iter().zip(variances).map(term).collect()
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
+    fn unfitted_interactions(&self) -> Vec<UnfittedInteraction> {
         #[derive(Default)]
         struct Sums {
             sightings: f64,
@@ -246,12 +251,12 @@ impl<'a> Fit<'a> {
         let mut squared_errors = 0.0;
         let mut weights = 0.0;
         for observation in self.observations {
-            let signs = self.signs(&observation.deal);
+            let signs = self.signs(&observation.assignment);
             let expected = sigmoid(dot(&signs, &self.logits));
             let weight = expected * (1.0 - expected);
             squared_errors += (observation.score - expected).powi(2);
             weights += weight;
-            for (side, sign) in observation.deal.iter().zip([1.0, -1.0]) {
+            for (side, sign) in observation.assignment.iter().zip([1.0, -1.0]) {
                 for changes in each_two(side).filter(|changes| !self.interactions.contains(changes)) {
                     let sums = sums.entry(changes).or_default();
                     sums.sightings += 1.0;
@@ -264,18 +269,18 @@ impl<'a> Fit<'a> {
         }
         let pairs = self.observations.len() as f64;
         let dispersion = squared_errors / weights * pairs / (pairs - self.logits.len() as f64);
-        let candidate = |(changes, sums): ([usize; 2], Sums)| {
+        let unfitted = |(changes, sums): ([usize; 2], Sums)| {
             let shifts = self.inverse_curvature.times(&sums.overlap);
             let information = sums.weight - dot(&shifts, &sums.overlap);
             let (size, deviation) = (sums.surplus / information, (dispersion / information).sqrt());
-            let candidate = Candidate { changes, sightings: sums.sightings, size, deviation, shifts };
-            (deviation.is_finite() && deviation > 0.0).then_some(candidate)
+            let unfitted = UnfittedInteraction { changes, sightings: sums.sightings, size, deviation, shifts };
+            (deviation.is_finite() && deviation > 0.0).then_some(unfitted)
         };
-        sums.into_iter().filter_map(candidate).collect()
+        sums.into_iter().filter_map(unfitted).collect()
     }
 }
 
-impl Candidate {
+impl UnfittedInteraction {
     fn z(&self) -> f64 {
         self.size / self.deviation
     }

@@ -197,11 +197,11 @@ pub fn two_sided(z: f64) -> f64 {
 }
 
 /// Student's t for a 95% interval. From three degrees of freedom it is the Cornish-Fisher series, within 1%.
-pub fn student_95(freedom: f64) -> f64 {
-    match freedom {
+pub fn student_95(degrees_of_freedom: f64) -> f64 {
+    match degrees_of_freedom {
         ..2.0 => 12.706,
         ..3.0 => 4.303,
-        _ => Z95 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3),
+        _ => Z95 + 2.372 / degrees_of_freedom + 2.823 / degrees_of_freedom.powi(2) + 2.556 / degrees_of_freedom.powi(3),
     }
 }
 

@@ -186,8 +186,8 @@ impl Fit {
     }
 
     fn half_width(&self, variance: f64) -> Option<f64> {
-        let freedom = self.clusters as f64 - 1.0;
-        let deviation = ELO_PER_LOGIT * (variance * (freedom + 1.0) / freedom).sqrt();
-        (freedom > 0.0 && deviation > 1e-4).then(|| student_95(freedom) * deviation)
+        let degrees_of_freedom = self.clusters as f64 - 1.0;
+        let deviation = ELO_PER_LOGIT * (variance * (degrees_of_freedom + 1.0) / degrees_of_freedom).sqrt();
+        (degrees_of_freedom > 0.0 && deviation > 1e-4).then(|| student_95(degrees_of_freedom) * deviation)
     }
 }

@@ -26,8 +26,9 @@ pub fn weighted_sum(terms: &[Term]) -> Option<Measure> {
             *pull_by_round.entry(round).or_default() += weight * elo_per_score * (score - mean) / pairs;
         }
     }
-    let freedom = pull_by_round.len() as f64 - 1.0;
-    let variance = pull_by_round.values().map(|pull| pull * pull).sum::<f64>() * (freedom + 1.0) / freedom;
-    let measure = Measure { value, error: student_95(freedom) * variance.sqrt() };
+    let degrees_of_freedom = pull_by_round.len() as f64 - 1.0;
+    let variance =
+        pull_by_round.values().map(|pull| pull * pull).sum::<f64>() * (degrees_of_freedom + 1.0) / degrees_of_freedom;
+    let measure = Measure { value, error: student_95(degrees_of_freedom) * variance.sqrt() };
     (value.is_finite() && variance.is_finite() && variance > 1e-12).then_some(measure)
 }

@@ -57,7 +57,7 @@ pub fn setup(tasks: &[&Task], starts: &[StudyResult], replayed: &[usize], design
         shared.apart.clear();
         let members: Vec<usize> = shared.pairings().collect();
         let block = match members.contains(&next) && block_from(&members).first_round < starts[next].end_round() {
-            true => Block { joints: shared.joints, ..block_from(&members) },
+            true => Block { shared_designs: shared.shared_designs, ..block_from(&members) },
             false => Block { apart: vec![next], ..block_from(&[next]) },
         };
         left.retain(|&task| block.pairings().all(|pairing| pairing != task));

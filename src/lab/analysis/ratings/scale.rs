@@ -85,8 +85,8 @@ impl Scale {
     /// The fit allows for the number of clusters in all, but a player's interval rests on that player's own.
     fn widened(&self, error: f64, own_clusters: usize) -> Option<f64> {
         let allowance = |clusters: usize| {
-            let freedom = clusters as f64 - 1.0;
-            student_95(freedom) * (clusters as f64 / freedom).sqrt()
+            let degrees_of_freedom = clusters as f64 - 1.0;
+            student_95(degrees_of_freedom) * (clusters as f64 / degrees_of_freedom).sqrt()
         };
         (own_clusters >= FEWEST_CLUSTERS).then(|| error * allowance(own_clusters) / allowance(self.clusters))
     }

@@ -63,8 +63,8 @@ pub fn solve(
     let mut meter = Meter::new("searches", 0, (players.len() * problems.len()) as u64);
     let mut solvers = Vec::new();
     for player in &players {
-        let work = |seated: &mut Option<Contestant>, problem: &Problem, control: &Control| {
-            let contestant = made_once(seated, || Contestant::new(player, conditions.patience))?;
+        let work = |contestant: &mut Option<Contestant>, problem: &Problem, control: &Control| {
+            let contestant = made_once(contestant, || Contestant::new(player, conditions.patience))?;
             Ok(attempt(problem, contestant, conditions.limit_of(player), control))
         };
         let attempts = pool.collect(&problems, work, || meter.advance(1, || player.name.clone()))?;
