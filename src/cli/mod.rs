@@ -15,19 +15,16 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches};
 use serde_json::json;
 
-use self::commands::{Cli, Command, config_file};
+use self::commands::{Cli, Command, Lab, config_file};
 use crate::engine::STACK_BYTES;
 use crate::lab::output::{Exit, Output, printable};
-use crate::lab::players::family;
 use crate::lab::system::console;
 use crate::lab::system::pool::{self, Pool};
 use crate::search::Control;
 use crate::variants::Family;
 
-pub fn main(variants: Family) -> ExitCode {
-    // A config file may name variants.
-    let installed = family::install(variants);
-    let words = config_file::expand(std::env::args_os().collect(), Cli::command());
+pub fn main(family: Family) -> ExitCode {
+    let words = config_file::expand(std::env::args_os().collect(), Cli::command(), &family);
     let Cli { command, json, jobs, .. } = words.and_then(parse).unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
             let _ = writeln!(io::stdout(), "{}", json!({"error": error.to_string().trim()}));
@@ -35,8 +32,9 @@ pub fn main(variants: Family) -> ExitCode {
         error.exit()
     });
     let pool = Pool { jobs: jobs.map_or_else(pool::cores, usize::from), interrupt: Control::default() };
-    let answer = installed.and_then(|()| execute(command, &pool));
-    let exit = answer.and_then(|output| print(output, json)).unwrap_or_else(|error| {
+    let lab = Lab { family, pool };
+    let answer = lab.family.check_names().and_then(|()| execute(command, &lab));
+    let exit = answer.and_then(|output| print(output, json, &lab.family)).unwrap_or_else(|error| {
         let cause = printable(&format!("{error:#}"));
         console::remark(&format!("error: {cause}"));
         if json {
@@ -44,25 +42,25 @@ pub fn main(variants: Family) -> ExitCode {
         }
         Exit::Error
     });
-    ExitCode::from(if pool.interrupt.is_stopped() { Exit::Interrupted } else { exit } as u8)
+    ExitCode::from(if lab.pool.interrupt.is_stopped() { Exit::Interrupted } else { exit } as u8)
 }
 
 fn parse(words: Vec<OsString>) -> Result<Cli, clap::Error> {
     Cli::from_arg_matches(&Cli::grouped().try_get_matches_from(words)?)
 }
 
-fn execute(command: Command, pool: &Pool) -> Result<Output> {
-    let interrupt = pool.interrupt.clone();
+fn execute(command: Command, lab: &Lab) -> Result<Output> {
+    let interrupt = lab.pool.interrupt.clone();
     ctrlc::set_handler(move || interrupt.stop()).context("listening for Ctrl-C")?;
     // Commands search too, and the main thread's stack is small on some systems.
     thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || command.run(pool))?;
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || command.run(lab))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn print(mut output: Output, as_json: bool) -> Result<Exit> {
-    let text = if as_json { output.whole_json().to_string() } else { output.to_text() };
+fn print(mut output: Output, as_json: bool, family: &Family) -> Result<Exit> {
+    let text = if as_json { output.whole_json(family).to_string() } else { output.to_text() };
     let written = writeln!(io::stdout(), "{text}");
     if let Some(error) = &output.error {
         console::remark(&format!("error: {}", printable(error)));

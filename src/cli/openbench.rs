@@ -103,7 +103,7 @@ mod tests {
     use crate::uci::{EngineSource, Family};
 
     fn player(text: &str) -> Player {
-        Player::parse(text).unwrap()
+        Player::parse(text, &crate::Family::shipped()).unwrap()
     }
 
     /// The family, once a worker has set these options.

@@ -12,7 +12,6 @@ use crate::eval::network::format;
 use crate::eval::{Evaluator, Network};
 use crate::knobs::file;
 use crate::lab::games::book::Book;
-use crate::lab::players::BuiltVariants;
 use crate::lab::report::Contents;
 use crate::lab::runs::LogReader;
 use crate::learn::train::games::Reader;
@@ -85,7 +84,7 @@ pub fn uci(bytes: &[u8]) {
 }
 
 pub fn variant(bytes: &[u8]) {
-    if let Ok(variant_file) = file::parse(Path::new("absent/fuzzed.toml"), bytes.into(), &BuiltVariants) {
+    if let Ok(variant_file) = file::parse(Path::new("absent/fuzzed.toml"), bytes.into(), &crate::Family::shipped()) {
         assert_plays_legally(
             &mut EngineSpec::new(variant_file.knobs).twin().unwrap(),
             &bench::positions()[bytes.len() % 16],
@@ -94,7 +93,9 @@ pub fn variant(bytes: &[u8]) {
 }
 
 pub fn run_log(bytes: &[u8]) {
-    if let Ok(contents) = LogReader::new(bytes, "log".into()).and_then(|log| Contents::new(log, &Default::default())) {
+    if let Ok(contents) = LogReader::new(bytes, "log".into())
+        .and_then(|log| Contents::new(log, &crate::Family::shipped(), &Default::default()))
+    {
         assert!(
             !contents.summary.to_text().is_empty()
                 && contents.files().unwrap().iter().all(|(_, text)| !text.is_empty())

@@ -15,6 +15,7 @@ use crate::lab::players::limit::{Limit, TimeControl};
 use crate::lab::runs::{Evidence, Run};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
+use crate::variants::Family;
 
 /// It gives a move about `recipe::TIMED_MATCH_NODES`.
 const CLOCK: TimeControl = TimeControl { base_ms: 100, increment_ms: 1, moves: None };
@@ -50,7 +51,7 @@ impl Contest<'_> {
         if !self.folder.exists() {
             return Ok(None);
         }
-        match launch::resume(self.folder.into(), None, pool) {
+        match launch::resume(self.folder.into(), None, &Family::shipped(), pool) {
             Ok(run) => Ok(Some(run)),
             Err(error) if pool.interrupt.is_stopped() || is_failure_to_write(&error) => Err(error),
             Err(error) => {

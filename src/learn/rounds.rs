@@ -28,6 +28,7 @@ use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
 use crate::platform::priority;
 use crate::random::Random;
+use crate::variants::Family;
 
 /// How often the hours of self-play are written down. The games themselves are, as each ends.
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
@@ -271,5 +272,5 @@ fn player(name: &str, network: Option<&Path>) -> Result<Player> {
         Some(path) => format!("network={}", path::absolute(path)?.display().to_string().replace(',', ",,")),
         None => "evaluator=handcrafted".into(),
     };
-    Player::parse(&format!("default,evaluation.{evaluation},name={name}"))
+    Player::parse(&format!("default,evaluation.{evaluation},name={name}"), &Family::shipped())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::experiments::ablate::{self, Choice};
 use crate::lab::experiments::setup::Design;
 use crate::lab::experiments::{Question, nothing_to_play};
@@ -9,7 +10,6 @@ use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::system::pool::Pool;
 
 /// Switch each technique off, or on where it is off, and rank what each is worth.
 ///
@@ -35,10 +35,10 @@ pub struct Ablate {
 }
 
 impl Ablate {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let choice = Choice { only: &self.only, must_be_on: self.present };
         let limits = self.run.limit.sizes_or(&[USUAL_LIMIT])?;
-        let (setup, ablation) = ablate::setup(Player::parse(&self.variant)?, choice, &limits, self.design)?;
+        let (setup, ablation) = ablate::setup(Player::parse(&self.variant, family)?, choice, &limits, self.design)?;
         if setup.pairings.is_empty() {
             return Ok(nothing_to_play("ablate", &ablation.unplayed));
         }

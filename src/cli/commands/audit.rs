@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::inspect::audit::{Sample, audit};
 use crate::lab::games::book::Book;
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::system::pool::Pool;
 
 /// Count how often each quiescence rule fires, the nodes that it saves, and how often it changes the answer.
 ///
@@ -32,8 +32,8 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
-        let player = Player::parse(&self.variant)?;
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
+        let player = Player::parse(&self.variant, family)?;
         let book = self.book.as_deref().map(Book::read).transpose()?;
         let sample = Sample { book: book.as_ref(), searches: self.positions as usize, seed: self.seed };
         Ok(audit(&player, &sample, pool)?.to_output())

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, ensure};
 
+use super::Lab;
 use crate::lab::experiments::Question;
 use crate::lab::experiments::compare::{self, Comparison};
 use crate::lab::experiments::setup::Design;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::lineup;
-use crate::lab::system::pool::Pool;
 use crate::search::MAX_DEPTH;
 
 /// Compare variants with a baseline: does each pay at equal time, and why?
@@ -35,9 +35,9 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let others = self.variants.iter().filter(|&name| *name != self.baseline);
-        let players = lineup::parse([&self.baseline].into_iter().chain(others))?;
+        let players = lineup::parse([&self.baseline].into_iter().chain(others), family)?;
         ensure!(players.len() > 1, "{} is the baseline; name another variant too, or set --baseline", self.baseline);
         let setup = compare::setup(players, self.run.limit.fixed()?, self.run.limit.timed()?, self.design)?;
         launch(setup, Question::Compare(Comparison::new(self.tree_depth)), &self.run, pool)

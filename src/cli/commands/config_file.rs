@@ -16,13 +16,14 @@ use crate::lab::output::printable;
 use crate::lab::players::{self, escape};
 use crate::learn::origin::Origin;
 use crate::text;
+use crate::variants::Family;
 
 const PLAYERS: [&str; 2] = ["player", "players"];
 /// What a player starts from. It has exactly one.
 const HEADS: [&str; 3] = ["variant", "cmd", "rev"];
 
 /// The command line, with what its `--config` file adds.
-pub fn expand(mut words: Vec<OsString>, mut lab: Command) -> Result<Vec<OsString>, clap::Error> {
+pub fn expand(mut words: Vec<OsString>, mut lab: Command, family: &Family) -> Result<Vec<OsString>, clap::Error> {
     let typed: Vec<String> = words.iter().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let after_flag = typed.iter().skip_while(|&word| word != "--config").nth(1).map(String::as_str);
     let Some(path) = after_flag.or(typed.iter().find_map(|word| word.strip_prefix("--config="))) else {
@@ -30,20 +31,20 @@ pub fn expand(mut words: Vec<OsString>, mut lab: Command) -> Result<Vec<OsString
     };
     lab.build();
     let Some(command) = typed.iter().find_map(|word| lab.find_subcommand(word)) else { return Ok(words) };
-    let added = read(Path::new(path), command, &typed).with_context(|| path.to_string());
+    let added = read(Path::new(path), command, &typed, family).with_context(|| path.to_string());
     let added = added.map_err(|error| clap::Error::raw(ErrorKind::Io, printable(&format!("{error:#}")) + "\n"))?;
     words.extend(added.into_iter().map(OsString::from));
     Ok(words)
 }
 
-fn read(path: &Path, command: &Command, typed: &[String]) -> Result<Vec<String>> {
+fn read(path: &Path, command: &Command, typed: &[String], family: &Family) -> Result<Vec<String>> {
     let file: Table = toml::from_str(&text::read_settings(path)?)?;
     let folder = path.with_file_name("");
     let mut words = Vec::new();
     for (key, value) in &file {
         if PLAYERS.contains(&key.as_str()) {
             for (number, entry) in (1..).zip(value.as_array().context("each player is a [[player]] table")?) {
-                words.push(player(entry, &folder).with_context(|| format!("player {number}"))?);
+                words.push(player(entry, &folder, family).with_context(|| format!("player {number}"))?);
             }
             continue;
         }
@@ -58,18 +59,20 @@ fn read(path: &Path, command: &Command, typed: &[String]) -> Result<Vec<String>>
             Value::Boolean(is_on) if !flag.get_action().takes_values() => {
                 words.extend(is_on.then(|| format!("--{name}")))
             }
-            _ => words.extend(flag_values(flag, value, &folder)?.iter().map(|value| format!("--{name}={value}"))),
+            _ => {
+                words.extend(flag_values(flag, value, &folder, family)?.iter().map(|value| format!("--{name}={value}")))
+            }
         }
     }
     Ok(words)
 }
 
 /// One for each time that the flag is given. Its own declaration says whether it takes a player or a path.
-fn flag_values(flag: &Arg, value: &Value, folder: &Path) -> Result<Vec<String>> {
+fn flag_values(flag: &Arg, value: &Value, folder: &Path, family: &Family) -> Result<Vec<String>> {
     let name = flag.get_long().unwrap_or_default();
     let is_called = |wanted: &str| flag.get_value_names().is_some_and(|names| names[0] == wanted);
     if is_called("PLAYER") {
-        return Ok(vec![player(value, folder)?]);
+        return Ok(vec![player(value, folder, family)?]);
     }
     if !is_called("FILE") && !is_called("DIR") {
         return Ok(vec![word(name, value)?]);
@@ -88,10 +91,10 @@ fn flag_values(flag: &Arg, value: &Value, folder: &Path) -> Result<Vec<String>> 
 }
 
 /// A player's name, from its table or as it is.
-fn player(entry: &Value, folder: &Path) -> Result<String> {
+fn player(entry: &Value, folder: &Path, family: &Family) -> Result<String> {
     match entry {
-        Value::String(name) => players::beside(folder, name),
-        Value::Table(table) => players::beside(folder, &name_from(table)?),
+        Value::String(name) => players::beside(folder, name, family),
+        Value::Table(table) => players::beside(folder, &name_from(table)?, family),
         _ => bail!("a player is a table, or its name in quotes"),
     }
 }
@@ -150,7 +153,11 @@ fn every_flag_that_takes_a_path_starts_it_from_the_files_folder() {
     let expected = Path::new("sub").join("x").display().to_string();
     let mut count = 0;
     for flag in path_flags {
-        assert_eq!(flag_values(flag, &"x".into(), Path::new("sub")).unwrap(), [expected.as_str()], "{flag}");
+        assert_eq!(
+            flag_values(flag, &"x".into(), Path::new("sub"), &Family::shipped()).unwrap(),
+            [expected.as_str()],
+            "{flag}"
+        );
         count += 1;
     }
     assert!(count > 20);

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use super::Lab;
 use crate::lab::output::Output;
 use crate::lab::players::Player;
 use crate::lab::runs::shard::Shard;
 use crate::lab::system::console::{Meter, warn};
-use crate::lab::system::pool::Pool;
 use crate::learn::datagen::{SelfPlay, stored_setting};
 use crate::learn::recipe::USUAL_NODES;
 use crate::random::Random;
@@ -40,8 +40,8 @@ pub struct Datagen {
 }
 
 impl Datagen {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
-        let player = Player::parse(&self.player)?;
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
+        let player = Player::parse(&self.player, family)?;
         for reason in &player.idle {
             warn(reason);
         }

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use super::sprt_flags::SprtFlags;
 use crate::lab::experiments::{Question, duel};
 use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::system::pool::Pool;
 
 /// Play two players against each other, and say who is stronger.
 ///
@@ -28,9 +28,9 @@ pub struct Match {
 }
 
 impl Match {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let limit = self.run.limit.or(USUAL_LIMIT)?;
-        let players = [Player::parse(&self.first)?, Player::parse(&self.second)?];
+        let players = [Player::parse(&self.first, family)?, Player::parse(&self.second, family)?];
         launch(duel::setup(players, limit, self.sprt.sprt()), Question::Match, &self.run, pool)
     }
 }

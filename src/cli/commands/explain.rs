@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::Lab;
 use crate::chess::Epd;
 use crate::inspect::explain::{DEFAULT_NODES, Explanation, MOST_NODES, parse_window};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
 use crate::lab::system::files;
-use crate::lab::system::pool::Pool;
 use crate::search::Window;
 
 /// Show the quiescence tree of a position: the best line, and why each move was searched or skipped.
@@ -43,9 +43,10 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, .. }: &Lab) -> Result<Output> {
         let position = Epd::parse(&self.fen).with_context(|| format!("the position {:?}", self.fen))?.position;
-        let players: Vec<Player> = self.players.iter().map(|name| Player::parse(name)).collect::<Result<_>>()?;
+        let players: Vec<Player> =
+            self.players.iter().map(|name| Player::parse(name, family)).collect::<Result<_>>()?;
         let explanation = Explanation::new(position, self.window, &players, self.nodes)?;
         let mut output = explanation.to_output(self.lines);
         if let Some(path) = &self.html {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use super::Lab;
 use crate::lab::output::Output;
 use crate::lab::system::files;
-use crate::lab::system::pool::Pool;
 use crate::learn::export;
 use crate::learn::inputs::Inputs;
 
@@ -24,7 +24,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         files::refuse_existing(&self.out)?;
         let inputs = Inputs::open(&self.data, pool)?;
         let positions = export::to_bulletformat(&inputs.paths, &self.out, pool)?;

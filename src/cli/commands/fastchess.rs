@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::cli::fastchess;
 use crate::lab::output::Output;
-use crate::lab::system::pool::Pool;
 
 /// Take a fastchess or cutechess-cli command line, and print the result lines that their scripts read.
 ///
@@ -22,7 +22,7 @@ pub struct Fastchess {
 }
 
 impl Fastchess {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         fastchess::run(&self.words, self.json, pool)
     }
 }

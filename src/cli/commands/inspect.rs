@@ -6,11 +6,10 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Cli;
+use super::Lab;
 use crate::knobs::Knobs;
 use crate::lab::games::book;
 use crate::lab::output::{Output, Table};
-use crate::lab::players::family;
-use crate::lab::system::pool::Pool;
 use crate::variants::describe::{knob_json, knobs_json};
 
 /// Show the variants, and how each differs from its parent.
@@ -19,10 +18,10 @@ use crate::variants::describe::{knob_json, knobs_json};
 pub struct List {}
 
 impl List {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, .. }: &Lab) -> Result<Output> {
         let (mut table, mut variants) = (Table::new(["Variant", "Extends", "Changes", "Description"]), Vec::new());
-        for variant in family::all() {
-            let parent = variant.parent.and_then(family::named).map_or(&Knobs::BASE, |parent| parent.knobs);
+        for variant in family.variants() {
+            let parent = variant.parent.and_then(|name| family.named(name)).map_or(&Knobs::BASE, |parent| parent.knobs);
             let changed: Vec<_> = variant.knobs.differences(parent).collect();
             let settings: Vec<_> =
                 changed.iter().map(|knob| format!("{}={}", knob.name, knob.value(variant.knobs))).collect();
@@ -62,7 +61,7 @@ pub struct Book {
 }
 
 impl Book {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, _: &Lab) -> Result<Output> {
         let book = book::Book::read(&self.file)?;
         let fens: Vec<_> = (0..book.len()).map(|index| book.get(index).to_string()).collect();
         Ok(Output::sentence(fens.join("\n"), json!({"sha256": book.sha256, "positions": fens})))
@@ -79,7 +78,7 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, _: &Lab) -> Result<Output> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut <Cli as clap::CommandFactory>::command(), "standpat-lab", &mut script);
         let script = String::from_utf8(script)?;

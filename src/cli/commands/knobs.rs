@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde_json::json;
 
+use super::Lab;
 use crate::knobs::file::sections;
 use crate::knobs::{self, KNOBS};
 use crate::lab::output::Output;
-use crate::lab::system::pool::Pool;
 use crate::variants::Variant;
 use crate::variants::describe::knob_json;
 
@@ -26,7 +26,7 @@ technique, which is off at its base value; the others are margins. Scores are in
 pub struct Knobs {}
 
 impl Knobs {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, _: &Lab) -> Result<Output> {
         let knobs = KNOBS.iter().map(|knob| {
             json!({
                 "name": knob.name,

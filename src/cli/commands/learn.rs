@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 
+use super::Lab;
 use crate::lab::launch::flags::parse_duration;
 use crate::lab::output::Output;
-use crate::lab::system::pool::Pool;
 use crate::learn::origin::Origin;
 use crate::learn::pause::Pause;
 use crate::learn::recipe::USUAL_NODES;
@@ -77,7 +77,7 @@ struct Steering {
 }
 
 impl Learn {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         let Self { out, work, steering } = self;
         if steering.pause || steering.unpause {
             // Fails if the folder is not the loop's.

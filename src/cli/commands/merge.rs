@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::launch;
 use crate::lab::output::Output;
-use crate::lab::system::pool::Pool;
 
 /// Join the shards of a run into a new run, in the order of the openings.
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         launch::merge(&self.shards, self.out.as_deref(), &pool.interrupt)
     }
 }

@@ -37,6 +37,7 @@ use clap::CommandFactory;
 use self::help::Group;
 use crate::lab::output::Output;
 use crate::lab::system::pool::Pool;
+use crate::variants::Family;
 
 const AFTER_HELP: &str = "\
 A player is a variant (chessml), a variant file (mine.toml), a UCI engine (cmd=PATH) or a git revision of the engine in
@@ -66,6 +67,13 @@ pub struct Cli {
     config: Option<std::path::PathBuf>,
 }
 
+/// What every command may use.
+pub struct Lab {
+    /// The variants that are known by name.
+    pub family: Family,
+    pub pool: Pool,
+}
+
 impl Cli {
     /// The parser, with the commands listed in their groups.
     pub fn grouped() -> clap::Command {
@@ -80,8 +88,8 @@ macro_rules! commands {
         pub enum Command { $($($name($module::$name),)*)* }
 
         impl Command {
-            pub fn run(self, pool: &Pool) -> Result<Output> {
-                match self { $($(Self::$name(command) => command.run(pool),)*)* }
+            pub fn run(self, lab: &Lab) -> Result<Output> {
+                match self { $($(Self::$name(command) => command.run(lab),)*)* }
             }
         }
 

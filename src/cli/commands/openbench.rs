@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::cli::openbench;
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::system::pool::Pool;
 
 /// Write what OpenBench's forms need: for a test of two players, or for an SPSA tune of one.
 ///
@@ -25,10 +25,10 @@ pub struct Openbench {
 }
 
 impl Openbench {
-    pub fn run(self, _: &Pool) -> Result<Output> {
-        let dev = Player::parse(&self.dev)?;
+    pub fn run(self, Lab { family, .. }: &Lab) -> Result<Output> {
+        let dev = Player::parse(&self.dev, family)?;
         match &self.base {
-            Some(base) => openbench::test(&dev, &Player::parse(base)?),
+            Some(base) => openbench::test(&dev, &Player::parse(base, family)?),
             None => openbench::tune(&dev, &self.only),
         }
     }

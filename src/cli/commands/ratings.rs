@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::analysis::ratings::{Results, rate};
 use crate::lab::output::Output;
-use crate::lab::system::pool::Pool;
 
 /// Rate the players of PGN files from anywhere.
 ///
@@ -27,7 +27,7 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         let results = Results::read(&self.files, self.min_games, &pool.interrupt)?;
         Ok(rate(&results, self.anchor.as_deref(), &pool.interrupt)?.to_output())
     }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::output::Output;
 use crate::lab::report;
-use crate::lab::system::pool::Pool;
 
 /// Write a run as one self-contained HTML page, and as Markdown, CSV and JSON. The run may still be going.
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
-        report::write(&self.folder, self.out.as_ref().unwrap_or(&self.folder), &pool.interrupt)
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
+        report::write(&self.folder, self.out.as_ref().unwrap_or(&self.folder), family, &pool.interrupt)
     }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::launch;
 use crate::lab::output::Output;
 use crate::lab::study::Study;
-use crate::lab::system::pool::Pool;
 
 /// Continue a run that was stopped, or print a finished one's result again.
 #[derive(clap::Args)]
@@ -22,8 +22,8 @@ pub struct Resume {
 }
 
 impl Resume {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
-        let run = launch::resume(self.folder, self.book.as_deref(), pool)?;
-        Ok(Study::conclude_if_study(&run, pool)?.unwrap_or_else(|| launch::conclude(&run)))
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
+        let run = launch::resume(self.folder, self.book.as_deref(), family, pool)?;
+        Ok(Study::conclude_if_study(&run, family, pool)?.unwrap_or_else(|| launch::conclude(&run)))
     }
 }

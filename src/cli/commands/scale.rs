@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 
+use super::Lab;
 use crate::lab::experiments::{Question, scale};
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
 use crate::lab::players::limit::Limit;
-use crate::lab::system::pool::Pool;
 
 const USUAL_SIZES: [u64; 3] = [1000, 4000, 16_000];
 
@@ -27,11 +27,11 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let limits = self.run.limit.sizes_or(&USUAL_SIZES.map(Limit::nodes))?;
         let are_sizes = limits.iter().all(|&limit| limit.nodes.map(Limit::nodes) == Some(limit));
         ensure!(are_sizes, "scale's sizes are in --nodes; it takes no --depth, --tc or --movetime");
-        let players = [Player::parse(&self.first)?, Player::parse(&self.second)?];
+        let players = [Player::parse(&self.first, family)?, Player::parse(&self.second, family)?];
         launch(scale::setup(players, &limits)?, Question::Scale, &self.run, pool)
     }
 }

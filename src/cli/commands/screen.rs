@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::experiments::setup::Design;
 use crate::lab::experiments::{Question, screen};
 use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::system::pool::Pool;
 
 /// Test many changes in the same games.
 ///
@@ -32,9 +32,9 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let limits = self.run.limit.sizes_or(&[USUAL_LIMIT])?;
-        let setup = screen::setup(Player::parse(&self.base)?, &self.changes, &limits, self.design)?;
+        let setup = screen::setup(Player::parse(&self.base, family)?, &self.changes, &limits, self.design)?;
         launch(setup, Question::Screen, &self.run, pool)
     }
 }

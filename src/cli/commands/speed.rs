@@ -5,12 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 
+use super::Lab;
 use crate::lab::analysis::race;
 use crate::lab::launch::flags::parse_duration;
 use crate::lab::output::{Findings, Output};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::lineup;
-use crate::lab::system::pool::Pool;
 
 /// Measure nodes per second against the first player's, and say whether they search the same nodes.
 ///
@@ -36,9 +36,9 @@ pub struct Speed {
 }
 
 impl Speed {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let limit = self.movetime.map_or(Limit::nodes(self.nodes), Limit::move_time_ms);
-        let players = lineup::parse(&self.players)?;
+        let players = lineup::parse(&self.players, family)?;
         Ok(race::run(&players, limit, self.rounds.into(), self.patience, pool)?.to_output())
     }
 }

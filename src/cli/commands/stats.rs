@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use super::sprt_flags::SprtFlags;
 use crate::lab::experiments::duel::{Statistics, TOO_FEW};
 use crate::lab::output::{Findings, Output};
 use crate::lab::stats::Pentanomial;
-use crate::lab::system::pool::Pool;
 
 /// Compute Elo, nElo, LOS and LLR from pentanomial counts.
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, _: &Lab) -> Result<Output> {
         let mut output = Statistics::new(self.pentanomial, self.sprt.sprt()).to_output();
         if self.pentanomial.is_too_few() {
             output.say(TOO_FEW);

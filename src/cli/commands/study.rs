@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::experiments::setup::Design;
 use crate::lab::launch::RunFlags;
 use crate::lab::launch::flags::{LimitFlags, parse_duration};
 use crate::lab::output::Output;
 use crate::lab::study::{self, Request};
 use crate::lab::system::console::warn;
-use crate::lab::system::pool::Pool;
 
 /// Play the experiments of a study file, and write their tables and plots.
 ///
@@ -48,10 +48,10 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let sizes = LimitFlags { nodes: self.nodes, ..LimitFlags::default() }.sizes_or(&[])?;
         let sizes: Vec<u64> = sizes.iter().filter_map(|limit| limit.nodes).collect();
-        let study = study::Study::open(&self.file, self.books.as_deref(), &sizes, pool)?;
+        let study = study::Study::open(&self.file, self.books.as_deref(), &sizes, family, pool)?;
         if self.status {
             if self.busy || !self.only.is_empty() {
                 warn("--only and --busy have no effect with --status");
@@ -59,7 +59,7 @@ impl Study {
             return Ok(study.status());
         }
         let flags = RunFlags { budget: self.budget, out: self.out, ..RunFlags::default() };
-        study.advance(Request { only: &self.only, is_busy: self.busy, design: self.design, flags }, pool)
+        study.advance(Request { only: &self.only, is_busy: self.busy, design: self.design, flags }, family, pool)
     }
 }
 

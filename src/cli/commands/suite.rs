@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::analysis::suite::{Conditions, Problem, solve};
 use crate::lab::launch::flags::{LimitFlags, parse_duration};
 use crate::lab::output::Output;
 use crate::lab::players::limit::Limit;
 use crate::lab::players::lineup;
-use crate::lab::system::pool::Pool;
 
 /// Solve the positions of an EPD file that have bm, am or dm.
 ///
@@ -33,9 +33,9 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let conditions = Conditions { limit: self.limit.or(Limit::nodes(100_000))?, patience: self.patience };
         let problems = Problem::read_all(&self.file)?;
-        Ok(solve(problems, lineup::parse(&self.players)?, conditions, pool)?.to_output())
+        Ok(solve(problems, lineup::parse(&self.players, family)?, conditions, pool)?.to_output())
     }
 }

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::experiments::{Question, nothing_to_play, sweep};
 use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::system::pool::Pool;
 
 /// Play each value of a knob, or of a UCI option, against the base. Two give a grid, and whether they interact.
 ///
@@ -28,9 +28,9 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let limits = self.run.limit.sizes_or(&[USUAL_LIMIT])?;
-        let (setup, sweep) = sweep::setup(Player::parse(&self.base)?, &self.axes, &limits)?;
+        let (setup, sweep) = sweep::setup(Player::parse(&self.base, family)?, &self.axes, &limits)?;
         if setup.pairings.is_empty() {
             return Ok(nothing_to_play("sweep", &sweep.unplayed));
         }

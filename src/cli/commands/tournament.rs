@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::experiments::{Question, tournament};
 use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::lineup;
-use crate::lab::system::pool::Pool;
 
 /// Play a round robin or a gauntlet, and rate the players.
 ///
@@ -27,9 +27,14 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let limit = self.run.limit.or(USUAL_LIMIT)?;
         let hosts = if self.gauntlet { 1 } else { self.players.len() };
-        launch(tournament::setup(lineup::parse(&self.players)?, hosts, limit), Question::Tournament, &self.run, pool)
+        launch(
+            tournament::setup(lineup::parse(&self.players, family)?, hosts, limit),
+            Question::Tournament,
+            &self.run,
+            pool,
+        )
     }
 }

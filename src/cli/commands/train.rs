@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::json;
 
+use super::Lab;
 use crate::lab::output::Output;
 use crate::lab::system::files;
-use crate::lab::system::pool::Pool;
 use crate::learn::inputs::Inputs;
 use crate::learn::train::trainer::Settings;
 use crate::learn::training::{Learned, Mismatch, Training, fit_handcrafted, starting_model};
@@ -59,7 +59,7 @@ pub struct Train {
 }
 
 impl Train {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         files::refuse_existing(&self.out)?;
         let inputs = Inputs::open(&self.data, pool)?;
         let Usual { settings, width } = usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
@@ -107,7 +107,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn run(self, pool: &Pool) -> Result<Output> {
+    pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         let inputs = Inputs::open(&self.data, pool)?;
         let learned = fit_handcrafted(&inputs.paths, self.epochs, self.result_weight, &self.out, pool)?;
         Ok(report(&self.out, learned))

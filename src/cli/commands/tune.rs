@@ -4,6 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::Lab;
 use crate::lab::experiments::Question;
 use crate::lab::experiments::tune::Tuning;
 use crate::lab::launch::flags::USUAL_LIMIT;
@@ -11,7 +12,6 @@ use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
 use crate::lab::system::files;
-use crate::lab::system::pool::Pool;
 
 /// Fit a variant's margins, or any engine's UCI options, by SPSA.
 ///
@@ -40,14 +40,14 @@ pub struct Tune {
 const OUT_HELP: &str = "The new file of values [default: one in the run's folder]. A folder here is taken as --folder";
 
 impl Tune {
-    pub fn run(mut self, pool: &Pool) -> Result<Output> {
+    pub fn run(mut self, Lab { family, pool }: &Lab) -> Result<Output> {
         let mut file = self.run.out.take();
         let named_folder = file.take_if(|path| self.names_folder(path));
         ensure!(named_folder.is_none() || self.folder.is_none(), "--out and --folder both name the run's folder");
         self.run.out = named_folder.or(self.folder);
         file.as_deref().map(files::check_new).transpose()?;
 
-        let player = Player::parse(&self.variant)?;
+        let player = Player::parse(&self.variant, family)?;
         let limit = self.run.limit.or(USUAL_LIMIT)?;
         let tuning = match &self.parameters {
             Some(path) => Tuning::of_file(&player, path)?,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Lab;
 use crate::lab::output::Output;
-use crate::lab::system::pool::Pool;
 use crate::learn::wdl::fit_to_runs;
 
 /// Fit the chances of a win, a draw and a loss to the scores in self-play runs.
@@ -18,7 +18,7 @@ pub struct Wdl {
 }
 
 impl Wdl {
-    pub fn run(self, _: &Pool) -> Result<Output> {
+    pub fn run(self, _: &Lab) -> Result<Output> {
         fit_to_runs(&self.folders)
     }
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::words::Flag;
 use crate::lab::players::{Player, escape};
+use crate::variants::Family;
 
 pub struct Engine {
     pub player: Player,
@@ -41,7 +42,8 @@ pub fn parse(mut flag: Flag, each: &[String], timeouts: &[String]) -> Result<Eng
     flag.refuse_rest()?;
 
     let is_named = parts.iter().any(|part| part.starts_with("name="));
-    let mut player = Player::parse(&parts.iter().map(|part| escape(part)).collect::<Vec<_>>().join(","))?;
+    let mut player =
+        Player::parse(&parts.iter().map(|part| escape(part)).collect::<Vec<_>>().join(","), &Family::shipped())?;
     if !is_named {
         player.name = std::path::Path::new(&command).file_name().unwrap_or_default().to_string_lossy().into();
     }

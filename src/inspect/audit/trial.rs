@@ -10,7 +10,7 @@ use crate::chess::Position;
 use crate::inspect::explain::{DEFAULT_NODES, MOST_NODES, window_argument};
 use crate::inspect::tracer::Tracer;
 use crate::knobs::{Knob, Knobs, Role};
-use crate::lab::players::Player;
+use crate::lab::players::{Player, Setting};
 use crate::search::{Bound, Window};
 
 const EXAMPLES: usize = 3;
@@ -70,8 +70,8 @@ struct Side {
 impl Side {
     /// Without the table, a call's result depends on nothing but its position and window.
     fn new(name: &str, player: &Player, knob: &Knob, raw: i32) -> Result<Self> {
-        let player = format!("{},quiescence.table=false,{}={},name={name}", player.spec, knob.name, knob.text(raw));
-        Ok(Self { tracer: Tracer::new(&Player::parse(&player)?.engine_spec()?)?, player })
+        let changed = player.with(&[Setting::parse("quiescence.table=false")?, Setting::of_knob(knob, raw)])?;
+        Ok(Self { tracer: Tracer::new(&changed.engine_spec()?)?, player: format!("{},name={name}", changed.spec) })
     }
 }
 

@@ -13,6 +13,7 @@ use crate::lab::runs::{Pair, Plan, Side, Standings};
 use crate::lab::stats::coverage::play_pair;
 use crate::lab::stats::{Model, Sprt};
 use crate::random::Random;
+use crate::variants::Family;
 
 const EQUAL_TIME: Limit = Limit::time_of_nodes(5000);
 const NPS: f64 = 1e6;
@@ -78,7 +79,7 @@ fn play(plan: Plan, truth: impl Fn(&Side) -> Truth) -> (Standings, Value) {
 }
 
 fn play_match(first: &Truth, rounds: Option<u64>, sprt: Option<Sprt>, seed: u64) -> (Standings, Value) {
-    let players = ["chal", "chessml"].map(|name| Player::parse(name).unwrap());
+    let players = ["chal", "chessml"].map(|name| Player::parse(name, &Family::shipped()).unwrap());
     let plan = plan(duel::setup(players, EQUAL_TIME, sprt), Question::Match, rounds, sprt, seed);
     play(plan, |side| match side.player {
         0 => Truth { ..*first },
@@ -131,7 +132,7 @@ fn an_sprt_of_players_that_play_alike_stops_and_goes_by_their_speeds() {
 
 /// A default screen of changes that are each worth what `worth` says, by their place.
 fn play_screen(changes: usize, worth: impl Fn(usize) -> f64, seed: u64) -> Value {
-    let base = Player::parse("default").unwrap();
+    let base = Player::parse("default", &Family::shipped()).unwrap();
     let knobs = base.knobs().unwrap();
     let margins = KNOBS.iter().filter(|knob| knob.rules.role == Role::Margin && knob.section() != "time");
     let margins = margins.filter(|knob| knob.idle_reason(&knobs).is_none() && (knob.get)(&knobs) < knob.rules.range.1);

@@ -65,9 +65,9 @@ pub fn summarize(standings: &Standings) -> Output {
         "pairings": plan.pairings.iter().enumerate().map(row).collect::<Vec<_>>(),
     }));
     let mut players = plan.players.clone();
-    output.note_when_asked(move || {
+    output.note_when_asked(move |family| {
         for player in players.iter_mut().take(BENCHED_PLAYERS) {
-            *player = player.with_bench();
+            *player = player.with_bench(family);
         }
         json!({"players": players})
     });

@@ -9,6 +9,7 @@ use crate::engine::openings::{SCORE_BAND, generate};
 use crate::lab::games::book::Book;
 use crate::lab::players::Player;
 use crate::random::Random;
+use crate::variants::Family;
 
 /// It judges generated openings. Its search does not follow `default`, so stored runs keep their openings.
 const JUDGE: &str = "chal,option.Hash=1";
@@ -41,7 +42,7 @@ pub struct Generator {
 }
 
 pub fn judge() -> Result<Engine> {
-    Player::parse(JUDGE)?.engine()
+    Player::parse(JUDGE, &Family::shipped())?.engine()
 }
 
 impl<'a> Openings<'a> {

@@ -13,9 +13,10 @@ use crate::lab::runs::arena::Equipment;
 use crate::lab::runs::{Plan, Run};
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
+use crate::variants::Family;
 
 /// Plays what the run lacks. `moved_book` is where its book is now, if it has moved.
-pub fn resume(folder: PathBuf, moved_book: Option<&Path>, pool: &Pool) -> Result<Run> {
+pub fn resume(folder: PathBuf, moved_book: Option<&Path>, family: &Family, pool: &Pool) -> Result<Run> {
     let mut run = Run::reopen(folder, experiments::begin, &pool.interrupt)?;
     let plan = &run.standings.plan;
     if moved_book.is_some() && plan.book.is_none() {
@@ -27,16 +28,16 @@ pub fn resume(folder: PathBuf, moved_book: Option<&Path>, pool: &Pool) -> Result
         let _claim = question.claim()?;
         question.save(&run.standings, &run.folder)?;
     } else {
-        let equipment = equip(plan, moved_book, pool)?;
+        let equipment = equip(plan, moved_book, family, pool)?;
         play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
     }
     Ok(run)
 }
 
-fn equip(plan: &Plan, moved_book: Option<&Path>, pool: &Pool) -> Result<Equipment> {
+fn equip(plan: &Plan, moved_book: Option<&Path>, family: &Family, pool: &Pool) -> Result<Equipment> {
     let book = plan.book.as_ref().map(|record| record.read(moved_book)).transpose()?;
     let further_books: Vec<_> = plan.further_books.iter().map(|record| record.read(None)).collect::<Result<_>>()?;
-    let players: Vec<_> = plan.players.iter().map(recall).collect::<Result<_>>()?;
+    let players: Vec<_> = plan.players.iter().map(|identity| recall(identity, family)).collect::<Result<_>>()?;
     let rules = rules_of(book.iter().chain(&further_books));
     let demands = Demands { rules, is_timed: plan.is_timed(), patience: plan.patience(), limits: &[] };
     let identities = lineup::identify(&players, &demands, pool)?;
@@ -50,8 +51,8 @@ fn equip(plan: &Plan, moved_book: Option<&Path>, pool: &Pool) -> Result<Equipmen
     Ok(Equipment { players, book, further_books, tablebases })
 }
 
-fn recall(identity: &Identity) -> Result<Player> {
-    let mut player = Player { name: identity.name.clone(), ..Player::parse_stored(&identity.spec)? };
+fn recall(identity: &Identity, family: &Family) -> Result<Player> {
+    let mut player = Player { name: identity.name.clone(), ..Player::parse_stored(&identity.spec, family)? };
     if identity.twin {
         player.become_twin();
     }

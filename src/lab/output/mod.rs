@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 pub use self::table::Table;
+use crate::variants::Family;
 
 /// What a command has found. Its fields are the JSON, and `render` says the same to people.
 pub trait Findings: Serialize {
@@ -28,11 +29,14 @@ pub struct Output {
     pub plots: Vec<Plot>,
     pub json: Value,
     /// Fields of the JSON that take too long to work out for a reader who does not ask.
-    pub slow_json: Option<Box<dyn FnOnce() -> Value + Send>>,
+    pub slow_json: Option<SlowFields>,
     /// Why what is said here is no answer.
     pub error: Option<String>,
     pub exit: Exit,
 }
+
+/// They may need to run a player.
+type SlowFields = Box<dyn FnOnce(&Family) -> Value + Send>;
 
 pub struct Plot {
     pub heading: String,
@@ -69,13 +73,13 @@ impl Output {
         self.blocks.push(Block::Text(text.into()));
     }
 
-    pub fn note_when_asked(&mut self, fields: impl FnOnce() -> Value + Send + 'static) {
+    pub fn note_when_asked(&mut self, fields: impl FnOnce(&Family) -> Value + Send + 'static) {
         self.slow_json = Some(Box::new(fields));
     }
 
-    pub fn whole_json(&mut self) -> &Value {
+    pub fn whole_json(&mut self, family: &Family) -> &Value {
         if let Some(fields) = self.slow_json.take() {
-            self.note(fields());
+            self.note(fields(family));
         }
         &self.json
     }

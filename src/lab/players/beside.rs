@@ -4,11 +4,12 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::escape;
 use super::spec::{NETWORK, split};
-use super::{escape, family};
+use crate::variants::Family;
 
 /// The name as it would be typed here. Settings with no player before them, as `screen` takes, are read too.
-pub fn beside(folder: &Path, name: &str) -> Result<String> {
+pub fn beside(folder: &Path, name: &str, family: &Family) -> Result<String> {
     if folder.as_os_str().is_empty() {
         return Ok(name.into());
     }
@@ -19,7 +20,7 @@ pub fn beside(folder: &Path, name: &str) -> Result<String> {
     for (index, part) in parts.iter().enumerate() {
         let (prefix, path) = match part.split_once('=') {
             Some((key, value)) => (&part[..=key.len()], places.of_setting(key, value)?),
-            None => ("", places.of_variant(part).filter(|_| index == 0)),
+            None => ("", places.of_variant(part, family).filter(|_| index == 0)),
         };
         moved.push(escape(&match path {
             Some(path) => {
@@ -39,9 +40,9 @@ struct Places<'a> {
 
 /// Each gives `None` for what stays as it is written.
 impl Places<'_> {
-    fn of_variant(&self, name: &str) -> Option<PathBuf> {
+    fn of_variant(&self, name: &str, family: &Family) -> Option<PathBuf> {
         let is_file = name.ends_with(".toml") || self.is_file_anywhere(name);
-        (is_file && family::named(name).is_none()).then(|| self.folder.join(name))
+        (is_file && family.named(name).is_none()).then(|| self.folder.join(name))
     }
 
     fn of_setting(&self, key: &str, value: &str) -> Result<Option<PathBuf>> {

@@ -1,31 +1,40 @@
-//! The variants that this lab knows by name: the shipped ones, and any that its `main` added.
+//! Looking up the variants that a lab knows by name: the shipped ones, and any that its `main` added.
 
-use std::sync::OnceLock;
+use anyhow::{Result, ensure};
 
-use anyhow::{Result, bail};
-
+use crate::knobs::file::{KnownVariant, KnownVariants, VariantFile};
 use crate::variants::{Family, Variant};
 
-static FAMILY: OnceLock<Family> = OnceLock::new();
-
-/// Call it once, before any player is read.
-pub fn install(family: Family) -> Result<()> {
-    let variants = family.variants();
-    for (index, variant) in variants.iter().enumerate() {
-        if variants[..index].iter().any(|earlier| earlier.name() == variant.name()) {
-            bail!("two variants are called {:?}; give one config another NAME", variant.name());
+impl Family {
+    pub(crate) fn check_names(&self) -> Result<()> {
+        for (index, variant) in self.variants().iter().enumerate() {
+            let is_new = self.variants()[..index].iter().all(|earlier| earlier.name() != variant.name());
+            ensure!(is_new, "two variants are called {:?}; give one config another NAME", variant.name());
         }
+        Ok(())
     }
-    if FAMILY.set(family).is_err() {
-        bail!("the lab has already run in this process");
+
+    pub(crate) fn named(&self, name: &str) -> Option<Variant> {
+        self.variants().iter().find(|variant| variant.name() == name).copied()
     }
-    Ok(())
 }
 
-pub fn all() -> &'static [Variant] {
-    FAMILY.get_or_init(Family::shipped).variants()
-}
+impl KnownVariants for Family {
+    fn names(&self) -> Vec<String> {
+        self.variants().iter().map(|variant| variant.name().into()).collect()
+    }
 
-pub fn named(name: &str) -> Option<Variant> {
-    all().iter().find(|variant| variant.name() == name).copied()
+    fn take(&self, name: &str) -> Option<KnownVariant> {
+        let variant = self.named(name)?;
+        Some(KnownVariant::Resolved(Box::new(VariantFile {
+            name: name.into(),
+            description: variant.description().into(),
+            parent: variant.parent.map(String::from),
+            knobs: *variant.knobs,
+            network: None,
+            built_ancestor: Some(name.into()),
+            sources: Vec::new(),
+            dropped: Vec::new(),
+        })))
+    }
 }

@@ -16,7 +16,7 @@ use crate::knobs::{EvaluatorKind, KNOBS, Knobs, retired};
 use crate::lab::system::files::sha256;
 use crate::platform::cpu;
 use crate::search::Limits;
-use crate::variants::describe;
+use crate::variants::{Family, describe};
 
 /// A fingerprint is the nodes of a few short searches: a bench that takes a fiftieth of the time.
 const FINGERPRINT_POSITIONS: usize = 4;
@@ -110,10 +110,10 @@ impl Identity {
     }
 
     /// This record with its bench count, if the player can be made again and is still the same.
-    pub fn with_bench(&self) -> Self {
+    pub fn with_bench(&self, family: &Family) -> Self {
         let bench = || {
             self.fingerprint?;
-            let player = Player::parse_stored(&self.spec).ok()?;
+            let player = Player::parse_stored(&self.spec, family).ok()?;
             let Self { binary_sha256, cpu, .. } = self.clone();
             let now = Self { fingerprint: player.fingerprint().ok(), binary_sha256, cpu, ..Self::of(&player).ok()? };
             self.change(&now).is_none().then(|| player.bench().ok())?

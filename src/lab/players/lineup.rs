@@ -12,6 +12,7 @@ use crate::lab::output::printable;
 use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
+use crate::variants::Family;
 
 /// In a larger lineup, most players are the first with other knobs. Only the first few then get a fingerprint, so
 /// that a large grid starts at once.
@@ -35,8 +36,8 @@ impl Demands<'_> {
     pub const NONE: Self = Self { rules: Rules::Standard, is_timed: false, patience: None, limits: &[] };
 }
 
-pub fn parse<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<Vec<Player>> {
-    names.into_iter().map(|name| Player::parse(name)).collect()
+pub fn parse<'a>(names: impl IntoIterator<Item = &'a String>, family: &Family) -> Result<Vec<Player>> {
+    names.into_iter().map(|name| Player::parse(name, family)).collect()
 }
 
 /// Fails if a player cannot play, or lacks one of its options.
@@ -138,7 +139,7 @@ mod tests {
         let program = format!("cmd={}", std::env::current_exe().unwrap().display());
         let player = |name: &str, settings: &str| Player {
             name: name.into(),
-            ..Player::parse(&format!("{program}{settings}")).unwrap()
+            ..Player::parse(&format!("{program}{settings}"), &Family::shipped()).unwrap()
         };
         let against = |name, settings| same_build_twice(&[player("rev=.", ""), player(name, settings)]);
         assert_eq!(against("rev=HEAD", "").unwrap(), "rev=. and rev=HEAD are the same build");

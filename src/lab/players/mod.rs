@@ -2,7 +2,7 @@
 
 mod beside;
 mod contestant;
-pub mod family;
+mod family;
 mod identity;
 pub mod limit;
 pub mod lineup;
@@ -25,7 +25,7 @@ use self::limit::Limit;
 use self::outside::Program;
 pub use self::reserve::{Reserve, Reserved};
 pub use self::setting::Setting;
-pub use self::spec::{BuiltVariants, escape, retired_settings};
+pub use self::spec::{escape, retired_settings};
 pub use self::turn::{Answer, Fault, Turn, full_clock};
 use crate::engine::Engine;
 use crate::knobs::Knobs;

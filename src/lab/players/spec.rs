@@ -8,49 +8,26 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::limit::{Limit, TimeControl, milliseconds};
 use super::outside::{Program, Timeouts};
-use super::{Kind, Player, Setting, family, revision};
+use super::{Kind, Player, Setting, revision};
 use crate::eval::network::format;
-use crate::knobs::file::{self, KnownVariant, KnownVariants, VariantFile};
+use crate::knobs::file::{self, VariantFile};
 use crate::knobs::{EvaluatorKind, nearest, retired};
 use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
-use crate::variants::{EngineSpec, Variant};
+use crate::variants::{EngineSpec, Family, Variant};
 
 pub(super) const NETWORK: &str = "evaluation.network";
 
-/// The variants that this build holds.
-pub struct BuiltVariants;
-
-impl KnownVariants for BuiltVariants {
-    fn names(&self) -> Vec<String> {
-        family::all().iter().map(|variant| variant.name().into()).collect()
-    }
-
-    fn take(&self, name: &str) -> Option<KnownVariant> {
-        let variant = family::named(name)?;
-        Some(KnownVariant::Resolved(Box::new(VariantFile {
-            name: name.into(),
-            description: variant.description().into(),
-            parent: variant.parent.map(String::from),
-            knobs: *variant.knobs,
-            network: None,
-            built_ancestor: Some(name.into()),
-            sources: Vec::new(),
-            dropped: Vec::new(),
-        })))
-    }
-}
-
 impl Player {
-    pub fn parse(text: &str) -> Result<Self> {
-        Self::from_parts(&split(text)).with_context(|| format!("player {text:?}"))
+    pub fn parse(text: &str, family: &Family) -> Result<Self> {
+        Self::from_parts(&split(text), family).with_context(|| format!("player {text:?}"))
     }
 
     /// As `parse`, for a name from a run or a study, which may set knobs that have since been retired.
-    pub fn parse_stored(text: &str) -> Result<Self> {
+    pub fn parse_stored(text: &str, family: &Family) -> Result<Self> {
         let mut parts = split(text);
         parts.retain(|part| retired_setting(part).is_none());
-        Self::from_parts(&parts).with_context(|| format!("player {text:?}"))
+        Self::from_parts(&parts, family).with_context(|| format!("player {text:?}"))
     }
 
     /// The variant's name or the file's path, if no setting follows it.
@@ -58,13 +35,13 @@ impl Player {
         <[String; 1]>::try_from(split(&self.spec)).ok().map(|[head]| head)
     }
 
-    fn from_parts(parts: &[String]) -> Result<Self> {
+    fn from_parts(parts: &[String], family: &Family) -> Result<Self> {
         let pairs: Vec<(&str, &str)> = parts[1..].iter().map(|part| key_and_value(part)).collect::<Result<_>>()?;
         let last_value = |wanted| pairs.iter().rfind(|(key, _)| *key == wanted).map(|&(_, value)| value);
         let mut player = match parts[0].split_once('=') {
             Some(("cmd", command)) => Self::of_command(command, last_value("dir"))?,
             Some(("rev", revision)) => Self::of_revision(revision, last_value("build"), last_value("dir"))?,
-            _ => Self::of_variant(&parts[0])?,
+            _ => Self::of_variant(&parts[0], family)?,
         };
         let mut knobs_set = Vec::new();
         for &(key, value) in &pairs {
@@ -106,22 +83,22 @@ impl Player {
         Self { name: name.into(), spec: escape(head), kind, options: Vec::new(), limit: None, idle: Vec::new() }
     }
 
-    fn of_variant(head: &str) -> Result<Self> {
-        if let Some(variant) = family::named(head) {
+    fn of_variant(head: &str, family: &Family) -> Result<Self> {
+        if let Some(variant) = family.named(head) {
             return Ok(Self::plain(head, head, Kind::Stamped(variant)));
         }
         if !Path::new(head).is_file() && !head.ends_with(".toml") {
-            let hint = match nearest(head, family::all().iter().map(Variant::name)) {
+            let hint = match nearest(head, family.variants().iter().map(Variant::name)) {
                 Some(meant) => format!("the nearest variant is {meant}"),
                 None => "`list` shows the variants".into(),
             };
             bail!("no such variant or file; {hint}, and an outside engine is cmd=PATH");
         }
-        let variant_file = file::read(Path::new(head), &BuiltVariants).map_err(Error::msg)?;
+        let variant_file = file::read(Path::new(head), family).map_err(Error::msg)?;
         for dropped in &variant_file.dropped {
             warn(dropped);
         }
-        let kind = Kind::Twin(Box::new(engine_spec(&variant_file)?));
+        let kind = Kind::Twin(Box::new(engine_spec(&variant_file, family)?));
         Ok(Self::plain(&variant_file.name, &absolute(head)?, kind))
     }
 
@@ -241,8 +218,8 @@ fn find_program(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
     Ok(path::absolute(found.with_context(complaint)?)?)
 }
 
-fn engine_spec(variant_file: &VariantFile) -> Result<EngineSpec> {
-    let ancestor = variant_file.built_ancestor.as_deref().and_then(family::named);
+fn engine_spec(variant_file: &VariantFile, family: &Family) -> Result<EngineSpec> {
+    let ancestor = variant_file.built_ancestor.as_deref().and_then(|name| family.named(name));
     let mut engine_spec = ancestor.map_or(EngineSpec::new(variant_file.knobs), |ancestor| EngineSpec::of(&ancestor));
     engine_spec.knobs = variant_file.knobs;
     if let Some(path) = &variant_file.network {

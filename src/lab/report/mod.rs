@@ -18,6 +18,7 @@ use super::output::{Output, Table};
 use super::runs::{LogReader, Standings};
 use super::system::files;
 use crate::search::Control;
+use crate::variants::Family;
 
 pub struct Contents {
     pub summary: Output,
@@ -29,12 +30,12 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn new(mut log: LogReader<impl BufRead>, interrupt: &Control) -> Result<Self> {
+    pub fn new(mut log: LogReader<impl BufRead>, family: &Family, interrupt: &Control) -> Result<Self> {
         let mut standings = experiments::begin(log.plan.clone());
         log.replay(&mut standings, interrupt, |_, _, _| Ok(()))?;
         let plan = &standings.plan;
         let mut summary = experiments::summarize(&standings);
-        summary.whole_json();
+        summary.whole_json(family);
         if let Some(error) = summary.error.take() {
             summary.say(format!("No verdict: {error}."));
         }
@@ -60,8 +61,8 @@ impl Contents {
 }
 
 /// Writes the documents of the run in `folder` to `out`.
-pub fn write(folder: &Path, out: &Path, interrupt: &Control) -> Result<Output> {
-    let contents = Contents::new(LogReader::open(folder)?, interrupt)?;
+pub fn write(folder: &Path, out: &Path, family: &Family, interrupt: &Control) -> Result<Output> {
+    let contents = Contents::new(LogReader::open(folder)?, family, interrupt)?;
     fs::create_dir_all(out).with_context(|| format!("making {}", out.display()))?;
     let mut paths = Vec::new();
     for (name, text) in contents.files()? {

@@ -30,6 +30,7 @@ use super::runs::Run;
 use super::system::console::warn;
 use super::system::files;
 use super::system::pool::Pool;
+use crate::variants::Family;
 
 pub struct Study {
     path: PathBuf,
@@ -50,20 +51,20 @@ pub struct Request<'a> {
 
 impl Study {
     /// `books` is the folder of its books, and `sizes` take the place of its own, if there are any.
-    pub fn open(path: &Path, books: Option<&Path>, sizes: &[u64], pool: &Pool) -> Result<Self> {
+    pub fn open(path: &Path, books: Option<&Path>, sizes: &[u64], family: &Family, pool: &Pool) -> Result<Self> {
         let mut file = StudyFile::read(path)?;
         if !sizes.is_empty() {
             file.nodes = sizes.into();
         }
         let results = StudyResults::beside(path)?;
         let folder = path.with_file_name("");
-        let tasks = tasks::prepare(file.goals(), &folder, books.unwrap_or(&folder), &results, pool);
+        let tasks = tasks::prepare(file.goals(), &folder, books.unwrap_or(&folder), &results, family, pool);
         let tasks = tasks.with_context(|| path.display().to_string())?;
         Ok(Self { path: path::absolute(path)?, file, tasks, results })
     }
 
     /// Plays what is lacking, and writes the page.
-    pub fn advance(mut self, request: Request, pool: &Pool) -> Result<Output> {
+    pub fn advance(mut self, request: Request, family: &Family, pool: &Pool) -> Result<Output> {
         let chosen = self.choose(&request);
         let starts = self.store_starts(&chosen)?;
         self.publish()?;
@@ -80,7 +81,7 @@ impl Study {
         let design = request.design.unwrap_or(if self.file.together { Design::Together } else { Design::Apart });
         let lacks_only_speed = |&task: &usize| starts[task].has_enough_games(tasks[task].goal.precision);
         let replayed: Vec<usize> = (0..tasks.len()).filter(lacks_only_speed).collect();
-        let setup = schedule::setup(&tasks, &starts, &replayed, design)?;
+        let setup = schedule::setup(&tasks, &starts, &replayed, design, family)?;
         let mut flags = request.flags;
         flags.openings.seed = Some(self.file.seed);
         let (file, sizes) = (self.path.clone(), self.file.nodes.clone());
@@ -93,11 +94,11 @@ impl Study {
     }
 
     /// If the run is a study's: writes that study's page, and says where the study stands.
-    pub fn conclude_if_study(run: &Run, pool: &Pool) -> Result<Option<Output>> {
+    pub fn conclude_if_study(run: &Run, family: &Family, pool: &Pool) -> Result<Option<Output>> {
         let Question::Study(StudyRun { file, sizes, .. }) = &run.standings.plan.question else { return Ok(None) };
         // The page is due even after Ctrl-C.
         let pool = Pool { jobs: pool.jobs, interrupt: Default::default() };
-        let study = Self::open(file, None, sizes, &pool)?;
+        let study = Self::open(file, None, sizes, family, &pool)?;
         study.publish()?;
         Ok(Some(study.conclude(run)))
     }

@@ -7,20 +7,31 @@ use super::tasks::{self, Task};
 use crate::lab::experiments::setup::{Design, Length, Setup, share_games};
 use crate::lab::games::book::Book;
 use crate::lab::runs::{Block, BookRecord, Pairing};
+use crate::variants::Family;
 
 /// A task that lacks only its speed plays so many of its rounds again.
 const REPLAYED_ROUNDS: u64 = 36;
 
 /// `starts` has each task's result so far. The tasks become the pairings, in the same order.
-pub fn setup(tasks: &[&Task], starts: &[StudyResult], replayed: &[usize], design: Design) -> Result<Setup> {
+pub fn setup(
+    tasks: &[&Task],
+    starts: &[StudyResult],
+    replayed: &[usize],
+    design: Design,
+    family: &Family,
+) -> Result<Setup> {
     let mut setup = Setup::new(Vec::new(), Vec::new(), Length::UntilPrecise);
     let mut bases = Vec::new();
     let mut books = Vec::new();
     for (task, start) in tasks.iter().zip(starts) {
         let experiment = &task.goal.experiment;
-        let first = index_of_player(&mut setup, task, &experiment.players[0])?;
-        let second = index_of_player(&mut setup, task, &experiment.players[1])?;
-        bases.push(if design == Design::Apart { first } else { index_of_player(&mut setup, task, &task.goal.base)? });
+        let first = index_of_player(&mut setup, task, &experiment.players[0], family)?;
+        let second = index_of_player(&mut setup, task, &experiment.players[1], family)?;
+        bases.push(if design == Design::Apart {
+            first
+        } else {
+            index_of_player(&mut setup, task, &task.goal.base, family)?
+        });
         books.push(task.book.as_ref().map(|path| index_of_book(&mut setup, path)).transpose()?);
         let pairing = match experiment.limit.nodes.filter(|_| experiment.is_doubling) {
             Some(nodes) => Pairing::doubling(first, nodes),
@@ -66,8 +77,8 @@ pub fn setup(tasks: &[&Task], starts: &[StudyResult], replayed: &[usize], design
     Ok(setup)
 }
 
-fn index_of_player(setup: &mut Setup, task: &Task, name: &str) -> Result<usize> {
-    let player = tasks::player(&task.folder, name)?;
+fn index_of_player(setup: &mut Setup, task: &Task, name: &str, family: &Family) -> Result<usize> {
+    let player = tasks::player(&task.folder, name, family)?;
     anyhow::ensure!(player.limit.is_none(), "a study sets every player's limit, so {name} cannot have its own");
     if let Some(index) = setup.players.iter().position(|known| known.spec == player.spec) {
         return Ok(index);

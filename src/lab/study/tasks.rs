@@ -13,6 +13,7 @@ use crate::lab::players::retired_settings;
 use crate::lab::players::{Identity, Player, beside};
 use crate::lab::system::console::warn_once_each;
 use crate::lab::system::pool::Pool;
+use crate::variants::Family;
 
 pub struct Task {
     pub goal: Goal,
@@ -63,8 +64,8 @@ impl Task {
 }
 
 /// On the twin, as all of a study's players are.
-pub fn player(folder: &Path, name: &str) -> Result<Player> {
-    let mut player = Player::parse_stored(&beside(folder, name)?)?;
+pub fn player(folder: &Path, name: &str, family: &Family) -> Result<Player> {
+    let mut player = Player::parse_stored(&beside(folder, name, family)?, family)?;
     player.become_twin();
     Ok(player)
 }
@@ -75,9 +76,10 @@ pub fn prepare(
     folder: &Path,
     books: &Path,
     results: &StudyResults,
+    family: &Family,
     pool: &Pool,
 ) -> Result<Vec<Task>> {
-    let identities = identify(&goals, folder, results, pool)?;
+    let identities = identify(&goals, folder, results, family, pool)?;
     let task = |goal: Goal| {
         let path = goal.experiment.book.as_ref().map(|name| books.join(name)).filter(|path| path.exists());
         let book = path.as_deref().map(Book::read).transpose()?;
@@ -94,10 +96,16 @@ pub fn prepare(
 }
 
 /// As if untimed, since a result outlives the binary and the machine that it was played with.
-fn identify(goals: &[Goal], folder: &Path, results: &StudyResults, pool: &Pool) -> Result<BTreeMap<String, Identity>> {
+fn identify(
+    goals: &[Goal],
+    folder: &Path,
+    results: &StudyResults,
+    family: &Family,
+    pool: &Pool,
+) -> Result<BTreeMap<String, Identity>> {
     let names: BTreeSet<&String> = goals.iter().flat_map(|goal| &goal.experiment.players).collect();
     warn_once_each(names.iter().flat_map(|name| retired_settings(name)));
-    let players: Vec<Player> = names.iter().map(|name| player(folder, name)).collect::<Result<_>>()?;
+    let players: Vec<Player> = names.iter().map(|name| player(folder, name, family)).collect::<Result<_>>()?;
     let identities = lineup::identify(&players, &Demands::NONE, pool)?;
     let stored = goals.iter().filter_map(|goal| results.get(&goal.experiment)).flat_map(|result| &result.players);
     let stored: Vec<&Identity> = stored.collect();
@@ -105,7 +113,7 @@ fn identify(goals: &[Goal], folder: &Path, results: &StudyResults, pool: &Pool) 
         // A result of format 1 knows its players by their bench.
         let needs_bench =
             |then: &&Identity| then.name == *name && then.fingerprint.is_none() && then.change(&now).is_none();
-        Ok((name.clone(), if stored.iter().any(needs_bench) { now.with_bench() } else { now }))
+        Ok((name.clone(), if stored.iter().any(needs_bench) { now.with_bench(family) } else { now }))
     };
     Ok(pool.map(names.into_iter().zip(identities), complete)?.into_iter().collect())
 }
