@@ -98,3 +98,25 @@ fn an_sprt_of_players_that_play_alike_stops_and_answers_by_speed() {
     let (played, _) = Desk::new().json_and_code(line);
     assert!(played["games"] == 200 && played["conclusion"].as_str().unwrap().contains("speed decides"), "{played}");
 }
+
+#[test]
+fn a_player_with_a_limit_of_its_own_leaves_the_others_at_equal_time() {
+    let played = Desk::new().json("tournament chal,nodes=9 chal chessml --games 2 --max-moves 1");
+    assert_eq!(played["pairings"][0]["second_limit"], json!({"nodes": 5000}));
+    assert_eq!(played["pairings"][2]["limit"], json!({"time_of_nodes": 5000}));
+}
+
+#[test]
+fn the_speeds_of_an_sprt_of_like_players_repeat_its_games_and_its_ratio() {
+    let desk = Desk::new();
+    let line = "match chal,option.Hash=1 chal,option.Hash=1 --sprt 0,5 --games 60 --max-moves 1";
+    let (measured, _) = desk.json_and_code(&format!("{line} --out measured"));
+    assert!(
+        measured["conclusion"].as_str().unwrap().contains("speed decides") && measured["elo"].is_null(),
+        "{measured}"
+    );
+    let (again, _) =
+        desk.json_and_code(&format!("{line} --speeds {} --out again", measured["charged_speeds"].as_str().unwrap()));
+    let [then, now] = [&measured, &again].map(|run| run["speeds"][1]["speed_ratio"].as_f64().unwrap());
+    assert!((then - now).abs() < 1e-4 && desk.games("again") == desk.games("measured"), "{then} {now}");
+}

@@ -72,3 +72,22 @@ fn an_opponent_that_forfeits_leaves_the_other_pairings_as_they_would_be_without_
         assert_eq!(desk.json(&format!("resume run{form}{games}"))["ratings"], played["ratings"]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_change_that_crashes_leaves_a_screen_and_is_named() {
+    let desk = Desk::new();
+    let remember = "*'Hash value 2 '*) is_broken=yes;; *'Hash value'*) is_broken=; echo \"$line\";;";
+    wrap_engine(&desk, &format!("{remember} go*moves*) if [ -n \"$is_broken\" ]; then exit 1; fi; echo \"$line\";;"));
+    let changes = "option.Hash=2 option.UCI_ShowWDL=true option.Ponder=true";
+    let line =
+        format!("screen {changes} --base cmd=./engine,option.Hash=1 --nodes 20 --games 100 --max-moves 2 --out run");
+    let screened = desk.json(&line);
+    let [first, second, last] = [0, 1, 2].map(|rank| &screened["changes"][rank]);
+    assert!(last["change"] == "option.Hash=2" && last["void"] == true, "{screened}");
+    for clean in [first, second] {
+        assert!(clean["games"] == 50 && clean["forfeits"] == json!({"first": {}, "second": {}}), "{clean}");
+    }
+    assert!(screened["cautions"].to_string().contains("option.Hash=2 forfeited"), "{screened}");
+    assert_eq!(desk.json("resume run")["changes"], screened["changes"]);
+}

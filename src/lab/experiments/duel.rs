@@ -83,6 +83,10 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Duel {
     let plan = &standings.plan;
     let [first, second] = plan.names(&plan.pairings[0]);
     let mut figures = estimates.figures(standings, 0);
+    if standings.basis() == Some(Basis::Speed) {
+        // The games were at equal nodes, so they give no Elo at equal time.
+        figures.estimate = Estimate { score: figures.estimate.score, ..Estimate::default() };
+    }
     let is_found = Correction::of([&mut figures.estimate]).is_found(0);
     Duel {
         title: format!("{first} against {second}"),
@@ -172,7 +176,7 @@ fn conclusion(standings: &Standings, figures: &Figures, is_found: bool) -> Strin
     };
     match standings.basis() {
         Some(Basis::Speed) => format!(
-            "They play alike, so speed decides: {first} is {} times as fast as {second}.\n\
+            "At equal nodes they play alike, so speed decides: {first} is {} times as fast as {second}.\n\
              {decision} That takes twice the speed to be worth {ELO_PER_DOUBLING} Elo.",
             figures.speed.ratio_text()
         ),

@@ -11,6 +11,8 @@ use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
 
 /// A change that shares games is called idle only after it has been alone in so many pairs.
 const LEAST_SOLO_PAIRS: u64 = 4;
+/// With fewer, a fitted interval is no narrower than that of the counts.
+const LEAST_DECISIVE_PAIRS: f64 = 25.0;
 
 #[derive(Clone)]
 pub struct Estimates {
@@ -73,6 +75,11 @@ impl Estimates {
         }
     }
 
+    /// Without the error of the speeds, so that given speeds lead to the same choices as measured ones.
+    pub fn of_games_alone(plan: &Plan, outcomes: &[Outcome]) -> Self {
+        Self::new(plan, outcomes, factorial::effects_in_base, &Speeds::default())
+    }
+
     /// Those that a reader is shown, which leave out what forfeits have decided.
     pub fn reported(standings: &Standings) -> Self {
         let mut estimates = Self::of(&standings.plan, &standings.results.outcomes);
@@ -123,7 +130,7 @@ impl Estimates {
             let is_identical = counts.solo >= least_solo && counts.identical == counts.solo;
             let own = Evidence {
                 pentanomial: counts.all,
-                fitted: fitted[index].filter(|_| has_shared),
+                fitted: fitted[index].filter(|_| has_shared).map(|elo| no_surer_than(plan, counts.all, elo)),
                 speed_error: lead.map_or(0.0, Lead::elo_error),
             };
             let evidence = pairing.earlier.map_or(own, |earlier| combined(earlier, own));
@@ -156,6 +163,13 @@ pub fn estimate_of(evidence: Evidence) -> Estimate {
     // A side that has hardly scored has an interval with one end, which no fit improves on.
     let fitted = evidence.fitted.filter(|_| plain.elo_error.is_some());
     fitted.map_or(plain, |elo| evidence.pentanomial.estimate_as(elo)).with_shared_error(evidence.speed_error)
+}
+
+/// A fit can explain away a few decisive pairs altogether, and then seems exact.
+fn no_surer_than(plan: &Plan, counts: Pentanomial, fitted: Measure) -> Measure {
+    let has_few = counts.decisive_pairs() < LEAST_DECISIVE_PAIRS && !plan.has_format_2_rules();
+    let least = counts.estimate().elo_error.filter(|_| has_few).unwrap_or(0.0);
+    Measure { error: fitted.error.max(least), ..fitted }
 }
 
 /// The two are from different openings.

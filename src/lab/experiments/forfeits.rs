@@ -34,12 +34,12 @@ pub fn culprits(standings: &Standings, estimates: &Estimates) -> Vec<Option<usiz
 /// Such as `mine forfeited 10 of its 20 games (10 crash)`.
 pub fn account(standings: &Standings, culprit: usize) -> String {
     let player = &standings.plan.players[culprit];
-    let record = &standings.results.records[culprit];
+    let record = &standings.results.records[culprit].conduct;
     let advice = if player.knobs.is_none() { "; the run's folder forfeits/ has what the engine said" } else { "" };
     format!(
         "{} forfeited {} of its {} games ({}){advice}",
         player.name,
-        record.forfeits.values().sum::<u64>(),
+        record.total(),
         record.games,
         Forfeits::text(&record.forfeits),
     )

@@ -107,7 +107,8 @@ fn blocks_of(plan: &Plan) -> Vec<Block> {
 }
 
 fn is_adaptive(block: &Block, plan: &Plan) -> bool {
-    block.pairings().any(|pairing| plan.pairings[pairing].precision.is_some())
+    let may_drop_a_change = plan.drops_failing_changes && !block.shared_designs.is_empty();
+    may_drop_a_change || block.pairings().any(|pairing| plan.pairings[pairing].precision.is_some())
 }
 
 /// The looks are the same wherever a run starts, so one that continues another ends where a single one would.

@@ -72,9 +72,7 @@ impl Screen {
         let plan = &self.plan;
         self.confirmation = Some(0);
         let index = confirmation(plan).filter(|_| plan.shard.of == 1)?;
-        let mut estimates = Estimates::of(plan, &results.outcomes);
-        estimates.void(plan.pairings.iter().map(|pairing| results.broken_player(pairing)));
-        let leaders = leaders(plan, &Shrunk::new(plan, estimates).estimates);
+        let leaders = leaders(plan, results);
         let settings = leaders.iter().filter_map(|&leader| plan.pairings[leader].label.split_once('='));
         let settings = settings.map(|(key, value)| Setting { key: key.into(), value: value.into() });
         let changes = leaders.iter().map(|&leader| plan.pairings[leader].first).collect();
@@ -153,8 +151,11 @@ impl Shrunk {
 }
 
 /// Their pairings at the largest size, best first.
-fn leaders(plan: &Plan, shrunk: &Estimates) -> Vec<usize> {
+fn leaders(plan: &Plan, results: &Results) -> Vec<usize> {
     let Some(limit) = confirmation(plan).map(|index| plan.pairings[index].limit) else { return Vec::new() };
+    let mut raw = Estimates::of_games_alone(plan, &results.outcomes);
+    raw.void(plan.pairings.iter().map(|pairing| results.broken_player(pairing)));
+    let shrunk = Shrunk::new(plan, raw.clone()).estimates;
     let rows = contrasts::row_pairings(plan);
     let mut estimates: Vec<Estimate> = rows.iter().map(|&row| shrunk.pairings[row].estimate).collect();
     let correction = Correction::of(&mut estimates);
@@ -162,8 +163,8 @@ fn leaders(plan: &Plan, shrunk: &Estimates) -> Vec<usize> {
     places.sort_by(|&a, &b| estimates[b].merit().total_cmp(&estimates[a].merit()));
     let is_leader = |&(rank, place): &(usize, usize)| match estimates[place].leads() {
         true => rank < MOST_DOUBTFUL_LEADERS || correction.is_found(place),
-        // Shrinking may have taken even the best below 0, though it outscored the base.
-        false => rank == 0 && estimates[place].score > Some(0.5) && !correction.is_found(place),
+        // Shrinking may have taken even the best below 0, though its own figure is above.
+        false => rank == 0 && raw.pairings[rows[place]].estimate.leads(),
     };
     places.into_iter().enumerate().filter(is_leader).map(|(_, place)| rows[place]).collect()
 }
@@ -197,8 +198,9 @@ pub struct Screening {
     leaders: Option<Confirmation>,
     /// The finding of the leaders' match, or that of the only change.
     verdict: Option<&'static str>,
+    /// `None` in a run that was to have no match of leaders.
     #[serde(skip)]
-    has_leaders: bool,
+    has_leaders: Option<bool>,
     #[serde(skip)]
     is_complete: bool,
     #[serde(skip)]
@@ -219,8 +221,8 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
     };
     let mut verdict = contrasts.rows.last().filter(|_| plan.players.len() == 2).map(|only| only.finding);
     let played = confirmation(plan).filter(|&index| standings.results.tallies[index].games > 0);
-    let leaders = leaders(plan, &shrunk.estimates);
-    let has_leaders = !leaders.is_empty();
+    let leaders = leaders(plan, &standings.results);
+    let has_leaders = confirmation(plan).map(|_| !leaders.is_empty());
     let leaders = played.map(|index| {
         let mut figures = estimates.figures(standings, index);
         let correction = Correction::of([&mut figures.estimate]);
@@ -259,9 +261,11 @@ impl Findings for Screening {
         }
         match self.leaders.as_ref().zip(self.verdict) {
             Some((leaders, verdict)) => leaders.render(verdict, output),
-            None if self.verdict.is_some() => {}
+            None if self.has_leaders.is_none() => {}
             None if !self.is_complete => output.say("No verdict yet: the leaders still have to play together."),
-            None if self.has_leaders => output.say("No verdict: the book has no fresh openings for the leaders."),
+            None if self.has_leaders == Some(true) => {
+                output.say("No verdict: the book has no fresh openings for the leaders.")
+            }
             None => output.say("No verdict: no leaders were played, as none are unless a change looks like a gain."),
         }
     }
@@ -272,6 +276,9 @@ impl Confirmation {
         let Figures { tally, estimate, .. } = &self.figures;
         output.say(format!("\nThe leaders: {}", self.changes.join(",")));
         output.say(format!("Together, in {} games on fresh openings: {} Elo.", tally.games, self.figures.elo_text()));
+        if self.figures.speed.speed_ratio.is_some() {
+            output.say(format!("Their speed is {} times the base's.", self.figures.speed.ratio_text()));
+        }
         output.say(format!("Verdict on the leaders together: {verdict}.\n\n"));
         output.plot("The leaders together, on fresh openings", charts::forest(&[("the leaders".into(), *estimate)]));
     }

@@ -167,11 +167,11 @@ fn player_cautions(standings: &Standings) -> Vec<String> {
     let plan = &standings.plan;
     let mut cautions = Vec::new();
     for (player, record) in plan.players.iter().zip(&standings.results.records) {
-        if !record.forfeits.is_empty() {
+        if !record.conduct.forfeits.is_empty() {
             cautions.push(format!(
                 "Forfeits by {}, which count against it: {}.",
                 player.name,
-                Forfeits::text(&record.forfeits)
+                Forfeits::text(&record.conduct.forfeits)
             ));
         }
         cautions.extend(player.strays.iter().map(|stray| format!("{} {stray}.", player.name)));

@@ -58,7 +58,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
     let mut why_real_clock = None;
     let size = pairings.iter().find_map(|pairing| pairing.limit.time_of_nodes);
     if let Some(nodes) = size.or(virtual_clock.then_some(USUAL_NODES)) {
-        match equal_time::try_players(&players, nodes, flags.timing.patience, pool)? {
+        match equal_time::try_players(&players, nodes, virtual_clock, flags.timing.patience, pool)? {
             Trial::Speeds(guesses) => speeds = guesses,
             Trial::Unfit(reason) => {
                 warn(&printable(&format!("{reason}. So the games are on the real clock, which needs a quiet machine")));
@@ -76,7 +76,9 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
     warn_of_idle_flags(&players, &pairings, virtual_clock, needs_speeds, flags);
     given_speeds.retain(|_| needs_speeds);
     if let Some(first) = given_speeds.first() {
-        speeds = given_speeds.iter().map(|given| Speed::given(given.at(0), first.at(0))).collect();
+        // Where the speeds change, the last are the best known.
+        let round = if flags.timing.remeasure { 0 } else { u64::MAX };
+        speeds = given_speeds.iter().map(|given| Speed::given(given.at(round), first.at(round))).collect();
     }
     let has_even_pairing = pairings.iter().any(|pairing| !pairing.is_timed() && pairing.second_limit.is_none());
     let wants_speeds = needs_speeds || (speeds_use == SpeedsUse::Reported && has_even_pairing);
@@ -88,6 +90,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
         measures_speeds: wants_speeds && (given_speeds.is_empty() || flags.timing.remeasure),
         given_speeds,
         why_real_clock,
+        drops_failing_changes: flags.shard.is_none_or(|shard| shard.of == 1),
         stop_rules: StopRules::Format3,
         players: identities,
         pairings,
@@ -124,10 +127,10 @@ pub fn rules_of<'a>(mut books: impl Iterator<Item = &'a Book>) -> Rules {
     if books.any(|book| book.rules == Rules::Chess960) { Rules::Chess960 } else { Rules::Standard }
 }
 
-/// Once a player has a limit of its own the times are not equal, so the others get plain nodes.
+/// Against a player with a limit of its own there is no equal time, so its opponent gets plain nodes.
 fn give_own_limits(pairings: &mut [Pairing], players: &[Player], flags: &RunFlags) -> Result<()> {
-    let has_own_limits = players.iter().any(|player| player.limit.is_some());
     for pairing in pairings.iter_mut().filter(|pairing| pairing.doubles.is_none()) {
+        let has_own_limits = [pairing.first, pairing.second].iter().any(|&player| players[player].limit.is_some());
         let common = pairing.limit.time_of_nodes.filter(|_| has_own_limits).map_or(pairing.limit, Limit::nodes);
         let [first, second] = [pairing.first, pairing.second].map(|player| players[player].limit.unwrap_or(common));
         pairing.limit = first;

@@ -8,6 +8,7 @@ use super::limit::{Limit, TimeControl};
 use super::outside::Outside;
 use super::{Answer, Fault, Turn};
 use crate::chess::{Game, Position, Rules};
+use crate::lab::system::processor_time;
 use crate::search::Control;
 
 /// Level and quiet, with many moves, so that no engine has a reason to stop early; and in no opening book.
@@ -23,24 +24,27 @@ const MOST_CLOCK_MS: u32 = 1500;
 /// An engine may look at its limits only so often.
 const NODES_SLACK: u64 = 4096;
 const TIME_SLACK: Duration = Duration::from_millis(30);
-/// A second trial has this many times the nodes, to see that the time follows them. A slow engine is spared it.
-const LARGER: u64 = 8;
-const SLOW_TRIAL: Duration = Duration::from_millis(100);
-/// An engine that has a core for less than one part in so many of a search is waiting for something else.
-const IDLE_PARTS: u32 = 10;
+/// The trial of a node limit grows by this factor, at most so often, until it lasts long enough to be timed.
+const GROWTH: u64 = 4;
+const MOST_GROWTHS: usize = 5;
+const LONG_ENOUGH: Duration = Duration::from_millis(40);
+/// An engine that has a core for less than this share of the time that it could have is waiting for something else.
+const LEAST_WORKING_SHARE: f64 = 0.2;
 
-/// Fails, saying what the engine does, unless a node limit sets how long it works.
+/// Fails, saying what the engine does, unless a node limit sets how long it works on this machine's processor.
 pub fn check_that_nodes_are_time(engine: &mut Outside, nodes: u64, control: &Control) -> Result<(), String> {
-    let nodes = nodes.min(MOST_NODES / LARGER);
-    let small = search_to_limit(engine, nodes, control)?;
-    if small.elapsed > SLOW_TRIAL {
-        return Ok(());
+    let mut nodes = nodes.min(MOST_NODES);
+    let mut times = search_to_limit(engine, nodes, control)?;
+    for _ in 0..MOST_GROWTHS {
+        if times.elapsed >= LONG_ENOUGH {
+            break;
+        }
+        nodes *= GROWTH;
+        times = search_to_limit(engine, nodes, control)?;
     }
-    let large = search_to_limit(engine, LARGER * nodes, control)?;
-    // A busy machine also keeps an engine from its core, but its processor time still grows with its nodes.
-    let is_idle = large.elapsed > TIME_SLACK && large.worked * IDLE_PARTS < large.elapsed;
-    if is_idle && large.worked < 2 * small.worked.min(search_to_limit(engine, nodes, control)?.worked) {
-        return Err("does its searching elsewhere than on this machine's processor".into());
+    // One stall of the machine can make any engine seem idle.
+    if times.is_idle() && search_to_limit(engine, nodes, control)?.is_idle() {
+        return Err("does its searching elsewhere than in its own processes".into());
     }
     Ok(())
 }
@@ -50,23 +54,36 @@ struct Times {
     worked: Duration,
 }
 
+impl Times {
+    fn is_idle(&self) -> bool {
+        let share = self.worked.div_duration_f64(self.elapsed);
+        self.elapsed >= LONG_ENOUGH / 2
+            && share < LEAST_WORKING_SHARE
+            && share < LEAST_WORKING_SHARE * processor_time::available_share()
+    }
+}
+
+/// An engine that does not answer is not asked again, since each wait is long.
 fn search_to_limit(engine: &mut Outside, nodes: u64, control: &Control) -> Result<Times, String> {
     let limit = Limit::nodes(nodes);
-    let failure = |fault: Fault| format!("does not keep to a node limit: in a trial it {fault}");
-    let mut stray = String::new();
+    let mut complaint = String::new();
     for fen in POSITIONS {
         let game = Game::new(Position::from_fen(fen, Rules::Standard).map_err(|error| error.to_string())?);
-        engine.new_game(Rules::Standard, control).map_err(failure)?;
-        let before = engine.processor_time();
-        let answer = engine.think(&Turn::first(&game, limit), control, &mut |_| {}).map_err(failure)?;
-        match straying(limit, &answer) {
-            Some(reach) => stray = reach.complaint(),
-            None => {
-                return Ok(Times { elapsed: answer.elapsed, worked: engine.processor_time().saturating_sub(before) });
-            }
-        }
+        let search = engine.new_game(Rules::Standard, control).and_then(|()| {
+            let before = engine.processor_time();
+            let answer = engine.think(&Turn::first(&game, limit), control, &mut |_| {})?;
+            Ok((answer, engine.processor_time().saturating_sub(before)))
+        });
+        complaint = match search {
+            Ok((answer, worked)) => match straying(limit, &answer) {
+                Some(reach) => reach.complaint(),
+                None => return Ok(Times { elapsed: answer.elapsed, worked }),
+            },
+            Err(Fault::Hang) => return Err(format!("does not keep to a node limit: in a trial it {}", Fault::Hang)),
+            Err(fault) => format!("does not keep to a node limit: in a trial it {fault}"),
+        };
     }
-    Err(stray)
+    Err(complaint)
 }
 
 /// How the engine strays from the limit, if it does so in every trial. Fails if it makes no move in any.

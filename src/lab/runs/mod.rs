@@ -6,6 +6,7 @@
 pub mod arena;
 mod cost;
 mod folder;
+mod forfeits;
 mod log;
 mod pace;
 mod plan;
@@ -18,10 +19,11 @@ mod standings;
 
 pub use cost::estimate_seconds;
 pub use folder::{Run, choose_folder, pgn_of};
+pub use forfeits::Forfeits;
 pub use log::{LOG_FILE, LogReader, Pair, first_line, trees_line};
 pub use pace::{Charges, SpeedHistory, nps_at};
 pub use plan::{Block, BookRecord, Evidence, Member, Pairing, Plan, SharedDesign, StopRules};
-pub use results::{Forfeits, Outcome, Results, Tally};
+pub use results::{Outcome, Results, Tally};
 pub use schedule::{Credit, Schedule, ScheduledPair, Side, Stage, batch_of};
 pub use sequential::Basis;
 pub use speeds::{ELO_PER_DOUBLING, Lead, Speeds};

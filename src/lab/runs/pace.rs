@@ -89,7 +89,7 @@ impl SpeedHistory {
         in_force.or(self.steps.first()).map_or(1, |&(_, nps)| nps.max(1))
     }
 
-    /// The rounds must come in order.
+    /// A round that is not past the last change is ignored.
     pub fn note(&mut self, round: u64, nps: u64) {
         match self.steps.last() {
             None => self.steps.push((0, nps)),

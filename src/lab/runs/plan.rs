@@ -73,6 +73,9 @@ pub struct Plan {
     /// Why the run is on the real clock, if it was meant to buy nodes with time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_real_clock: Option<String>,
+    /// Whether a change that keeps forfeiting leaves the games that it shares. Shards could not agree on when it does.
+    #[serde(default)]
+    pub drops_failing_changes: bool,
     #[serde(default)]
     pub stop_rules: StopRules,
 }
@@ -254,6 +257,12 @@ impl Plan {
     /// An SPRT gives its players the same nodes until they differ in a move, since only so can it see that they never do.
     pub fn may_play_alike(&self, results: &Results) -> bool {
         self.sprt.is_some() && self.shard.of == 1 && self.measures_speeds && results.are_all_identical()
+    }
+
+    /// Whether the pairing shares its games with others.
+    pub fn is_shared(&self, pairing: usize) -> bool {
+        let designs = self.blocks.iter().flat_map(|block| &block.shared_designs);
+        designs.flat_map(|design| &design.members).any(|member| member.pairing == pairing)
     }
 
     pub fn has_format_2_rules(&self) -> bool {

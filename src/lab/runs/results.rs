@@ -1,28 +1,16 @@
 //! What a run's games have come to so far.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::forfeits::{Causes, Conduct, Forfeits, LEAST_FATAL, LEAST_FATAL_WITH_CHANGES};
 use super::{Credit, Pair, Pairing, Plan, ScheduledPair, SpeedHistory};
 use crate::chess::Color;
 use crate::lab::games::game::{self, Effort};
 use crate::lab::games::referee::Cause;
 use crate::lab::stats::Pentanomial;
-
-/// A player leaves the run once it has forfeited this many games, and this share of its games.
-const LEAST_FATAL_FORFEITS: u64 = 10;
-const FATAL_SHARE: f64 = 0.25;
-
-pub type Causes = BTreeMap<Cause, u64>;
-
-/// A pairing's forfeits, by the player that made them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Forfeits {
-    pub first: Causes,
-    pub second: Causes,
-}
 
 /// One pairing's games, from the first player's side.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -62,8 +50,9 @@ pub struct Timing {
 
 #[derive(Clone, Default)]
 pub struct PlayerRecord {
-    pub games: u64,
-    pub forfeits: Causes,
+    pub conduct: Conduct,
+    /// In the games that it had a part in as one of several changes.
+    conduct_as_change: Conduct,
     /// Whether it has forfeited so often that playing on would measure nothing else.
     pub is_broken: bool,
     pub effort: Effort,
@@ -121,16 +110,8 @@ impl Results {
             return;
         }
         self.latest_repeats = 0;
-        for (index, side) in scheduled.sides.iter().enumerate() {
-            let record = &mut self.records[side.player];
-            record.games += 2;
-            for cause in forfeits_of(pair, index) {
-                *record.forfeits.entry(cause).or_default() += 1;
-            }
-            let forfeits: u64 = record.forfeits.values().sum();
-            record.is_broken |=
-                forfeits >= LEAST_FATAL_FORFEITS && forfeits as f64 >= FATAL_SHARE * record.games as f64;
-            record.effort = record.effort + pair.efforts.unwrap_or_default()[index];
+        for (side, effort) in scheduled.sides.iter().zip(pair.efforts.unwrap_or_default()) {
+            self.records[side.player].effort = self.records[side.player].effort + effort;
         }
         for &credit in &scheduled.credits {
             self.tallies[credit.pairing].add(credit, pair);
@@ -150,6 +131,46 @@ impl Results {
             timing: doublings.filter(|doublings| doublings.is_finite()).map(timing),
             charged: scheduled.charged_leads(plan, &pair.charges),
         });
+        self.judge_conduct(plan, scheduled, pair);
+    }
+
+    fn judge_conduct(&mut self, plan: &Plan, scheduled: &ScheduledPair, pair: &Pair) {
+        let forfeits = [0, 1].map(|side| forfeits_of(pair, side).collect::<Vec<_>>());
+        let may_blame_changes = plan.drops_failing_changes && plan.is_shared(scheduled.credits[0].pairing);
+        let mut at_fault = Vec::new();
+        for (index, side) in scheduled.sides.iter().enumerate() {
+            let (own, opposed) = (&forfeits[index], &forfeits[1 - index]);
+            let record = &mut self.records[side.player];
+            record.conduct.add_pair(own, opposed);
+            record.is_broken |=
+                record.conduct.is_fatal(if may_blame_changes { LEAST_FATAL_WITH_CHANGES } else { LEAST_FATAL });
+            for &change in side.changes.iter().filter(|_| may_blame_changes) {
+                let conduct = &mut self.records[change].conduct_as_change;
+                conduct.add_pair(own, opposed);
+                at_fault.extend(conduct.is_at_fault().then_some(change));
+            }
+        }
+        let worst = at_fault.into_iter().max_by_key(|&change| self.records[change].conduct_as_change.total());
+        if let Some(change) = worst {
+            self.drop_change(plan, change, scheduled.sides[0].player);
+        }
+    }
+
+    /// Its forfeits have spoiled the games that it shared, so the other changes begin again without it.
+    fn drop_change(&mut self, plan: &Plan, change: usize, base: usize) {
+        let record = &mut self.records[change];
+        record.conduct = record.conduct_as_change.clone();
+        record.is_broken = true;
+        self.records[base].conduct = Conduct::default();
+        for record in &mut self.records {
+            record.conduct_as_change = Conduct::default();
+        }
+        self.outcomes.retain(|outcome| !plan.is_shared(outcome.credits[0].pairing));
+        for (index, pairing) in plan.pairings.iter().enumerate() {
+            if plan.is_shared(index) && self.broken_player(pairing).is_none() {
+                self.tallies[index] = Tally::default();
+            }
+        }
     }
 
     /// Whether these players have played one of these games from this opening before.
@@ -193,24 +214,4 @@ fn forfeits_of(pair: &Pair, side: usize) -> impl Iterator<Item = Cause> {
     let games = pair.games.iter().enumerate();
     let forfeited = games.filter(move |(number, game)| game.offender() == Some(Color::from_white(*number == side)));
     forfeited.map(|(_, game)| game.ending)
-}
-
-impl Forfeits {
-    pub fn add(&mut self, other: &Self) {
-        for (ours, theirs) in [(&mut self.first, &other.first), (&mut self.second, &other.second)] {
-            for (&cause, &count) in theirs {
-                let total = ours.entry(cause).or_default();
-                *total = total.saturating_add(count);
-            }
-        }
-    }
-
-    pub fn total(&self) -> u64 {
-        self.first.values().chain(self.second.values()).copied().fold(0, u64::saturating_add)
-    }
-
-    /// Such as `3 crash, 1 time loss`.
-    pub fn text(counts: &Causes) -> String {
-        counts.iter().map(|(cause, count)| format!("{count} {}", cause.words())).collect::<Vec<_>>().join(", ")
-    }
 }

@@ -5,6 +5,8 @@ use crate::lab::stats::{Sprt, Verdict};
 
 /// After so many pairs without one move of difference, the players are taken to differ in speed alone.
 const ALIKE_PAIRS: u64 = 100;
+/// Or after all its pairs, in a run that has fewer, but at least these.
+const LEAST_ALIKE_PAIRS: u64 = 25;
 /// The speeds are measured again whenever the pairs have grown by this share.
 const PAIRS_PER_LOOK: u64 = 32;
 /// Once the speeds' error is this many times the games', more games add next to nothing.
@@ -14,6 +16,7 @@ const LEAST_SWAMPED_PAIRS: u64 = 2500;
 
 pub struct SequentialTest {
     pub sprt: Sprt,
+    alike_pairs: u64,
     lead: Option<Lead>,
     next_look: u64,
 }
@@ -29,13 +32,14 @@ pub enum Basis {
 }
 
 impl SequentialTest {
-    pub fn new(sprt: Sprt) -> Self {
-        Self { sprt, lead: None, next_look: 0 }
+    pub fn of(plan: &Plan) -> Option<Self> {
+        let alike_pairs = plan.rounds.unwrap_or(ALIKE_PAIRS).clamp(LEAST_ALIKE_PAIRS, ALIKE_PAIRS);
+        Some(Self { sprt: plan.sprt?, alike_pairs, lead: None, next_look: 0 })
     }
 
     /// Call it after every pair. A log of format 2 ended by its games alone, and must be read so.
     pub fn catch_up(&mut self, plan: &Plan, results: &Results) {
-        if plan.has_format_2_rules() || (results.pairs < self.next_look && results.pairs != ALIKE_PAIRS) {
+        if plan.has_format_2_rules() || (results.pairs < self.next_look && results.pairs != self.alike_pairs) {
             return;
         }
         self.next_look = results.pairs + results.pairs / PAIRS_PER_LOOK;
@@ -45,7 +49,7 @@ impl SequentialTest {
     pub fn basis(&self, results: &Results) -> Basis {
         let Some(lead) = self.lead else { return Basis::Games };
         let own_error = results.tallies[0].pentanomial.estimate().elo_error.unwrap_or(0.0);
-        if results.are_all_identical() && results.pairs >= ALIKE_PAIRS {
+        if results.are_all_identical() && results.pairs >= self.alike_pairs {
             Basis::Speed
         } else if results.pairs >= LEAST_SWAMPED_PAIRS && lead.elo_error() > SWAMPING * own_error {
             Basis::SwampedGames
@@ -78,7 +82,7 @@ impl SequentialTest {
     /// Where the trend so far reaches a bound, but no further than a test of its width usually has to go.
     pub fn expected_pairs(&self, results: &Results) -> u64 {
         if self.lead.is_some() && results.are_all_identical() {
-            return ALIKE_PAIRS;
+            return self.alike_pairs;
         }
         let progress = self.sprt.progress(self.llr(results)).abs();
         let by_trend = if progress > 0.0 { (results.pairs as f64 / progress) as u64 } else { u64::MAX };

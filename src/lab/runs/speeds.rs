@@ -56,7 +56,8 @@ impl Speeds {
         let mut links = Vec::<Link>::new();
         let mut is_placed = vec![false; plan.players.len()];
         for (pairing, lead) in plan.pairings.iter().zip(&self.leads) {
-            let Some(lead) = lead.filter(|_| pairing.first != pairing.second) else { continue };
+            let is_even = pairing.first != pairing.second && pairing.second_limit.is_none();
+            let Some(lead) = lead.filter(|_| is_even) else { continue };
             let forward = Link { player: pairing.first, reference: pairing.second, lead: lead.measured };
             let backward = Link { player: pairing.second, reference: pairing.first, lead: -lead.measured };
             let rank = |player: usize| (!is_placed[player], player);

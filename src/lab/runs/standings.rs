@@ -14,8 +14,8 @@ use crate::lab::stats::Verdict;
 const LEAST_FATAL_REPEATS: u64 = 20;
 /// While the speeds are being measured, the pairs in play may be this share of those played, besides two for each job.
 const PAIRS_PER_LEAD: u64 = 8;
-/// More changes of speed than this do not fit in a command, so only the last speeds are given.
-const MOST_LISTED_CHANGES: usize = 2000;
+/// More changes of speed than this, as merged shards have, are too many for a command.
+const MOST_LISTED_CHANGES: usize = 500;
 
 pub struct Standings {
     pub plan: Plan,
@@ -46,7 +46,7 @@ impl Standings {
             has_stages_left: true,
             is_given_up: false,
             pace: Pace::new(&plan),
-            test: plan.sprt.map(SequentialTest::new),
+            test: SequentialTest::of(&plan),
             plan,
         };
         standings.advance_stage();
@@ -75,14 +75,19 @@ impl Standings {
         }
     }
 
+    fn due(&mut self) -> Option<&ScheduledPair> {
+        self.in_play.front().or(self.stage.peek())
+    }
+
     /// The round of the pair that is due next.
     pub fn due_round(&mut self) -> Option<u64> {
-        self.in_play.front().or(self.stage.peek()).map(|scheduled| scheduled.round)
+        self.due().map(|scheduled| scheduled.round)
     }
 
     /// Whether the pair was played for nothing, since one of its players has left the run.
-    pub fn has_dropped(&self, pair: &Pair) -> bool {
-        pair.pairing < self.plan.pairings.len() && is_dropped(&self.plan, &self.results, pair.pairing)
+    pub fn has_dropped(&mut self, pair: &Pair) -> bool {
+        let is_it = |due: &ScheduledPair| (due.round, due.credits[0].pairing) == (pair.round, pair.pairing);
+        self.results.records.iter().any(|record| record.is_broken) && !self.due().is_some_and(is_it)
     }
 
     /// Takes the pair that is due, whether just played or read from a log, and returns its scheduled pair.
@@ -101,7 +106,7 @@ impl Standings {
         let mut rows = self.plan.pairings.iter().filter(|pairing| pairing.is_row());
         self.is_given_up = self.results.records.iter().any(|record| record.is_broken)
             && rows.all(|pairing| self.results.broken_player(pairing).is_some());
-        self.in_play.retain(|scheduled| !is_dropped(&self.plan, &self.results, scheduled.credits[0].pairing));
+        self.in_play.retain(|scheduled| !is_dropped(&self.plan, &self.results, scheduled));
         self.advance_stage();
         Ok(scheduled)
     }
@@ -112,8 +117,7 @@ impl Standings {
     }
 
     fn skip_dropped(&mut self) {
-        let is_skipped =
-            |scheduled: &ScheduledPair| is_dropped(&self.plan, &self.results, scheduled.credits[0].pairing);
+        let is_skipped = |scheduled: &ScheduledPair| is_dropped(&self.plan, &self.results, scheduled);
         while !self.is_given_up && self.stage.next_if(is_skipped).is_some() {}
     }
 
@@ -142,16 +146,23 @@ impl Standings {
         }
     }
 
-    /// What `--speeds` takes to play these games again, if they depend on speeds.
+    /// What `--speeds` takes to play these games again, if they depend on speeds and those fit in a command.
     pub fn charged_speeds(&self) -> Option<String> {
-        let changes: usize = self.results.records.iter().map(|record| record.charges.changes()).sum();
-        let history = |player: usize| match &self.results.records[player].charges {
-            unused if *unused == SpeedHistory::default() => self.plan.nps(player).to_string(),
-            history if changes > MOST_LISTED_CHANGES => history.at(u64::MAX).to_string(),
-            history => history.to_string(),
-        };
-        let histories: Vec<String> = (0..self.plan.players.len()).map(history).collect();
-        self.plan.has_charges().then(|| histories.join(","))
+        let mut histories: Vec<SpeedHistory> =
+            self.results.records.iter().map(|record| record.charges.clone()).collect();
+        for (player, history) in histories.iter_mut().enumerate() {
+            history.note(0, self.plan.nps(player));
+        }
+        // Players that play alike have had the same nodes, but the verdict rests on their real speeds.
+        if self.plan.may_play_alike(&self.results) {
+            let (speeds, first) = (self.speeds(), histories[0].at(0) as f64);
+            for (history, ratio) in histories.iter_mut().zip(speeds.iter().filter_map(|speed| speed.speed_ratio)) {
+                history.note(self.results.pairs, ((first * ratio).round() as u64).max(1));
+            }
+        }
+        let fits = histories.iter().map(SpeedHistory::changes).sum::<usize>() <= MOST_LISTED_CHANGES;
+        let texts: Vec<String> = histories.iter().map(SpeedHistory::to_string).collect();
+        (self.plan.has_charges() && fits).then(|| texts.join(","))
     }
 
     pub fn llr(&self) -> Option<f64> {
@@ -203,6 +214,7 @@ impl Standings {
 }
 
 /// A shard plays on with a broken player, since the whole run may drop that player later than the shard would.
-fn is_dropped(plan: &Plan, results: &Results, pairing: usize) -> bool {
-    plan.shard.of == 1 && results.broken_player(&plan.pairings[pairing]).is_some()
+fn is_dropped(plan: &Plan, results: &Results, scheduled: &ScheduledPair) -> bool {
+    let mut pairings = scheduled.credits.iter().map(|credit| &plan.pairings[credit.pairing]);
+    plan.shard.of == 1 && pairings.any(|pairing| results.broken_player(pairing).is_some())
 }

@@ -69,6 +69,11 @@ impl Pentanomial {
         self.0.iter().map(|&count| count as f64).sum()
     }
 
+    /// Those that did not end level.
+    pub fn decisive_pairs(self) -> f64 {
+        self.pairs() - self.0[2] as f64
+    }
+
     /// Whether the normal approximation behind the intervals is poor.
     pub fn is_too_few(self) -> bool {
         self.pairs() < 25.0
@@ -116,7 +121,7 @@ impl Pentanomial {
     }
 
     fn chance_of_all_one_way(self) -> f64 {
-        (2.0 * 0.5f64.powf(self.pairs() - self.0[2] as f64)).min(1.0)
+        (2.0 * 0.5f64.powf(self.decisive_pairs())).min(1.0)
     }
 
     /// How likely equal players are to differ this much, either way.

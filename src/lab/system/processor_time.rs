@@ -1,12 +1,21 @@
 //! How long a thread or another program has had a core, which a busy machine hardly changes.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 #[cfg(unix)]
 pub type ThreadTime = cpu_time::ThreadTime;
 /// Windows counts a thread's time in steps that are longer than a short search.
 #[cfg(not(unix))]
-pub type ThreadTime = std::time::Instant;
+pub type ThreadTime = Instant;
+
+/// The share of the time for which a thread that never waits has a core just now.
+pub fn available_share() -> f64 {
+    /// Several of the scheduler's slices.
+    const WORK: Duration = Duration::from_millis(20);
+    let (started, worked) = (Instant::now(), ThreadTime::now());
+    while worked.elapsed() < WORK {}
+    WORK.div_duration_f64(started.elapsed())
+}
 
 /// Of a process and all that it has started, since an engine may be a script around the real one. Only Linux says.
 #[cfg(target_os = "linux")]
