@@ -46,7 +46,7 @@ impl<C: SearchConfig<Evaluator: Clone> + Clone> ThreadPool for Searchers<C> {
     ) -> Report {
         let (main, helpers) = self.0.split_first_mut().expect("there is always a main thread");
         let shared = Arc::new(SharedCounters::default());
-        let timer = Timer::new(limits, &main.config.knobs().time, control, &shared);
+        let timer = Timer::new(limits, game.position().fullmove(), &main.config.knobs().time, control, &shared);
         let mut jobs: Vec<Job> = Vec::new();
         for helper in helpers {
             let timer = timer.for_helper();

@@ -48,6 +48,6 @@ impl Tracer {
     }
 
     fn timer(&self, limits: &Limits) -> Timer {
-        Timer::new(limits, &self.searcher.config.knobs.time, &Control::default(), &Arc::default())
+        Timer::new(limits, 1, &self.searcher.config.knobs.time, &Control::default(), &Arc::default())
     }
 }

@@ -10,6 +10,7 @@ const CHAL: &str = "Chal";
 const CHESSML: &str = "ChessML";
 const COMMON: &str = "common practice";
 const NAGAI: &str = "Nagai";
+const RECKLESS: &str = "Reckless";
 const ROMSTAD: &str = "Romstad";
 const STOCKFISH: &str = "Stockfish pull request 5983";
 
@@ -18,6 +19,10 @@ const NULL_MOVE: &[&str] = &["null_move.enabled"];
 const SINGULAR: &[&str] = &["extensions.singular"];
 const PROVER: &[&str] = &["mates.prover"];
 const HISTORIES: &[&str] = &["ordering.history", "ordering.continuation_history"];
+const BY_EVALUATION: &[&str] = &["ordering.evaluation_history"];
+const FAIL_LOW: &[&str] = &["ordering.fail_low_history"];
+const THREATS: &[&str] = &["ordering.by_threats"];
+const CURVED: &[&str] = &["pruning.curved_futility"];
 const LOGARITHMIC: &[&str] = &["reductions.late_moves=logarithmic"];
 const SCALED: &[&str] = &["null_move.reduction=scaled"];
 const DYNAMIC: &[&str] = &["null_move.reduction=dynamic"];
@@ -88,6 +93,8 @@ knobs! {
         delta_margin: i32 = 200 => margin(0, 2000).needs(&["quiescence.delta_pruning"]);
         /// Static exchange evaluation (SEE): how losing captures are recognised, to be skipped. "adaptive" goes by complexity (Romstad).
         see: See = See::None => technique(CHESSML).on(See::Swap as i32);
+        /// What a capture may lose and still be searched. From 10, a bishop may take a defended knight.
+        see_slack: i32 = 0 => margin(0, 200).needs(&["quiescence.see"]);
         /// Skip quiet checks that lose the checking piece.
         safe_checks_only: bool = false => technique(COMMON).needs(&["quiescence.check_plies"]);
         /// Quiescence ply at which a side not in check stands pat. 0 leaves only check evasions.
@@ -125,6 +132,8 @@ knobs! {
         aspiration_depth: i32 = 4 => margin(2, 32).needs(&["search.aspiration"]);
         /// The window's width after a failure, in hundredths of the last.
         aspiration_growth: i32 = 200 => margin(110, 400).needs(&["search.aspiration"]);
+        /// Centre the window on a running average of the move's scores, which swings less than the last one.
+        aspiration_average: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// Search one ply less after each fail high at the root.
         fail_high_reduction: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// The most plies that it takes off.
@@ -144,6 +153,18 @@ knobs! {
         refines_evaluation: bool = false => technique(COMMON).needs(TABLE);
         /// Store the evaluation of a node that is pruned, so that the next visit need not work it out.
         pruned_nodes: bool = false => technique(COMMON).needs(TABLE);
+        /// Near the leaves, cut off only by the bound that the node is expected to have: a lower one at a cut node, an upper one elsewhere.
+        expected_cutoffs: bool = false => technique(RECKLESS).needs(&["table.cutoffs"]);
+        /// Greatest depth for that.
+        expected_cutoffs_depth: i32 = 5 => margin(1, 16).needs(&["table.expected_cutoffs"]);
+        /// Standing pat is stored only where the table has no searched result.
+        keeps_searched: bool = false => technique(COMMON).needs(&["quiescence.table"]);
+        /// A result that is too shallow to be stored still leaves its move.
+        newer_moves: bool = false => technique(COMMON).needs(TABLE);
+        /// Keep results apart by the fifty-move count, in coarse steps, since the evaluation fades with it.
+        fifty_move_steps: bool = false => technique(COMMON).needs(TABLE);
+        /// A node that fails low below a former PV node counts as one too.
+        inherits_pv: bool = false => technique(COMMON).needs(TABLE);
     }
 
     ordering {
@@ -157,6 +178,10 @@ knobs! {
         threat_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
         /// The same, given the moves one and two plies before.
         continuation_history: bool = false => technique(COMMON);
+        /// And given the moves four and six plies before. It only orders moves.
+        distant_history: bool = false => technique(COMMON).needs(&["ordering.continuation_history"]);
+        /// And given where the pawns stand. It only orders moves.
+        pawn_history: bool = false => technique(COMMON);
         /// Order captures of equal victims by how they have fared.
         capture_history: bool = false => technique(COMMON);
         /// What that history counts for beside ten times the victim, in 128ths.
@@ -165,14 +190,62 @@ knobs! {
         checks_early: bool = false => technique(COMMON);
         /// What such a check counts for, beside half a move's history.
         check_bonus: i32 = 8000 => margin(0, 16_000).needs(&["ordering.checks_early"]);
+        /// Try early the quiet moves that escape a lesser piece or safely attack a greater one, and late those that a lesser piece can take.
+        by_threats: bool = false => technique(COMMON);
+        /// What an escape counts for, beside half a move's history, for each pawn that the piece is worth.
+        escape_bonus: i32 = 1250 => margin(0, 3000).needs(THREATS);
+        /// What stepping into such an attack costs.
+        danger_malus: i32 = 4000 => margin(0, 16_000).needs(THREATS);
+        /// What attacking counts for.
+        attack_bonus: i32 = 3000 => margin(0, 16_000).needs(THREATS);
         /// Try losing captures and underpromotions after the quiet moves.
         losing_captures_last: bool = false => technique(COMMON);
+        /// A capture may lose a little and not be put off: more with a greater victim and a better history.
+        lenient_captures: bool = false => technique(COMMON).needs(&["ordering.losing_captures_last"]);
+        /// How much, in hundredths of the victim.
+        lenience: i32 = 15 => margin(0, 100).needs(&["ordering.lenient_captures"]);
+        /// The capture history that allows a centipawn more.
+        history_per_lenience: i32 = 150 => margin(10, 2000).needs(&["ordering.lenient_captures"]);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
         history_bonus: i32 = 200 => margin(1, 1000).needs(HISTORIES);
         /// History lost per ply of depth by each move tried before it, in hundredths of that.
         history_malus: i32 = 100 => margin(0, 150).needs(HISTORIES);
         /// The depth from which both stop growing.
         history_depth: i32 = 10 => margin(1, 10).needs(HISTORIES);
+        /// What the loss is divided by grows by this for each move tried earlier, in hundredths.
+        malus_decay: i32 = 0 => margin(0, 100).needs(HISTORIES);
+        /// Credit a quiet move's history with what it did to the evaluation.
+        evaluation_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
+        /// History for each centipawn.
+        evaluation_rate: i32 = 24 => margin(0, 100).needs(BY_EVALUATION);
+        /// The most that a move gains so.
+        evaluation_gain: i32 = 650 => margin(0, 4000).needs(BY_EVALUATION);
+        /// The most that it loses.
+        evaluation_loss: i32 = 290 => margin(0, 4000).needs(BY_EVALUATION);
+        /// The depth from which a position that the table knows teaches nothing more.
+        evaluation_depth: i32 = 6 => margin(1, 32).needs(BY_EVALUATION);
+        /// Reward the move before a node that fails low against expectation.
+        fail_low_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
+        /// The least reward, in hundredths of a cutoff's.
+        fail_low_base: i32 = 70 => margin(0, 300).needs(FAIL_LOW);
+        /// What is added for each move that the parent had met.
+        fail_low_per_move: i32 = 13 => margin(0, 50).needs(FAIL_LOW);
+        /// The most that this adds.
+        fail_low_lateness: i32 = 180 => margin(0, 400).needs(FAIL_LOW);
+        /// What is added for the table's move.
+        fail_low_table_move: i32 = 85 => margin(0, 300).needs(FAIL_LOW);
+        /// What is added when the result is well below the node's evaluation.
+        fail_low_drop: i32 = 110 => margin(0, 400).needs(FAIL_LOW);
+        /// How far below.
+        fail_low_drop_margin: i32 = 50 => margin(0, 300).needs(FAIL_LOW);
+        /// What is added when the result is well above the parent's evaluation, for the parent.
+        fail_low_gain: i32 = 240 => margin(0, 500).needs(FAIL_LOW);
+        /// How far above.
+        fail_low_gain_margin: i32 = 70 => margin(0, 300).needs(FAIL_LOW);
+        /// The reward in the continuation history, in hundredths of a cutoff's.
+        fail_low_continuation: i32 = 50 => margin(0, 200).needs(FAIL_LOW);
+        /// The reward of a capture.
+        fail_low_capture: i32 = 20 => margin(0, 200).needs(FAIL_LOW);
     }
 
     pruning {
@@ -184,6 +257,18 @@ knobs! {
         reverse_futility_margin: i32 = 70 => margin(0, 500).needs(&["pruning.reverse_futility"]);
         /// Greatest depth for that.
         reverse_futility_depth: i32 = 7 => margin(1, 32).needs(&["pruning.reverse_futility"]);
+        /// That margin grows with the square of the depth too, and with the size of the correction; the score returned is near beta.
+        curved_futility: bool = false => technique(RECKLESS).needs(&["pruning.reverse_futility"]);
+        /// Its factor on the square, in sixteenths.
+        curve_square: i32 = 72 => margin(0, 400).needs(CURVED);
+        /// What is taken off when the evaluation is improving.
+        curve_improving: i32 = 30 => margin(0, 200).needs(CURVED);
+        /// The share of the correction that is added, in hundredths.
+        curve_correction: i32 = 50 => margin(0, 300).needs(CURVED);
+        /// How far the score goes back to beta, in hundredths.
+        curve_damping: i32 = 70 => margin(0, 100).needs(CURVED);
+        /// No reverse futility pruning at a former PV node.
+        spare_former_pv: bool = false => technique(COMMON).needs(&["pruning.reverse_futility"]);
         /// Return an evaluation that reaches beta when there is no sign of danger.
         static_null_move: bool = false => technique(ROMSTAD);
         /// Greatest depth at which reaching beta is enough.
@@ -218,6 +303,8 @@ knobs! {
         late_moves_base: i32 = 3 => margin(1, 32).needs(&["pruning.late_moves"]);
         /// Its factor on the square of the depth, in sixteenths.
         late_moves_slope: i32 = 16 => margin(1, 64).needs(&["pruning.late_moves"]);
+        /// It spares checks.
+        spare_checks: bool = false => technique(RECKLESS).needs(&["pruning.late_moves"]);
         /// Skip quiet moves with a very bad history near the leaves.
         history: bool = false => technique(COMMON).needs(HISTORIES);
         /// How bad, per ply of depth.
@@ -243,6 +330,12 @@ knobs! {
         depth: i32 = 3 => margin(1, 16).needs(NULL_MOVE);
         /// Pass only when the evaluation reaches beta.
         by_evaluation: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
+        /// By how much it must pass beta, at depth zero.
+        lead: i32 = 0 => margin(0, 500).needs(&["null_move.by_evaluation"]);
+        /// What each ply of depth takes off that.
+        lead_per_ply: i32 = 5 => margin(0, 50).needs(&["null_move.by_evaluation"]);
+        /// Pass only at nodes that are expected to cut off.
+        cut_nodes_only: bool = false => technique(COMMON).needs(NULL_MOVE);
         /// The reduction R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
         reduction: NullReduction = NullReduction::Stepped => technique(ROMSTAD).needs(NULL_MOVE);
         /// The scaled R at depth zero, in twelfths of a ply.
@@ -282,6 +375,24 @@ knobs! {
         on_pv: i32 = 50 => margin(0, 300).needs(LOGARITHMIC);
         /// What it takes off at a node that is on it or has been, in hundredths.
         once_on_pv: i32 = 50 => margin(0, 300).needs(LOGARITHMIC);
+        /// At such a node, add nothing for a cut node, and take more off by what the table says.
+        by_pv_entry: bool = false => technique(RECKLESS).needs(LOGARITHMIC);
+        /// How much when its score is above alpha, in hundredths of a ply.
+        good_entry_relief: i32 = 60 => margin(0, 300).needs(&["reductions.by_pv_entry"]);
+        /// How much when it is as deep as the node.
+        deep_entry_relief: i32 = 70 => margin(0, 300).needs(&["reductions.by_pv_entry"]);
+        /// What the rule takes off for each pawn of correction, which marks a position that is hard to judge, in hundredths of a ply.
+        correction_relief: i32 = 0 => margin(0, 400).needs(LOGARITHMIC);
+        /// What it takes off for a window as wide as the root's, and less for a narrower one.
+        window_relief: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
+        /// What it adds once a move has raised alpha.
+        after_best_move: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
+        /// Let the rule go below zero, and so add a ply. Every late move is then expected to be refuted, reduced or not.
+        negative: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// Off the principal variation, a first move that is not the table's loses a ply or two where the rule would take many.
+        first_moves: bool = false => technique(COMMON).needs(LOGARITHMIC);
+        /// The rule's value for each of those plies, in hundredths.
+        first_move_step: i32 = 290 => margin(100, 800).needs(&["reductions.first_moves"]);
         /// Reduce captures and checks too, but less.
         forcing_moves: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much less, in hundredths of a ply.
@@ -290,6 +401,8 @@ knobs! {
         cut_nodes: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.
         cut_node_extra: i32 = 150 => margin(0, 400).needs(&["reductions.cut_nodes"]);
+        /// By how much more, if the table has no move.
+        no_move_extra: i32 = 0 => margin(0, 400).needs(&["reductions.cut_nodes"]);
         /// Reduce moves with a good history less, and those with a bad one more.
         by_history: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// History that is worth one ply.
@@ -363,6 +476,8 @@ knobs! {
         singular_margin: i32 = 20 => margin(1, 160).needs(SINGULAR);
         /// How much shallower than the node the table's result may be.
         singular_slack: i32 = 3 => margin(0, 8).needs(SINGULAR);
+        /// That margin is a quarter with an exact entry, and a whole one more at a former PV node.
+        singular_by_entry: bool = false => technique(RECKLESS).needs(SINGULAR);
         /// Below that depth, extend the table's move when it cut off although the evaluation is below alpha.
         shallow_singular: bool = false => technique(COMMON).needs(SINGULAR);
         /// How far below.
@@ -373,8 +488,18 @@ knobs! {
         double_margin: i32 = 20 => margin(0, 500).needs(&["extensions.double"]);
         /// The most such extensions on one line.
         most_doubles: i32 = 8 => margin(1, 16).needs(&["extensions.double"]);
+        /// Extend so on the principal variation too.
+        double_on_pv: bool = false => technique(COMMON).needs(&["extensions.double"]);
+        /// How much worse again the others must be there.
+        pv_margin: i32 = 100 => margin(0, 500).needs(&["extensions.double_on_pv"]);
+        /// Extend by three plies when the others are worse than for two.
+        triple: bool = false => technique(COMMON).needs(&["extensions.double"]);
+        /// By how much.
+        triple_margin: i32 = 20 => margin(0, 500).needs(&["extensions.triple"]);
         /// Cut off when that search shows that another move reaches beta too.
         multi_cut: bool = false => technique(COMMON).needs(SINGULAR);
+        /// How far its score goes back to beta, in hundredths.
+        multi_cut_damping: i32 = 0 => margin(0, 100).needs(&["extensions.multi_cut"]);
         /// Search the table's move less deeply when it is not singular and a cutoff is likely.
         negative: bool = false => technique(COMMON).needs(SINGULAR);
         /// By how many plies, when the table's score reaches beta.
@@ -428,7 +553,7 @@ knobs! {
         /// No iteration starts past this much of the share, in sixtieths.
         soft_limit: i32 = 40 => margin(10, 120).needs(MANAGEMENT);
         /// The search stops at this much of the share, in hundredths.
-        hard_limit: i32 = 400 => margin(200, 1000).needs(MANAGEMENT);
+        hard_limit: i32 = 400 => margin(200, 3000).needs(MANAGEMENT);
         /// Spend less while the best move stays the same.
         stability: bool = false => technique(COMMON).needs(MANAGEMENT);
         /// How strongly, in hundredths.
@@ -437,5 +562,13 @@ knobs! {
         node_share: bool = false => technique(COMMON).needs(MANAGEMENT);
         /// How strongly, in hundredths.
         node_share_weight: i32 = 100 => margin(0, 300).needs(&["time.node_share"]);
+        /// Spend more when the score has fallen since the last iterations, and less when it has risen.
+        score_trend: bool = false => technique(COMMON).needs(MANAGEMENT);
+        /// How much for each centipawn, in thousandths.
+        score_trend_weight: i32 = 15 => margin(0, 100).needs(&["time.score_trend"]);
+        /// When the game does not say how long the clock must last, count on more moves early in the game, and fewer late.
+        by_move_number: bool = false => technique(RECKLESS);
+        /// The moves added to the horizon at the start. They halve every ten moves.
+        early_moves: i32 = 30 => margin(0, 100).needs(&["time.by_move_number"]);
     }
 }

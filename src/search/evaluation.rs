@@ -73,7 +73,17 @@ impl<C: SearchConfig> Searcher<C> {
     }
 
     #[inline(always)]
-    pub(super) fn corrected(&self, position: &Position, ply: Ply, raw: Score) -> Score {
+    pub(super) fn correction(&self, position: &Position, ply: Ply) -> i32 {
+        let knobs = &self.knobs().evaluation;
+        if knobs.correction_history {
+            self.corrections.correction(knobs, self.correction_keys(position, ply))
+        } else {
+            0
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn corrected(&self, position: &Position, raw: Score, correction: i32) -> Score {
         if let Some(centipawns) = self.known_ending(position) {
             return Score::estimate(centipawns);
         }
@@ -82,10 +92,7 @@ impl<C: SearchConfig> Searcher<C> {
         if knobs.fifty_move_fading {
             centipawns = centipawns * (1000 - knobs.fading_rate * position.halfmove_clock().min(100)) / 1000;
         }
-        if knobs.correction_history {
-            centipawns += self.corrections.correction(knobs, self.correction_keys(position, ply));
-        }
-        Score::estimate(centipawns)
+        Score::estimate(centipawns + correction)
     }
 
     /// The score of an ending that is steered by rule. Corrections or fading would drown its small steps.

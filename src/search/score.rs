@@ -96,6 +96,12 @@ impl Score {
         if self.is_decisive() { self.0.signum() } else { 0 }
     }
 
+    /// So many hundredths of the way to `other`.
+    #[inline(always)]
+    pub(crate) fn toward(self, other: Self, hundredths: i32) -> Self {
+        self + (other - self) * hundredths / 100
+    }
+
     #[inline(always)]
     pub(crate) fn midpoint(self, other: Self) -> Self {
         Self((self.0 + other.0) / 2)

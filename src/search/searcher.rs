@@ -32,6 +32,8 @@ pub struct Searcher<C: SearchConfig> {
     pub(super) selective_depth: Ply,
     /// The depth of the current iteration.
     pub(super) root_depth: i32,
+    /// The width of the root's window.
+    pub(super) root_width: i32,
     /// While a null-move cutoff is verified, no null move is tried before this ply.
     pub(super) first_null_ply: Ply,
 }
@@ -51,6 +53,7 @@ impl<C: SearchConfig> Searcher<C> {
             quiescence_nodes: 0,
             selective_depth: Ply::ROOT,
             root_depth: 0,
+            root_width: 1,
             first_null_ply: Ply::ROOT,
         }
     }
@@ -147,7 +150,8 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     pub(super) fn history_context(&self, position: &Position, ply: Ply) -> HistoryContext {
         let threats = if self.knobs().ordering.threat_history { position.threats() } else { Bitboard::FULL };
-        HistoryContext { earlier: self.stack.last_moves(ply), threats }
+        let distant = [self.stack.before(ply, 4).piece_to, self.stack.before(ply, 6).piece_to];
+        HistoryContext { earlier: self.stack.last_moves(ply), distant, threats }
     }
 
     /// An entry of the table takes longer to come from memory than a move takes to make, so it is asked for early.
@@ -171,7 +175,7 @@ impl<C: SearchConfig> Searcher<C> {
 
     #[inline(always)]
     pub(super) fn probe_table(&mut self, position: &Position, ply: Ply) -> Option<Entry> {
-        if self.knobs().table.enabled { self.table.probe(position, ply) } else { None }
+        if self.knobs().table.enabled { self.table.probe(&self.config.knobs().table, position, ply) } else { None }
     }
 
     /// A stored score that is deep enough and outside the window. Never on the principal variation,

@@ -5,14 +5,14 @@ use std::ops::{Index, IndexMut};
 use arrayvec::ArrayVec;
 
 use super::depth::MAX_PLY;
-use super::ordering::PieceTo;
+use super::ordering::{HistoryContext, PieceTo};
 use super::{Depth, Ply, Score};
 use crate::chess::{Move, PieceKind};
 use crate::eval::Signals;
 use crate::platform::memory::boxed_array;
 
 /// Blank frames before the root, so that looking back needs no test.
-const LOOK_BACK: usize = 4;
+const LOOK_BACK: usize = 6;
 /// Covers every `Ply`, so that indexing needs no bounds check.
 const FRAMES: usize = 256 + LOOK_BACK;
 
@@ -22,6 +22,12 @@ pub struct Frame {
     pub mv: Option<Move>,
     pub victim: Option<PieceKind>,
     pub piece_to: PieceTo,
+    /// That move's place among those of a node of the main search, from 1.
+    pub move_count: i32,
+    pub is_table_move: bool,
+    pub context: HistoryContext,
+    /// The node is on the principal variation, or has been.
+    pub was_pv: bool,
     /// Whether that move is extended.
     pub extended: bool,
     /// What it is being reduced by.
@@ -72,7 +78,7 @@ impl Stack {
         self[Ply::ROOT.next()].cutoffs = 0;
     }
 
-    /// The frame up to four plies before `ply`.
+    /// The frame up to six plies before `ply`.
     #[inline(always)]
     pub fn before(&self, ply: Ply, plies: usize) -> &Frame {
         &self.frames[ply.index() + LOOK_BACK - plies]

@@ -1,12 +1,13 @@
 //! How moves have fared, which orders them and sizes their reductions.
 
-use crate::chess::{Bitboard, Move, Piece, PieceKind, Position};
+use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position};
 use crate::knobs::OrderingKnobs;
 use crate::platform::cpu;
 use crate::platform::memory::boxed_array;
 
 const LIMIT: i32 = 16_384;
 const PIECE_TO_COUNT: usize = 13 * 64;
+const PAWN_BITS: u32 = 9;
 
 /// A move known by its piece and destination. The default stands for no move.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +35,8 @@ impl PieceTo {
 pub struct HistoryContext {
     /// The moves one and two plies before.
     pub earlier: [PieceTo; 2],
+    /// Those four and six plies before.
+    pub distant: [PieceTo; 2],
     /// What the opponent attacks; without `threat_history`, every square.
     pub threats: Bitboard,
 }
@@ -51,11 +54,23 @@ impl HistoryContext {
     }
 }
 
+/// A move that led to the current node, as the histories know it.
+#[derive(Clone, Copy)]
+pub struct LastMove {
+    pub mv: Move,
+    pub side: Color,
+    pub piece_to: PieceTo,
+    /// That of the node where it was played.
+    pub context: HistoryContext,
+}
+
 pub struct History {
     /// By side, origin, threats and destination, so that a piece's moves share their cache lines.
     quiet: Box<[[[[i16; 64]; 4]; 64]; 2]>,
     /// By an earlier move, then this one.
     continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT]>,
+    /// By a hash of the pawns, then the move.
+    by_pawns: Box<[[i16; PIECE_TO_COUNT]; 1 << PAWN_BITS]>,
     /// By move, then victim.
     capture: Box<[[i16; 6]; PIECE_TO_COUNT]>,
     countermoves: Box<[Option<Move>; PIECE_TO_COUNT]>,
@@ -66,7 +81,29 @@ pub struct History {
 /// History gravity: moves `value` by `bonus`, less the nearer it is to the limit on that side, so that old results fade.
 #[inline(always)]
 pub fn apply_bonus(value: &mut i16, bonus: i32, limit: i32) {
-    *value += (bonus - i32::from(*value) * bonus.abs() / limit) as i16;
+    let old = i32::from(*value);
+    *value = (old + bonus - old * bonus.abs() / limit) as i16;
+}
+
+/// What a move gains by cutting off at this depth.
+#[inline(always)]
+pub fn cutoff_bonus(knobs: &OrderingKnobs, depth: i32) -> i32 {
+    knobs.history_bonus * (2 * depth.min(knobs.history_depth) - 1) / 2
+}
+
+#[inline(always)]
+fn pawn_hash(position: &Position) -> usize {
+    (position.all(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - PAWN_BITS)) as usize
+}
+
+#[inline(always)]
+fn prefetch_moves(moves: &[i16; PIECE_TO_COUNT], side: Color) {
+    for kind in PieceKind::ALL {
+        // The middle of each half of the board, since a cache line holds 32 squares.
+        for to in [16, 48] {
+            cpu::prefetch(&moves[PieceTo::new(Piece::new(side, kind), to).index()]);
+        }
+    }
 }
 
 impl History {
@@ -74,6 +111,7 @@ impl History {
         Self {
             quiet: boxed_array([[[0; 64]; 4]; 64]),
             continuation: boxed_array([0; PIECE_TO_COUNT]),
+            by_pawns: boxed_array([0; PIECE_TO_COUNT]),
             capture: boxed_array([0; 6]),
             countermoves: boxed_array(None),
             cutoffs: boxed_array(0),
@@ -87,23 +125,43 @@ impl History {
         if knobs.continuation_history {
             self.continuation.as_flattened_mut().fill(0);
         }
+        if knobs.pawn_history {
+            self.by_pawns.as_flattened_mut().fill(0);
+        }
     }
 
-    /// Starts loading what `quiet` will read of the continuation history, which is too large to stay in the cache.
+    /// Starts loading what `quiet_order` will read of the tables that are too large to stay in the cache.
     #[inline(always)]
     pub fn prefetch_quiets(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext) {
-        if !knobs.continuation_history {
-            return;
-        }
-        for earlier in context.earlier {
-            for kind in PieceKind::ALL {
-                // The middle of each half of the board, since a cache line holds 32 squares.
-                for to in [16, 48] {
-                    let piece_to = PieceTo::new(Piece::new(position.side(), kind), to);
-                    cpu::prefetch(&self.continuation[earlier.index()][piece_to.index()]);
-                }
+        if knobs.continuation_history {
+            for earlier in context.earlier {
+                prefetch_moves(&self.continuation[earlier.index()], position.side());
             }
         }
+        if knobs.distant_history && knobs.continuation_history {
+            for distant in context.distant {
+                prefetch_moves(&self.continuation[distant.index()], position.side());
+            }
+        }
+        if knobs.pawn_history {
+            prefetch_moves(&self.by_pawns[pawn_hash(position)], position.side());
+        }
+    }
+
+    /// `quiet`, and the histories that only order moves.
+    #[inline(always)]
+    pub fn quiet_order(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
+        let piece_to = PieceTo::of(position, mv).index();
+        let mut total = self.quiet(knobs, position, context, mv);
+        if knobs.distant_history && knobs.continuation_history {
+            for distant in context.distant {
+                total += i32::from(self.continuation[distant.index()][piece_to]) / 2;
+            }
+        }
+        if knobs.pawn_history {
+            total += i32::from(self.by_pawns[pawn_hash(position)][piece_to]);
+        }
+        total
     }
 
     /// Within three times the limit.
@@ -153,6 +211,34 @@ impl History {
                 apply_bonus(&mut self.continuation[earlier.index()][piece_to], bonus, LIMIT);
             }
         }
+        if knobs.distant_history && knobs.continuation_history {
+            for distant in context.distant {
+                apply_bonus(&mut self.continuation[distant.index()][piece_to], bonus / 2, LIMIT);
+            }
+        }
+        if knobs.pawn_history {
+            apply_bonus(&mut self.by_pawns[pawn_hash(position)][piece_to], bonus, LIMIT);
+        }
+    }
+
+    /// Changes a quiet move's history by its squares, and no other.
+    #[inline(always)]
+    pub fn update_squares(&mut self, last: &LastMove, bonus: i32) {
+        let LastMove { mv, side, context, .. } = *last;
+        let value = &mut self.quiet[side][mv.from()][context.threat_index(mv)][mv.to()];
+        apply_bonus(value, bonus.min(LIMIT), LIMIT);
+    }
+
+    /// Changes its history as a reply to the move before it.
+    #[inline(always)]
+    pub fn update_reply(&mut self, last: &LastMove, bonus: i32) {
+        let value = &mut self.continuation[last.context.earlier[0].index()][last.piece_to.index()];
+        apply_bonus(value, bonus.min(LIMIT), LIMIT);
+    }
+
+    #[inline(always)]
+    pub fn update_capture(&mut self, last: &LastMove, victim: PieceKind, bonus: i32) {
+        apply_bonus(&mut self.capture[last.piece_to.index()][victim], bonus.min(LIMIT), LIMIT);
     }
 
     /// Rewards a move that cut off, and punishes those that were tried before it.
@@ -167,12 +253,13 @@ impl History {
         depth: i32,
     ) {
         let is_quiet = !position.is_noisy(mv);
-        let bonus = knobs.history_bonus * (2 * depth.min(knobs.history_depth) - 1) / 2;
+        let bonus = cutoff_bonus(knobs, depth);
         self.update(knobs, position, context, mv, bonus);
-        for &failed in tried {
+        for (place, &failed) in (0..).zip(tried) {
             // A capture's success says nothing against the quiet moves.
             if is_quiet || position.is_noisy(failed) {
-                self.update(knobs, position, context, failed, -bonus * knobs.history_malus / 100);
+                let malus = bonus * knobs.history_malus / (100 + knobs.malus_decay * place);
+                self.update(knobs, position, context, failed, -malus);
             }
         }
         if is_quiet && knobs.countermoves {
@@ -198,4 +285,11 @@ impl History {
     pub fn forget_cutoffs(&mut self) {
         self.cutoffs.fill(0);
     }
+}
+
+#[test]
+fn the_largest_bonus_takes_a_value_from_one_limit_to_the_other() {
+    let mut value = -LIMIT as i16;
+    apply_bonus(&mut value, LIMIT, LIMIT);
+    assert_eq!(i32::from(value), LIMIT);
 }

@@ -3,6 +3,7 @@
 mod history;
 mod picker;
 mod queue;
+mod threats;
 
-pub use history::{History, HistoryContext, PieceTo, apply_bonus};
+pub use history::{History, HistoryContext, LastMove, PieceTo, apply_bonus, cutoff_bonus};
 pub use picker::MovePicker;

@@ -5,6 +5,7 @@
 
 use super::history::{History, HistoryContext};
 use super::queue::Queue;
+use super::threats::Threats;
 use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
 use crate::chess::{Move, MoveList, Position};
 use crate::knobs::OrderingKnobs;
@@ -33,6 +34,7 @@ pub struct MovePicker {
     stage: Stage,
     wanted: Wanted,
     skips_quiets: bool,
+    only_checks: bool,
     first: Option<Move>,
     /// The killers and the countermove.
     refutations: [Option<Move>; 3],
@@ -50,6 +52,7 @@ impl MovePicker {
             stage: Stage::First,
             wanted: Wanted::All,
             skips_quiets: false,
+            only_checks: false,
             first,
             refutations,
             context,
@@ -69,6 +72,19 @@ impl MovePicker {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skips_quiets = true;
+    }
+
+    /// Of the quiet moves that have not come yet, only checks will.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self, position: &Position) {
+        if self.only_checks {
+            return;
+        }
+        self.only_checks = true;
+        if self.stage == Stage::Quiet {
+            let checks = position.checking_squares();
+            self.moves.retain(|mv| checks[position.mover(mv).kind()].contains(mv.to()));
+        }
     }
 
     /// Whether the last move was among the captures and promotions that are not put off.
@@ -115,7 +131,9 @@ impl MovePicker {
                 }
                 Stage::Noisy => match (self.moves.pop(), self.wanted) {
                     (Some(mv), _) if Some(mv) == self.first => {}
-                    (Some(mv), Wanted::All) if knobs.losing_captures_last && self.is_losing(position, mv) => {
+                    (Some(mv), Wanted::All)
+                        if knobs.losing_captures_last && self.is_losing(knobs, position, history, mv) =>
+                    {
                         self.losing.push(mv)
                     }
                     (Some(mv), _) => return Some(mv),
@@ -124,6 +142,9 @@ impl MovePicker {
                 },
                 Stage::Refutation(_) | Stage::GenerateQuiet | Stage::Quiet if self.skips_quiets => {
                     self.stage = Stage::Losing(0)
+                }
+                Stage::Refutation(_) if self.only_checks || !(knobs.killers || knobs.countermoves) => {
+                    self.stage = Stage::GenerateQuiet
                 }
                 Stage::Refutation(index) => {
                     self.stage = if index < 2 { Stage::Refutation(index + 1) } else { Stage::GenerateQuiet };
@@ -181,7 +202,7 @@ impl MovePicker {
         history.prefetch_quiets(knobs, position, &self.context);
         self.moves.clear();
         match self.wanted {
-            Wanted::All => position.generate::<QUIET>(&mut self.moves),
+            Wanted::All if !self.only_checks => position.generate::<QUIET>(&mut self.moves),
             _ => position.generate::<QUIET_CHECKS>(&mut self.moves),
         }
         self.score_quiets(knobs, position, history);
@@ -191,20 +212,32 @@ impl MovePicker {
     fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
         let context = self.context;
         let checks = knobs.checks_early.then(|| position.checking_squares());
+        let threats = knobs.by_threats.then(|| Threats::new(position, context.threats));
         self.moves.score(
             #[inline(always)]
             |mv| {
-                let is_check = checks.is_some_and(|checks| checks[position.mover(mv).kind()].contains(mv.to()));
+                let kind = position.mover(mv).kind();
+                let is_check = checks.is_some_and(|checks| checks[kind].contains(mv.to()));
                 let is_safe_check = is_check && (context.is_unopposed(mv) || see::swap(position, mv, 0));
-                history.quiet(knobs, position, &context, mv) / 2 + knobs.check_bonus * i32::from(is_safe_check)
+                history.quiet_order(knobs, position, &context, mv) / 2
+                    + knobs.check_bonus * i32::from(is_safe_check)
+                    + threats.as_ref().map_or(0, |threats| threats.merit(knobs, kind, mv))
             },
         );
     }
 
     #[inline(always)]
-    fn is_losing(&self, position: &Position, mv: Move) -> bool {
-        !self.context.is_unopposed(mv) && (mv.is_underpromotion() || !see::swap(position, mv, 0))
+    fn is_losing(&self, knobs: &OrderingKnobs, position: &Position, history: &History, mv: Move) -> bool {
+        !self.context.is_unopposed(mv)
+            && (mv.is_underpromotion() || !see::swap(position, mv, -allowed_loss(knobs, position, history, mv)))
     }
+}
+
+/// An exchange knows only material, and a capture that has often cut off has more to it.
+#[inline(always)]
+fn allowed_loss(knobs: &OrderingKnobs, position: &Position, history: &History, mv: Move) -> i32 {
+    let Some(victim) = position.victim(mv).filter(|_| knobs.lenient_captures) else { return 0 };
+    victim.value() * knobs.lenience / 100 + history.capture(knobs, position, mv, victim) / knobs.history_per_lenience
 }
 
 /// MVV-LVA: captures by ten times the victim less the attacker, and below them promotions that capture nothing.

@@ -50,6 +50,18 @@ impl Queue {
         let _ = self.entries.try_extend_from_slice(&[i32::MIN; LANES - 1]);
     }
 
+    /// Drops the moves still to come that are not wanted.
+    #[inline(always)]
+    pub fn retain(&mut self, is_wanted: impl Fn(Move) -> bool) {
+        for entry in &mut self.entries {
+            if (i32::MIN + 1..self.last).contains(entry) && !is_wanted(Move::from_present_bits(*entry as u16)) {
+                *entry = i32::MIN;
+                self.left -= 1;
+            }
+        }
+        self.next = self.last;
+    }
+
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
         let mv = self.peek()?;

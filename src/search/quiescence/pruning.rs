@@ -68,10 +68,11 @@ impl<C: SearchConfig> Searcher<C> {
             See::Adaptive => See::AttackTable,
             fixed => fixed,
         };
+        let threshold = -knobs.quiescence.see_slack;
         match flavour {
-            See::AttackTable => !see::attack_table(node.position, mv, 0),
-            See::Swap => !see::swap(node.position, mv, 0),
-            See::PinAware => !see::pin_aware(node.position, mv, 0),
+            See::AttackTable => !see::attack_table(node.position, mv, threshold),
+            See::Swap => !see::swap(node.position, mv, threshold),
+            See::PinAware => !see::pin_aware(node.position, mv, threshold),
             See::None | See::Adaptive => false,
         }
     }

@@ -104,7 +104,7 @@ impl<C: SearchConfig> Searcher<C> {
             return None;
         }
         let raw = self.quiescence_evaluation(node.position, node.ply, node.entry);
-        let corrected = self.corrected(node.position, node.ply, raw);
+        let corrected = self.corrected(node.position, raw, self.correction(node.position, node.ply));
         // A refined score can cut off too, so it must come from as full a search.
         let entry = node.entry.filter(|entry| entry.depth >= self.table_depth(node));
         let score = self.refined_by_table(corrected, entry);
@@ -196,7 +196,9 @@ impl<C: SearchConfig> Searcher<C> {
         if !self.knobs().quiescence.table || !self.knobs().table.enabled {
             return;
         }
+        let is_searched = node.entry.is_some_and(|entry| entry.bound.is_some());
         let (bound, depth) = match exit {
+            Exit::StandPat if self.knobs().table.keeps_searched && is_searched => return,
             Exit::StandPat | Exit::HangingPiece | Exit::Cutoff => (Bound::Lower, self.table_depth(node)),
             Exit::NoMoreMoves => (Bound::Upper, self.table_depth(node)),
             Exit::Checkmate => (Bound::Exact, self.terminal_depth(Depth::ZERO)),
@@ -210,6 +212,6 @@ impl<C: SearchConfig> Searcher<C> {
             depth,
             was_pv: node.entry.is_some_and(|entry| entry.was_pv),
         };
-        self.table.store(node.position, node.ply, node.fifty_move_draws, entry);
+        self.table.store(&self.knobs().table, node.position, node.ply, node.fifty_move_draws, entry);
     }
 }

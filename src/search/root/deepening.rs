@@ -4,7 +4,7 @@ use super::lines::Root;
 use crate::chess::Game;
 use crate::knobs::Driver;
 use crate::search::mate::MateHunt;
-use crate::search::time::Confidence;
+use crate::search::time::{Confidence, Trend};
 use crate::search::{Bound, Limits, Line, MAX_DEPTH, Ply, Progress, Report, Score, SearchConfig, Searcher, Timer};
 
 impl<C: SearchConfig> Searcher<C> {
@@ -13,7 +13,7 @@ impl<C: SearchConfig> Searcher<C> {
         let root = &mut Root::new(game, limits, &self.endings, progress);
         let mut hunt = self.mate_hunt(root, limits);
         let mut lines = Vec::new();
-        let mut stable_iterations = 0;
+        let mut trend = Trend::default();
         let depths = self.iterations(limits);
         let last_depth = *depths.end();
         let has_moves = !root.moves.is_empty();
@@ -25,12 +25,12 @@ impl<C: SearchConfig> Searcher<C> {
                 root.salvage(&mut lines);
                 break;
             }
-            let is_stable = lines.first().map(|line| line.moves[0]) == root.finished.first().map(|line| line.moves[0]);
-            stable_iterations = if is_stable { stable_iterations + 1 } else { 0 };
             lines = std::mem::take(&mut root.finished);
-            let goes_on = |searcher: &Self, root: &Root| {
-                depth < last_depth && searcher.wants_iteration(root, &lines, stable_iterations)
-            };
+            if let Some(best) = lines.first() {
+                trend.note(best.moves[0], best.score);
+            }
+            let goes_on =
+                |searcher: &Self, root: &Root| depth < last_depth && searcher.wants_iteration(root, &lines, trend);
             if let Some(hunt) = &mut hunt
                 && let Some(best) = lines.first()
                 && goes_on(self, root)
@@ -82,7 +82,9 @@ impl<C: SearchConfig> Searcher<C> {
         while root.finished.len() < wanted {
             let earlier_line = previous.iter().find(|line| !root.is_taken(line.moves[0]));
             root.first_move = earlier_line.map(|line| line.moves[0]);
-            let guess = earlier_line.map(|line| line.score);
+            let average = root.first_move.and_then(|mv| root.average(mv));
+            let guess =
+                average.filter(|_| self.knobs().search.aspiration_average).or(earlier_line.map(|line| line.score));
             match self.knobs().search.driver {
                 Driver::Pvs => self.aspiration_search(root, guess),
                 Driver::Mtdf => self.mtdf(root, guess),
@@ -95,11 +97,11 @@ impl<C: SearchConfig> Searcher<C> {
         }
     }
 
-    fn wants_iteration(&self, root: &Root, lines: &[Line], stable_iterations: usize) -> bool {
+    fn wants_iteration(&self, root: &Root, lines: &[Line], trend: Trend) -> bool {
         let best_index = lines.first().and_then(|line| root.index_of(line.moves[0]));
         let best_nodes = best_index.map_or(0, |index| root.moves[index].nodes);
         let node_share = best_nodes as f64 / self.nodes().max(1) as f64;
-        let confidence = Confidence { stable_iterations, node_share, is_only_move: root.moves.len() == 1 };
+        let confidence = Confidence { trend, node_share, is_only_move: root.moves.len() == 1 };
         self.timer.allows_iteration(confidence, &self.knobs().time)
     }
 

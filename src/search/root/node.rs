@@ -12,6 +12,7 @@ const LONG_SEARCH: Duration = Duration::from_secs(2);
 impl<C: SearchConfig> Searcher<C> {
     pub(super) fn search_root<const PV: bool>(&mut self, root: &mut Root, window: Window, depth: Depth) -> Score {
         let node = &mut Node::new(root.game.position(), window, depth, Ply::ROOT);
+        self.root_width = window.beta - window.alpha;
         self.enter_node::<PV>(node);
         self.probe_node::<PV>(node);
         self.evaluate_node(node);
@@ -52,7 +53,7 @@ impl<C: SearchConfig> Searcher<C> {
         }
         // With moves left out, the result is not this position's.
         if root.finished.is_empty() && best_rank.is_none() && root.moves.len() == node.position.count_moves() {
-            self.update_histories_and_table(node, window);
+            self.update_histories_and_table::<PV>(node, window);
         }
         node.best
     }

@@ -6,6 +6,7 @@ use static_assertions::{assert_eq_size, assert_impl_all};
 
 use super::entry::{AGES, CHECK_BITS, CHECK_MASK, Entry, Packed};
 use super::journal::Journal;
+use crate::chess::Move;
 use crate::platform::{cpu, memory};
 use crate::search::{Bound, Depth, Ply, Score};
 
@@ -121,15 +122,16 @@ impl Table {
         self.bucket(key).find(key).map(|(_, packed)| packed.unpack(ply))
     }
 
+    /// Says whether it was stored: a much deeper result of this search stays.
     #[inline]
-    pub fn store(&self, key: u64, ply: Ply, mut entry: Entry) {
+    pub fn store(&self, key: u64, ply: Ply, mut entry: Entry) -> bool {
         let bucket = self.bucket(key);
         let age = self.age();
         let way = match bucket.find(key) {
             Some((way, old)) => {
                 let is_too_shallow = entry.depth + REPLACE_WITHIN <= old.depth() && entry.bound != Some(Bound::Exact);
                 if is_too_shallow && old.staleness(age) == 0 {
-                    return;
+                    return false;
                 }
                 entry.mv = entry.mv.or(old.mv());
                 way
@@ -137,6 +139,13 @@ impl Table {
             None => bucket.least_worth(age),
         };
         self.write(key, way, Packed::new(entry, ply, age));
+        true
+    }
+
+    pub fn replace_move(&self, key: u64, mv: Move) {
+        if let Some((way, old)) = self.bucket(key).find(key) {
+            self.write(key, way, old.with_move(mv));
+        }
     }
 
     /// An evaluation alone saves only a little time, so it displaces no entry that is worth more.

@@ -85,6 +85,10 @@ impl Packed {
         (bits != 0).then(|| Move::from_present_bits(bits))
     }
 
+    pub fn with_move(self, mv: Move) -> Self {
+        Self(self.0 & !u64::from(MOVE_MASK) | u64::from(mv.bits() & MOVE_MASK))
+    }
+
     #[inline(always)]
     pub fn depth(self) -> Depth {
         Depth::quarters((self.0 as i64 >> 54) as i32)

@@ -63,6 +63,88 @@ fn quiet_moves_are_reduced_more_when_the_tables_move_captures() {
 }
 
 #[test]
+fn a_former_pv_node_reduces_less_by_its_entry_and_nothing_more_as_a_cut_node() {
+    let at = |was_pv, score, plies| {
+        let settings = "reductions.cut_nodes reductions.by_pv_entry reductions.once_on_pv=0 \
+            reductions.good_entry_relief=100 reductions.deep_entry_relief=100";
+        reduction(settings, "a3", |node| {
+            let entry = lower_bound(node.position.parse_san("e5").unwrap(), cp(score));
+            node.entry = Some(Entry { depth: Depth::plies(plies), ..entry });
+            node.expects_cutoff = true;
+            node.was_pv = was_pv;
+            0
+        })
+    };
+    assert_eq!([at(false, 50, 8), at(true, -50, 7), at(true, 50, 7), at(true, 50, 8)], [4, 3, 2, 1]);
+}
+
+#[test]
+fn a_large_correction_of_either_sign_reduces_less() {
+    let with = |correction| {
+        reduction("reductions.correction_relief=100", "a3", |node| {
+            node.correction = correction;
+            0
+        })
+    };
+    assert_eq!([-100, 0, 100].map(with), [2, 3, 2]);
+}
+
+#[test]
+fn a_wide_window_reduces_less() {
+    let with = |width| {
+        let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.window_relief=200"), OPEN_GAME);
+        probe.searcher.root_width = 40;
+        let mv = probe.mv("a3");
+        probe.at_node(Window { alpha: cp(0), beta: cp(width) }, NODE_DEPTH, |searcher, node| {
+            node.move_count = 19;
+            node.was_pv = true;
+            let candidate = searcher.candidate(node, mv);
+            searcher.reduction::<true>(node, candidate, &node.position.play(mv)).whole()
+        })
+    };
+    assert_eq!([1, 20, 40, 400].map(with), [2, 1, 0, 0]);
+}
+
+#[test]
+fn moves_after_one_that_raised_alpha_are_reduced_more() {
+    let after = |score| {
+        reduction("reductions.after_best_move=100", "a3", |node| {
+            node.window = Window { alpha: cp(0), beta: cp(100) };
+            node.record(node.position.parse_san("e5").unwrap(), cp(score));
+            0
+        })
+    };
+    assert_eq!([after(0), after(1)], [3, 4]);
+}
+
+#[test]
+fn a_cut_node_reduces_more_again_without_a_table_move() {
+    let at = |expects_cutoff, has_move: bool| {
+        reduction("reductions.cut_nodes reductions.no_move_extra=200", "a3", |node| {
+            node.entry = has_move.then(|| lower_bound(node.position.parse_san("e5").unwrap(), cp(0)));
+            node.expects_cutoff = expects_cutoff;
+            0
+        })
+    };
+    assert_eq!([at(true, false), at(true, true), at(false, false)], [6, 4, 3]);
+}
+
+#[test]
+fn a_negative_reduction_adds_a_ply_at_most() {
+    assert_eq!(reduction("reductions.by_history", "a3", |_| 48_000), 0);
+    assert_eq!(reduction("reductions.by_history reductions.negative", "a3", |_| 48_000), -1);
+}
+
+#[test]
+fn a_first_move_loses_plies_only_where_the_rule_takes_many() {
+    let plies = |settings| Probe::new(&format!("{LOGARITHMIC} {settings}"), START).cost("a3", 1) / 4;
+    assert_eq!(plies("reductions.base=300"), 1);
+    assert_eq!(plies("reductions.first_moves"), 1);
+    assert_eq!(plies("reductions.first_moves reductions.base=300"), 2);
+    assert_eq!(plies("reductions.first_moves reductions.base=300 reductions.first_move_step=100"), 3);
+}
+
+#[test]
 fn the_second_search_goes_deeper_only_after_a_clear_lead() {
     let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.adaptive_research"), START);
     let adjustments = probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
@@ -115,6 +197,49 @@ fn it_is_extended_twice_only_if_the_others_are_far_worse() {
 }
 
 #[test]
+fn it_is_extended_three_times_only_if_they_are_worse_still() {
+    assert_eq!(singular("extensions.double extensions.triple", ONE_WAY, "Rxd5", 400, 300), Continue(3));
+    let wary = "extensions.double extensions.triple extensions.triple_margin=500";
+    assert_eq!(singular(wary, ONE_WAY, "Rxd5", 0, 0), Continue(2));
+}
+
+#[test]
+fn the_principal_variation_doubles_only_under_its_knob_and_by_a_wider_margin() {
+    let plies = |knob, gap| {
+        let mut probe = Probe::new(&format!("table.enabled extensions.singular extensions.double {knob}"), START);
+        probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| searcher.singular_plies::<true>(node, gap).whole())
+    };
+    assert_eq!(
+        [plies("", 500), plies("extensions.double_on_pv", 120), plies("extensions.double_on_pv", 121)],
+        [1, 1, 2]
+    );
+}
+
+#[test]
+fn the_singular_margin_is_narrow_with_an_exact_entry_and_wide_at_a_former_pv_node() {
+    let margin = |knob, bound, was_pv| {
+        let mut probe = Probe::new(&format!("extensions.singular_margin=32 {knob}"), START);
+        let entry = Entry { bound: Some(bound), ..Entry::UNSEARCHED };
+        probe.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
+            node.was_pv = was_pv;
+            searcher.singular_margin::<false>(node, &entry)
+        })
+    };
+    let scenes = [(Bound::Lower, false), (Bound::Exact, false), (Bound::Lower, true)];
+    assert_eq!(scenes.map(|(bound, was_pv)| margin("extensions.singular_by_entry", bound, was_pv)), [16, 4, 32]);
+    assert_eq!(scenes.map(|(bound, was_pv)| margin("", bound, was_pv)), [16; 3]);
+}
+
+#[test]
+fn a_damped_multi_cut_goes_back_toward_beta() {
+    let score = |damping: i32| {
+        let settings = format!("extensions.multi_cut extensions.multi_cut_damping={damping}");
+        singular(&settings, TWO_WAYS, "Rxd5", 400, 300).break_value().unwrap()
+    };
+    assert!(score(0) > score(40) && score(40) > cp(300) && score(100) == cp(300));
+}
+
+#[test]
 fn multi_cut_ends_a_node_only_if_a_second_move_reaches_beta() {
     assert!(matches!(singular("extensions.multi_cut", TWO_WAYS, "Rxd5", 400, 300), Break(score) if score >= cp(300)));
     assert_eq!(singular("extensions.multi_cut", TWO_WAYS, "Rxd5", 400, 2000), Continue(0));
@@ -144,4 +269,19 @@ fn only_a_fail_high_makes_the_roots_next_search_shallower() {
     assert_eq!(root_depths("", runner)[..4], [1, 2, 3, 3]);
     assert_eq!(root_depths("search.fail_high_reduction", runner)[..4], [1, 2, 3, 2]);
     assert_eq!(root_depths("search.fail_high_reduction search.aspiration_window=1000", runner), [1, 2, 3]);
+}
+
+#[test]
+fn an_averaged_window_lags_behind_a_score_that_swings() {
+    let last_centre = |knob: &str| {
+        let aspiration = "search.iterative_deepening search.aspiration search.aspiration_window=1000";
+        let mut probe = Probe::new(&format!("{aspiration} {knob}"), "7k/8/8/P7/8/8/8/7K w - - 0 1");
+        probe.run(4);
+        let centre = |event| match event {
+            Event::Node { ply: Ply::ROOT, window, .. } => Some(window.alpha.midpoint(window.beta)),
+            _ => None,
+        };
+        probe.events().into_iter().filter_map(centre).next_back().unwrap()
+    };
+    assert!(last_centre("search.aspiration_average") < last_centre(""));
 }

@@ -5,25 +5,25 @@ use super::*;
 
 impl Probe {
     /// As if `san` had cut off at this node.
-    fn cut_off(&mut self, san: &str) {
+    pub(super) fn cut_off(&mut self, san: &str) {
         let mv = self.mv(san);
         let window = Window::reaching(cp(0));
         self.at_node(window, NODE_DEPTH, |searcher, node| {
             searcher.picker(node, None);
             node.record(mv, cp(2000));
-            searcher.update_histories_and_table(node, window);
+            searcher.update_histories_and_table::<false>(node, window);
         });
     }
 
     /// Starts another line, and keeps what was learned.
-    fn again(mut self, fen: &str, line: &str) -> Self {
+    pub(super) fn again(mut self, fen: &str, line: &str) -> Self {
         self.position = position(fen);
         self.ply = Ply::ROOT;
         self.searcher.begin(&Game::new(self.position.clone()), Timer::unlimited());
         self.after(line)
     }
 
-    fn order(&mut self) -> Vec<String> {
+    pub(super) fn order(&mut self) -> Vec<String> {
         self.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
             let mut picker = searcher.picker(node, None);
             let moves = std::iter::from_fn(|| searcher.next_move(&mut picker, node.position));
@@ -31,7 +31,7 @@ impl Probe {
         })
     }
 
-    fn history(&mut self, san: &str) -> i32 {
+    pub(super) fn history(&mut self, san: &str) -> i32 {
         let mv = self.mv(san);
         self.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
             searcher.picker(node, None);

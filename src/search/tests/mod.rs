@@ -3,6 +3,7 @@
 mod agreement;
 mod depth_changes;
 mod extensions;
+mod histories;
 mod learning;
 mod mates;
 mod modern;
@@ -12,6 +13,7 @@ mod quiescence;
 mod reductions;
 mod see;
 mod stalemate;
+mod table;
 mod twelve_bugs;
 
 use std::sync::{Arc, mpsc};
@@ -81,8 +83,10 @@ impl Probe {
             let mv = self.mv(san);
             let child = self.position.play(self.mv(san));
             self.at_node(Window::FULL, NODE_DEPTH, |searcher, node| {
+                searcher.picker(node, None);
                 let candidate = searcher.candidate(node, mv);
                 searcher.push_move(node.position, mv, node.ply);
+                searcher.note_move(node, mv);
                 searcher.extend(node, candidate, &child, Depth::ZERO);
             });
             self.position = child;

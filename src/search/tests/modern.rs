@@ -6,6 +6,7 @@ use crate::engine::bench;
 use crate::knobs::{KNOBS, Role};
 use crate::variants::{EngineSpec, Variant};
 
+const ORIGINS: [&str; 2] = ["common practice", "Reckless"];
 const LOGARITHMIC: &str = "reductions.late_moves=logarithmic";
 
 #[test]
@@ -17,11 +18,13 @@ fn every_switch_that_can_matter_in_default_changes_its_search() {
     };
     let base = *Variant::DEFAULT.knobs;
     let usual: Vec<_> = nodes(base).collect();
-    for knob in KNOBS.iter().filter(|knob| knob.rules.origin == "common practice" && knob.idle_reason(&base).is_none())
-    {
+    for knob in KNOBS.iter().filter(|knob| ORIGINS.contains(&knob.rules.origin) && knob.idle_reason(&base).is_none()) {
         let Role::Technique { on } = knob.rules.role else { continue };
-        // These need a clock, a mate, an ending or more depth.
-        if knob.section() == "time" || ["mate_distance", "verification", "corner_drive"].contains(&knob.key()) {
+        // These need a clock, a mate, an ending, a high fifty-move count or more depth.
+        if knob.section() == "time"
+            || ["mate_distance", "verification", "corner_drive", "newer_moves", "fifty_move_steps"]
+                .contains(&knob.key())
+        {
             continue;
         }
         let mut changed = base;

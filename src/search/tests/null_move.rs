@@ -96,3 +96,19 @@ fn a_threat_just_after_a_reduction_fails_low_at_once() {
     assert_eq!(result(threatens_queen, false), None);
     assert_eq!(result("e4 d5 exd5 Qxd5 a3", true).filter(|&score| score < cp(50)), None);
 }
+
+#[test]
+fn a_pass_can_be_kept_to_cut_nodes_and_to_a_lead_that_shrinks_with_depth() {
+    let cuts_off = |knob: &str, expects_cutoff, lead: i32, plies| {
+        let mut probe = Probe::new(&format!("null_move.enabled null_move.by_evaluation {knob}"), QUEEN_UP).below_root();
+        probe.at_node(Window::reaching(cp(0)), Depth::plies(plies), |searcher, node| {
+            node.expects_cutoff = expects_cutoff;
+            node.estimate = cp(lead);
+            searcher.null_move(node).is_some()
+        })
+    };
+    assert!(cuts_off("", false, 0, 4) && cuts_off("null_move.cut_nodes_only", true, 0, 4));
+    assert!(!cuts_off("null_move.cut_nodes_only", false, 0, 4));
+    let with_lead = |lead, plies| cuts_off("null_move.lead=100", true, lead, plies);
+    assert_eq!([with_lead(79, 4), with_lead(80, 4), with_lead(79, 5)], [false, true, true]);
+}

@@ -237,3 +237,51 @@ fn quiescence_skips_quiet_evasions_only_once_one_has_avoided_mate() {
     // Taking the rook is tried first and allows mate, so the quiet block must be tried as well.
     assert_eq!(tried("quiescence.evasion_pruning", "3r3k/7p/8/8/8/8/4QPPP/3r2K1 w - - 0 1"), 2);
 }
+
+/// What reverse futility returns with beta at zero, and the estimate `lead` above it.
+fn reverse_futility(knob: &str, plies: i32, lead: i32, adjust: impl FnOnce(&mut Node)) -> Option<Score> {
+    let mut probe = Probe::new(&format!("pruning.reverse_futility pruning.reverse_futility_margin=10 {knob}"), START);
+    probe.at_node(Window::reaching(cp(0)), Depth::plies(plies), |searcher, node| {
+        node.estimate = cp(lead);
+        adjust(node);
+        searcher.reverse_futility(node)
+    })
+}
+
+#[test]
+fn the_curved_margin_grows_with_the_square_of_the_depth_and_with_the_correction() {
+    let curved = |plies, lead, correction| {
+        reverse_futility("pruning.curved_futility", plies, lead, |node| node.correction = correction)
+    };
+    assert_eq!([curved(2, 37, 0), curved(2, 38, 0), curved(2, 100, 0)], [None, Some(cp(12)), Some(cp(30))]);
+    assert!(curved(4, 111, 0).is_none() && curved(4, 112, 0).is_some() && curved(4, 112, -10).is_none());
+}
+
+#[test]
+fn reverse_futility_spares_a_former_pv_node_only_under_its_knob() {
+    let is_pruned = |knob, was_pv| reverse_futility(knob, 2, 500, |node| node.was_pv = was_pv).is_some();
+    assert!(is_pruned("", true) && is_pruned("pruning.spare_former_pv", false));
+    assert!(!is_pruned("pruning.spare_former_pv", true));
+}
+
+#[test]
+fn late_move_pruning_can_spare_checks_whether_or_not_quiet_moves_have_begun() {
+    let left_after = |knob: &str, met: usize| {
+        let mut probe = Probe::new(&format!("pruning.late_moves {knob}"), POISONED_PAWN);
+        probe.at_node(Window::reaching(cp(5000)), Depth::ONE, |searcher, node| {
+            let mut picker = searcher.picker(node, None);
+            let met: Vec<_> = (0..met).filter_map(|_| searcher.next_move(&mut picker, node.position)).collect();
+            node.move_count = 20;
+            node.best = cp(0);
+            let candidate = searcher.candidate(node, met[0]);
+            searcher.prunes_move(node, candidate, &mut picker);
+            let rest: Vec<_> = std::iter::from_fn(|| searcher.next_move(&mut picker, node.position)).collect();
+            assert!(rest.iter().all(|&mv| node.position.gives_check(mv)));
+            met.iter().filter(|&&mv| node.position.gives_check(mv)).count() + rest.len()
+        })
+    };
+    assert_eq!(
+        [left_after("", 1), left_after("pruning.spare_checks", 1), left_after("pruning.spare_checks", 3)],
+        [0, 2, 2]
+    );
+}

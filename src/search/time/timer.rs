@@ -5,18 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Clock, Control, Limits};
+use super::allotment::{allot, available};
+use super::{Control, Limits, Trend};
 use crate::knobs::TimeKnobs;
 
 /// A fraction of a millisecond at any speed that the search runs at.
 const NODES_PER_POLL: u64 = 512;
 /// The target's factor by how many iterations the best move has lasted.
 const STABILITY_FACTORS: [f64; 6] = [1.9, 1.35, 1.1, 0.95, 0.85, 0.78];
+/// The least and the most that the score's trend multiplies the target by.
+const TREND_FACTORS: (f64, f64) = (0.85, 1.5);
 const LEAST_FACTOR: f64 = 0.1;
-/// The moves whose overhead a clock keeps.
-const DELAYED_MOVES: u32 = 5;
-/// Nothing delays a virtual clock. It keeps only what a search may run past its deadline, until the next poll.
-const VIRTUAL_OVERHEAD: Duration = Duration::from_millis(10);
 
 /// What the threads of one search share, beside the table.
 #[derive(Default)]
@@ -57,15 +56,21 @@ pub struct Timer {
 /// How settled the choice of move looks.
 #[derive(Clone, Copy)]
 pub struct Confidence {
-    pub stable_iterations: usize,
+    pub trend: Trend,
     /// The best move's share of the nodes.
     pub node_share: f64,
     pub is_only_move: bool,
 }
 
 impl Timer {
-    pub fn new(limits: &Limits, knobs: &TimeKnobs, control: &Control, shared: &Arc<SharedCounters>) -> Self {
-        let allotment = limits.clock.map(|clock| allot(clock, available(clock, limits), knobs));
+    pub fn new(
+        limits: &Limits,
+        fullmove: u16,
+        knobs: &TimeKnobs,
+        control: &Control,
+        shared: &Arc<SharedCounters>,
+    ) -> Self {
+        let allotment = limits.clock.map(|clock| allot(clock, available(clock, limits), fullmove, knobs));
         let deadline = allotment.map(|allotment| allotment.deadline);
         let move_time = limits.move_time.map(|time| time.saturating_sub(limits.overhead));
         Self {
@@ -87,7 +92,7 @@ impl Timer {
     }
 
     pub fn unlimited() -> Self {
-        Self::new(&Limits::default(), &crate::knobs::Knobs::BASE.time, &Control::default(), &Arc::default())
+        Self::new(&Limits::default(), 1, &crate::knobs::Knobs::BASE.time, &Control::default(), &Arc::default())
     }
 
     /// A helper's timer: it stops with the main thread, and never earlier by choice.
@@ -180,11 +185,15 @@ impl Timer {
     pub fn allows_iteration(&self, confidence: Confidence, knobs: &TimeKnobs) -> bool {
         let mut factor = if confidence.is_only_move { 0.05 } else { 1.0 };
         if knobs.stability {
-            let stable_iterations = confidence.stable_iterations.min(STABILITY_FACTORS.len() - 1);
+            let stable_iterations = confidence.trend.stable_iterations.min(STABILITY_FACTORS.len() - 1);
             factor *= weighted(STABILITY_FACTORS[stable_iterations], knobs.stability_weight);
         }
         if knobs.node_share {
             factor *= weighted(1.5 * (1.5 - confidence.node_share), knobs.node_share_weight);
+        }
+        if knobs.score_trend {
+            let (least, most) = TREND_FACTORS;
+            factor *= (1.0 + f64::from(confidence.trend.fall * knobs.score_trend_weight) / 1000.0).clamp(least, most);
         }
         let nodes = self.total_nodes();
         let seconds = || self.charged(nodes).as_secs_f64();
@@ -199,68 +208,20 @@ fn weighted(factor: f64, hundredths: i32) -> f64 {
     stretched.max(LEAST_FACTOR)
 }
 
-/// The time for one move: the soft limit, and the hard one.
-#[derive(Clone, Copy)]
-struct Allotment {
-    target: Duration,
-    deadline: Duration,
-}
-
-/// What may be shared among moves. A busy machine delays several moves running, so the clock keeps the overhead of
-/// each. Once it is that low, moves are quick enough for an increment to fill it again.
-fn available(clock: Clock, limits: &Limits) -> Duration {
-    if limits.virtual_nps.is_some() {
-        return clock.remaining.saturating_sub(limits.overhead.min(VIRTUAL_OVERHEAD));
-    }
-    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(DELAYED_MOVES, |moves| moves.min(DELAYED_MOVES));
-    let in_haste = clock.remaining.saturating_sub(limits.overhead) / 32;
-    clock.remaining.saturating_sub(limits.overhead.saturating_mul(moves)).max(in_haste)
-}
-
-fn allot(clock: Clock, available: Duration, knobs: &TimeKnobs) -> Allotment {
-    let horizon = knobs.horizon as u32;
-    let moves = clock.moves_to_go.filter(|&moves| moves > 0).map_or(horizon, |moves| moves.min(2 * horizon));
-    let share = (available / moves).saturating_add(clock.increment / 100 * knobs.increment_share as u32);
-    let most = available / 4 * 3;
-    if !knobs.management {
-        return Allotment { target: share.min(most), deadline: share.min(most) };
-    }
-    // An iteration that starts before the target runs well past it.
-    let target = (share / 60).saturating_mul(knobs.soft_limit as u32);
-    let deadline = (share / 100).saturating_mul(knobs.hard_limit as u32);
-    Allotment { target: target.min(most), deadline: deadline.min(most) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_game_on_an_increment_outlasts_three_moves_running_that_each_come_forty_milliseconds_late() {
-        let ms = Duration::from_millis;
-        let limits = Limits { overhead: crate::engine::DEFAULT_OVERHEAD, ..Limits::default() };
-        let mut clock = Clock { remaining: ms(1000), increment: ms(10), moves_to_go: None };
-        for number in 0..400 {
-            let deadline = allot(clock, available(clock, &limits), &crate::Variant::DEFAULT.knobs.time).deadline;
-            let spent = deadline + if number % 50 >= 47 { ms(40) } else { ms(1) };
-            assert!(spent < clock.remaining, "move {number}");
-            clock.remaining = clock.remaining - spent + clock.increment;
-        }
-    }
-
-    #[test]
-    fn the_overhead_is_never_allotted() {
-        let ms = Duration::from_millis;
-        let limits = Limits { overhead: ms(100), ..Limits::default() };
-        for management in [false, true] {
-            let knobs = TimeKnobs { management, ..crate::knobs::Knobs::BASE.time };
-            for (remaining, increment, moves_to_go) in
-                [(0, 0, None), (90, 60_000, None), (1000, 0, Some(1)), (150, 10, Some(0))]
-            {
-                let clock = Clock { remaining: ms(remaining), increment: ms(increment), moves_to_go };
-                let Allotment { target, deadline } = allot(clock, available(clock, &limits), &knobs);
-                assert!(target <= deadline && deadline <= ms(remaining).saturating_sub(ms(100)), "{clock:?}");
-            }
-        }
-    }
+#[test]
+fn a_falling_score_earns_an_iteration_past_the_target() {
+    let goes_on = |score_trend, last_score| {
+        let knobs = TimeKnobs { management: true, score_trend, ..crate::knobs::Knobs::BASE.time };
+        // The target is a second, or a thousand nodes.
+        let clock = super::Clock { remaining: Duration::from_secs(33), ..Default::default() };
+        let limits = Limits { clock: Some(clock), virtual_nps: NonZeroU64::new(1000), ..Limits::default() };
+        let mut timer = Timer::new(&limits, 1, &knobs, &Control::default(), &Arc::default());
+        (0..1100).for_each(|_| timer.count_node());
+        let mv = crate::Position::start().legal_moves()[0];
+        let mut trend = Trend::default();
+        trend.note(mv, crate::Score::DRAW);
+        trend.note(mv, crate::Score::DRAW + last_score);
+        timer.allows_iteration(Confidence { trend, node_share: 0.5, is_only_move: false }, &knobs)
+    };
+    assert_eq!([goes_on(true, -30), goes_on(true, 0), goes_on(false, -30)], [true, false, false]);
 }

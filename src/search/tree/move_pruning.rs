@@ -17,10 +17,13 @@ impl<C: SearchConfig> Searcher<C> {
         if node.best.is_loss() || (-node.window.alpha).is_loss() {
             return false;
         }
-        if self.is_past_late_move_count(node) || self.are_quiet_moves_futile(node, candidate) {
+        let knobs = &self.knobs().pruning;
+        let is_late = self.is_past_late_move_count(node);
+        if is_late && knobs.spare_checks {
+            picker.skip_quiets_but_checks(node.position);
+        } else if is_late || self.are_quiet_moves_futile(node, candidate) {
             picker.skip_quiets();
         }
-        let knobs = &self.knobs().pruning;
         if !candidate.is_quiet {
             let is_known_to_be_safe = self.knobs().ordering.losing_captures_last && picker.is_before_quiets();
             return !is_known_to_be_safe && self.loses_forcing_move(node, candidate);

@@ -6,7 +6,7 @@ use super::node::{Candidate, Node};
 use crate::chess::{Move, Position};
 use crate::search::ordering::MovePicker;
 use crate::search::trace::Event;
-use crate::search::{Depth, Ply, Score, SearchConfig, Searcher, Window};
+use crate::search::{Bound, Depth, Ply, Score, SearchConfig, Searcher, Window};
 
 impl<C: SearchConfig> Searcher<C> {
     /// Searches a position below the root. A `PV` node may be on the principal variation, and collects it.
@@ -32,7 +32,7 @@ impl<C: SearchConfig> Searcher<C> {
         }
         self.prepare_evaluation(node.position, node.ply);
         self.probe_node::<PV>(node);
-        if let Some(score) = self.table_cutoff::<PV>(node.entry, node.depth, node.window) {
+        if let Some(score) = self.expected_table_cutoff::<PV>(node) {
             return score;
         }
         if let Some(score) = self.probe_tablebases(node) {
@@ -40,6 +40,7 @@ impl<C: SearchConfig> Searcher<C> {
         }
         self.prefetch_first_child(node);
         self.evaluate_node(node);
+        self.credit_evaluation_change(node);
         node.depth = (node.depth + self.hindsight(node)).max(Depth::ONE);
         if let Some(score) = self.prune_node::<PV>(node) {
             self.store_evaluation(node);
@@ -75,53 +76,8 @@ impl<C: SearchConfig> Searcher<C> {
         if node.move_count == 0 {
             return self.without_moves(node);
         }
-        self.update_histories_and_table(node, first_window);
+        self.update_histories_and_table::<PV>(node, first_window);
         node.best
-    }
-
-    /// Plays a move and searches it, as cheaply as will show whether it raises alpha.
-    #[inline(always)]
-    pub(in crate::search) fn search_move<const PV: bool>(
-        &mut self,
-        node: &Node,
-        candidate: Candidate,
-        singular_extension: Depth,
-    ) -> Score {
-        let child = &mut node.position.clone();
-        child.make(candidate.mv);
-        self.push_move(node.position, candidate.mv, node.ply);
-        let extension = self.extend(node, candidate, child, singular_extension);
-        let mut depth = node.depth - Depth::ONE + extension;
-        let ply = node.ply.next();
-        let alpha = node.window.alpha;
-
-        // The first move is expected to be the best, so it gets the node's whole window at once.
-        let is_first = node.move_count == 1;
-        let mut score = Score::INFINITE;
-        if !is_first {
-            let scout = self.scout_window(node);
-            let reduced = (depth - self.reduction::<PV>(node, candidate, child)).max(Depth::ONE);
-            if reduced < depth {
-                self.stack[node.ply].reduction = depth - reduced;
-                score = -self.search::<false>(child, -scout, reduced, ply, true);
-                self.stack[node.ply].reduction = Depth::ZERO;
-                depth = depth + self.research_adjustment(node, score);
-            }
-            if score > alpha && (score == Score::INFINITE || reduced < depth) {
-                score = -self.search::<false>(child, -scout, depth, ply, !node.expects_cutoff);
-            }
-        }
-        if is_first || (PV && score > alpha) {
-            score = -self.search::<PV>(child, -node.window, depth, ply, !PV && !node.expects_cutoff);
-        }
-        self.pop_move();
-        score
-    }
-
-    /// Principal variation search: later moves need only be shown to be no better than alpha.
-    #[inline(always)]
-    fn scout_window(&self, node: &Node) -> Window {
-        if self.knobs().search.zero_window { Window::reaching(node.window.alpha + 1) } else { node.window }
     }
 
     #[inline(always)]
@@ -176,6 +132,16 @@ impl<C: SearchConfig> Searcher<C> {
         (node.window.beta <= Score::DRAW && self.repetitions.can_repeat(node.position, node.ply)).then_some(Score::DRAW)
     }
 
+    /// A shallow entry that contradicts what the node is expected to do is cheap to check, and often wrong.
+    #[inline(always)]
+    pub(in crate::search) fn expected_table_cutoff<const PV: bool>(&self, node: &Node) -> Option<Score> {
+        let knobs = &self.knobs().table;
+        let score = self.table_cutoff::<PV>(node.entry, node.depth, node.window)?;
+        let is_checked = knobs.expected_cutoffs && node.depth.whole() <= knobs.expected_cutoffs_depth;
+        let is_unexpected = node.entry?.bound == Some(if node.expects_cutoff { Bound::Upper } else { Bound::Lower });
+        (!(is_checked && is_unexpected)).then_some(score)
+    }
+
     #[inline(always)]
     fn probe_tablebases(&self, node: &Node) -> Option<Score> {
         let score = self.endings.score(node.position, node.ply)?;
@@ -202,7 +168,8 @@ impl<C: SearchConfig> Searcher<C> {
         }
         let raw = with_signals.unwrap_or_else(|| self.stored_or_fresh_evaluation(position, node.entry));
         node.raw_evaluation = Some(raw);
-        node.evaluation = self.corrected(position, ply, raw);
+        node.correction = self.correction(position, ply);
+        node.evaluation = self.corrected(position, raw, node.correction);
         node.estimate = self.refined_by_table(node.evaluation, node.entry);
         node.improving = self.is_improving(node);
         self.stack[ply].evaluation = Some(node.evaluation);
@@ -224,6 +191,11 @@ impl<C: SearchConfig> Searcher<C> {
             node.entry = self.probe_table(node.position, node.ply);
         }
         node.was_pv = PV || node.entry.is_some_and(|entry| entry.was_pv);
+        if self.knobs().table.inherits_pv {
+            // A search that leaves a move out is of the node that has just set the flag.
+            node.was_pv |= node.excluded.is_some() && self.stack[node.ply].was_pv;
+            self.stack[node.ply].was_pv = node.was_pv;
+        }
     }
 
     #[inline(always)]

@@ -27,6 +27,8 @@ pub struct Node<'a> {
     pub raw_evaluation: Option<Score>,
     /// That score, corrected. Like `estimate`, it means nothing in check.
     pub evaluation: Score,
+    /// What correction history added to it.
+    pub correction: i32,
     /// The best guess at the result, before any move is searched.
     pub estimate: Score,
     pub improving: bool,
@@ -55,6 +57,7 @@ impl<'a> Node<'a> {
             fifty_move_draws: 0,
             raw_evaluation: None,
             evaluation: Score::DRAW,
+            correction: 0,
             estimate: Score::DRAW,
             improving: false,
             context: HistoryContext::default(),

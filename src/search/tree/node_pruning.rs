@@ -26,9 +26,28 @@ impl<C: SearchConfig> Searcher<C> {
         if !knobs.reverse_futility || node.depth.whole() > knobs.reverse_futility_depth {
             return None;
         }
+        if knobs.spare_former_pv && node.was_pv {
+            return None;
+        }
+        if knobs.curved_futility {
+            return self.curved_futility(node);
+        }
         let plies = node.depth.whole() - i32::from(node.improving);
         let score = node.estimate - knobs.reverse_futility_margin * plies;
         (score >= node.window.beta).then_some(score)
+    }
+
+    /// A bold margin near the leaves, and a wary one far from them or where the evaluation has been far off.
+    #[inline(always)]
+    fn curved_futility(&self, node: &Node) -> Option<Score> {
+        let knobs = &self.knobs().pruning;
+        let depth = node.depth.whole();
+        let margin = knobs.curve_square * depth * depth / 16
+            + knobs.reverse_futility_margin * depth
+            + knobs.curve_correction * node.correction.abs() / 100
+            - knobs.curve_improving * i32::from(node.improving);
+        let beta = node.window.beta;
+        (node.estimate >= beta + margin.max(0)).then(|| node.estimate.toward(beta, knobs.curve_damping))
     }
 
     /// With no threat in sight, passing would keep the evaluation, so the null move need not be played.

@@ -28,7 +28,7 @@ impl<C: SearchConfig> Searcher<C> {
             return Continue(Depth::ZERO);
         };
 
-        let singular_beta = entry.score - knobs.singular_margin * node.depth.whole() / 16;
+        let singular_beta = entry.score - self.singular_margin::<PV>(node, &entry);
         let depth = Depth::plies((node.depth.whole() - 1) / 2);
         self.stack[node.ply].excluded = Some(mv);
         let others =
@@ -37,11 +37,9 @@ impl<C: SearchConfig> Searcher<C> {
         if self.was_stopped() {
             Break(Score::DRAW)
         } else if others < singular_beta {
-            let may_double =
-                knobs.double && !PV && self.stack.before(node.ply, 1).double_extensions < knobs.most_doubles as u8;
-            Continue(Depth::plies(1 + i32::from(may_double && others < singular_beta - knobs.double_margin)))
+            Continue(self.singular_plies::<PV>(node, singular_beta - others))
         } else if knobs.multi_cut && !PV && others >= node.window.beta && !others.is_decisive() {
-            Break(others)
+            Break(others.toward(node.window.beta, knobs.multi_cut_damping))
         } else if knobs.negative && entry.score >= node.window.beta {
             Continue(Depth::plies(-knobs.negative_plies))
         } else if knobs.negative && node.expects_cutoff {
@@ -49,6 +47,29 @@ impl<C: SearchConfig> Searcher<C> {
         } else {
             Continue(Depth::ZERO)
         }
+    }
+
+    /// How far below the entry's score every other move must stay.
+    #[inline(always)]
+    pub(in crate::search) fn singular_margin<const PV: bool>(&self, node: &Node, entry: &Entry) -> i32 {
+        let knobs = &self.knobs().extensions;
+        let mut quarters = 4;
+        if knobs.singular_by_entry {
+            quarters -= 3 * i32::from(entry.bound == Some(Bound::Exact));
+            quarters += 4 * i32::from(node.was_pv && !PV);
+        }
+        knobs.singular_margin * node.depth.whole() * quarters / 64
+    }
+
+    /// The extension of a singular move, when the others are `gap` below that.
+    #[inline(always)]
+    pub(in crate::search) fn singular_plies<const PV: bool>(&self, node: &Node, gap: i32) -> Depth {
+        let knobs = &self.knobs().extensions;
+        let has_room = self.stack.before(node.ply, 1).double_extensions < knobs.most_doubles as u8;
+        let margin = knobs.double_margin + knobs.pv_margin * i32::from(PV);
+        let is_double = knobs.double && (!PV || knobs.double_on_pv) && has_room && gap > margin;
+        let is_triple = is_double && knobs.triple && gap > margin + knobs.triple_margin;
+        Depth::plies(1 + i32::from(is_double) + i32::from(is_triple))
     }
 }
 

@@ -9,13 +9,18 @@ use crate::search::{Bound, Depth, Score, SearchConfig, Searcher, Window};
 impl<C: SearchConfig> Searcher<C> {
     /// `window` is the one that the node began with.
     #[inline(always)]
-    pub(in crate::search) fn update_histories_and_table(&mut self, node: &Node, window: Window) {
+    pub(in crate::search) fn update_histories_and_table<const PV: bool>(&mut self, node: &mut Node, window: Window) {
         let bound = window.bound_of(node.best);
         if bound == Bound::Lower
             && let Some(mv) = node.best_move
         {
             self.reward_cutoff(node, mv);
             self.stack[node.ply].cutoffs += u32::from(self.knobs().reductions.by_refutations);
+        }
+        if bound == Bound::Upper {
+            self.reward_unrefuted_move::<PV>(node);
+            node.was_pv |=
+                self.knobs().table.inherits_pv && node.move_count > 2 && self.stack.before(node.ply, 1).was_pv;
         }
         self.update_corrections(node, bound);
         self.store_node(node, node.best, bound, node.depth);
@@ -52,7 +57,7 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     pub(super) fn store_evaluation(&self, node: &Node) {
         if self.knobs().table.pruned_nodes && self.knobs().table.enabled && node.entry.is_none() {
-            self.table.store_evaluation(node.position, node.raw_evaluation);
+            self.table.store_evaluation(&self.knobs().table, node.position, node.raw_evaluation);
         }
     }
 
@@ -70,6 +75,6 @@ impl<C: SearchConfig> Searcher<C> {
             depth,
             was_pv: node.was_pv,
         };
-        self.table.store(node.position, node.ply, node.fifty_move_draws, entry);
+        self.table.store(&self.knobs().table, node.position, node.ply, node.fifty_move_draws, entry);
     }
 }

@@ -1,0 +1,78 @@
+//! The logarithmic rule: how much a late move is reduced, by all that is known of it and of its node.
+
+use super::node::{Candidate, Node};
+use crate::search::{SearchConfig, Searcher};
+
+/// Natural logarithms in hundredths, from the series of ln(n / (n - 1)); floating-point `ln` is not
+/// constant, and may differ between platforms.
+static LOGARITHMS: [i32; 64] = {
+    let mut table = [0; 64];
+    let mut sum = 0.0;
+    let mut n = 2;
+    while n < 64 {
+        let x = 1.0 / (2 * n - 1) as f64;
+        sum += 2.0 * (x + x * x * x / 3.0 + x * x * x * x * x / 5.0);
+        table[n] = (100.0 * sum + 0.5) as i32;
+        n += 1;
+    }
+    table
+};
+
+impl<C: SearchConfig> Searcher<C> {
+    /// The core of the logarithmic rule, in hundredths of a ply.
+    #[inline(always)]
+    pub(super) fn base_reduction(&self, node: &Node, candidate: Candidate) -> i32 {
+        let knobs = &self.knobs().reductions;
+        let logarithm = |n: i32| LOGARITHMS[(n as usize).min(63)];
+        let merit = if knobs.by_history { 100 * candidate.history / knobs.history_per_ply } else { 0 };
+        knobs.base + knobs.slope * logarithm(node.depth.whole()) * logarithm(node.move_count) / 10_000 - merit
+    }
+
+    /// The whole rule, in hundredths of a ply.
+    #[inline(always)]
+    pub(super) fn logarithmic<const PV: bool>(&self, node: &Node, candidate: Candidate, is_forcing: bool) -> i32 {
+        let knobs = &self.knobs().reductions;
+        let is_often_refuted = self.stack[node.ply.next()].cutoffs > knobs.few_refutations as u32;
+        let follows_noisy_table_move = candidate.is_quiet && node.has_noisy_table_move();
+        let is_worsening = self.knobs().pruning.improving && !node.improving;
+        self.base_reduction(node, candidate)
+            + knobs.not_improving * i32::from(is_worsening)
+            + knobs.after_best_move * i32::from(node.best_move.is_some())
+            + self.cut_node_extra(node)
+            + knobs.refutation_extra * i32::from(knobs.by_refutations && is_often_refuted)
+            + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)
+            - self.pv_relief::<PV>(node)
+            - knobs.correction_relief * node.correction.abs() / 100
+            - knobs.forcing_relief * i32::from(is_forcing)
+    }
+
+    /// A node that should have cut off by now, and has not, will hardly do so with a later move.
+    #[inline(always)]
+    fn cut_node_extra(&self, node: &Node) -> i32 {
+        let knobs = &self.knobs().reductions;
+        if !knobs.cut_nodes || !node.expects_cutoff || (knobs.by_pv_entry && node.was_pv) {
+            return 0;
+        }
+        let lacks_move = node.table_move().is_none() && node.excluded.is_none();
+        knobs.cut_node_extra + knobs.no_move_extra * i32::from(lacks_move)
+    }
+
+    /// An error costs most on the principal variation, and in positions that may return to it.
+    #[inline(always)]
+    fn pv_relief<const PV: bool>(&self, node: &Node) -> i32 {
+        let knobs = &self.knobs().reductions;
+        if !node.was_pv {
+            return 0;
+        }
+        let mut relief = knobs.once_on_pv;
+        if PV {
+            let width = (node.window.beta - node.window.alpha).min(self.root_width);
+            relief += knobs.on_pv + knobs.window_relief * width / self.root_width;
+        }
+        if let Some(entry) = node.entry.filter(|entry| knobs.by_pv_entry && entry.bound.is_some()) {
+            relief += knobs.good_entry_relief * i32::from(entry.score > node.window.alpha);
+            relief += knobs.deep_entry_relief * i32::from(entry.depth >= node.depth);
+        }
+        relief
+    }
+}
