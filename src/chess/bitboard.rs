@@ -7,6 +7,13 @@ use paste::paste;
 use super::{Color, Square};
 
 /// A set of squares, which can be iterated, and combined with `&`, `|`, `^` and `!`.
+///
+/// ```
+/// # use standpat::{Color, Position};
+/// let start = Position::start();
+/// let black = start.occupied() & !start.colored(Color::White);
+/// assert_eq!(black.count(), 16);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bitboard(
     /// A bit for each square, by its index.
@@ -30,6 +37,12 @@ impl Bitboard {
     }
 
     /// Whether it has no square.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// let start = Position::start();
+    /// assert!((start.colored(Color::White) & start.colored(Color::Black)).is_empty());
+    /// ```
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
@@ -46,12 +59,23 @@ impl Bitboard {
     }
 
     /// How many squares it has.
+    ///
+    /// ```
+    /// # use standpat::Position;
+    /// assert_eq!(Position::start().occupied().count(), 32);
+    /// ```
     #[inline(always)]
     pub const fn count(self) -> i32 {
         self.0.count_ones() as i32
     }
 
     /// Whether it has this square.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// let start = Position::start();
+    /// assert!(start.colored(Color::White).contains(start.king(Color::White)));
+    /// ```
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
@@ -161,6 +185,12 @@ impl IntoIterator for Bitboard {
 }
 
 /// A set's squares, lowest first.
+///
+/// ```
+/// # use standpat::{Color, PieceKind, Position};
+/// let rooks = Position::start().pieces(Color::White, PieceKind::Rook).into_iter();
+/// assert_eq!(rooks.map(|square| square.to_string()).collect::<Vec<_>>(), ["a1", "h1"]);
+/// ```
 pub struct Squares(Bitboard);
 
 impl Iterator for Squares {

@@ -7,6 +7,13 @@ use super::{Bitboard, Color, FenError, Piece, PieceKind, Position, Rules, Setup,
 impl Position {
     /// Reads a FEN of four to six fields. Castling rights and an en passant square that cannot be
     /// real under `rules` are dropped.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w KQ -", Rules::Standard)?;
+    /// assert_eq!(position.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_fen(fen: &str, rules: Rules) -> Result<Self, FenError> {
         Self::from_fields(&fen.split_whitespace().collect::<Vec<_>>(), rules)
     }

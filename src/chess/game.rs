@@ -5,6 +5,16 @@ use std::collections::HashSet;
 use super::{Move, MoveError, Position};
 
 /// A game so far, which is what a search needs in order to see repetitions.
+///
+/// ```
+/// # use standpat::{Ending, Game, Position};
+/// let mut game = Game::new(Position::start());
+/// for mv in ["g1f3", "g8f6", "f3g1", "f6g8"].repeat(2) {
+///     game.play_uci(mv)?;
+/// }
+/// assert_eq!(game.ending(), Some(Ending::Repetition));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     position: Position,
@@ -13,6 +23,13 @@ pub struct Game {
 }
 
 /// How the laws end a game.
+///
+/// ```
+/// # use standpat::{Ending, Game, Position, Rules};
+/// let position = Position::from_fen("7k/5Q2/8/8/8/8/8/K7 b - -", Rules::Standard)?;
+/// assert_eq!(Game::new(position).ending(), Some(Ending::Stalemate));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
@@ -30,21 +47,52 @@ pub enum Ending {
 
 impl Game {
     /// A game that starts at `position`.
+    ///
+    /// ```
+    /// # use standpat::{Game, Position};
+    /// assert_eq!(Game::new(Position::start()).position(), &Position::start());
+    /// ```
     pub fn new(position: Position) -> Self {
         Self { position, earlier_keys: Vec::new() }
     }
 
     /// The current position.
+    ///
+    /// ```
+    /// # use standpat::{Color, Game, Position};
+    /// let mut game = Game::new(Position::start());
+    /// game.play_uci("e2e4")?;
+    /// assert_eq!(game.position().side(), Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn position(&self) -> &Position {
         &self.position
     }
 
     /// Plays a move given in UCI notation.
+    ///
+    /// ```
+    /// # use standpat::{Game, Position};
+    /// let mut game = Game::new(Position::start());
+    /// assert!(game.play_uci("e2e5").is_err());
+    /// assert!(game.play_uci("e2e4").is_ok());
+    /// ```
     pub fn play_uci(&mut self, text: &str) -> Result<(), MoveError> {
         self.position.parse_uci(text).map(|mv| self.play(mv))
     }
 
     /// How the game has ended, if it has. Draws count as soon as they can be claimed.
+    ///
+    /// ```
+    /// # use standpat::{Ending, Game, Position};
+    /// let mut game = Game::new(Position::start());
+    /// for mv in ["f2f3", "e7e5", "g2g4", "d8h4"] {
+    ///     assert_eq!(game.ending(), None);
+    ///     game.play_uci(mv)?;
+    /// }
+    /// assert_eq!(game.ending(), Some(Ending::Checkmate));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn ending(&self) -> Option<Ending> {
         let position = &self.position;
         if position.count_moves() == 0 {

@@ -15,12 +15,27 @@ const_assert!(MAX_MOVES >= 15 * 27 + 10);
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
 /// A move, which means something only in the position it came from.
+///
+/// ```
+/// # use standpat::{Move, Position};
+/// let start = Position::start();
+/// let mv: Move = start.parse_uci("g1f3")?;
+/// assert_eq!(start.to_san(mv), "Nf3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Move(NonZeroU16);
 
 assert_eq_size!(Option<Move>, u16);
 
 /// What a move does beyond taking one piece from a square to another.
+///
+/// ```
+/// # use standpat::{MoveKind, PieceKind, Position, Rules};
+/// let position = Position::from_fen("7k/P7/8/8/8/8/8/K7 w - -", Rules::Standard)?;
+/// assert_eq!(position.parse_uci("a7a8n")?.kind(), MoveKind::Promotion(PieceKind::Knight));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MoveKind {
@@ -60,12 +75,25 @@ impl Move {
     }
 
     /// The square that the piece leaves.
+    ///
+    /// ```
+    /// # use standpat::Position;
+    /// assert_eq!(Position::start().parse_san("Nf3")?.from().to_string(), "g1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn from(self) -> Square {
         Square::new(self.bits() as u8)
     }
 
     /// The square that it goes to; in castling, the rook's.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K -", Rules::Standard)?;
+    /// assert_eq!(position.parse_san("O-O")?.to().to_string(), "h1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn to(self) -> Square {
         Square::new((self.bits() >> 6) as u8)
@@ -77,6 +105,13 @@ impl Move {
     }
 
     /// Whether it castles, takes en passant or promotes.
+    ///
+    /// ```
+    /// # use standpat::{MoveKind, Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K -", Rules::Standard)?;
+    /// assert_eq!(position.parse_uci("e1g1")?.kind(), MoveKind::Castle);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn kind(self) -> MoveKind {
         match (self.promotion(), self.bits() >> 12 & 3) {
@@ -105,6 +140,14 @@ impl Move {
     }
 
     /// The move as UCI writes it. In Chess960, castling is the king taking its rook.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K -", Rules::Standard)?;
+    /// let castling = position.parse_san("O-O")?;
+    /// assert_eq!([Rules::Standard, Rules::Chess960].map(|rules| castling.to_uci(rules)), ["e1g1", "e1h1"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_uci(self, rules: Rules) -> String {
         let orthodox_castle = self.kind() == MoveKind::Castle && rules == Rules::Standard && self.from().file() == 4;
         let to = if orthodox_castle { self.castling_targets().0 } else { self.to() };

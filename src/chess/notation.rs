@@ -5,6 +5,13 @@ use thiserror::Error;
 use super::{Move, MoveKind, PieceKind, Position, Rules, Square};
 
 /// Why a move was refused.
+///
+/// ```
+/// # use standpat::{MoveError, Position, Rules};
+/// let position = Position::from_fen("4k3/8/8/8/8/8/4K3/R6R w - -", Rules::Standard)?;
+/// assert!(matches!(position.parse_san("Rd1"), Err(MoveError::Ambiguous { .. })));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MoveError {
@@ -29,6 +36,13 @@ pub enum MoveError {
 impl Position {
     /// Reads a UCI move. Castling may be the king taking its rook or, where that cannot be taken
     /// for another move, the king's two steps from the e-file.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K -", Rules::Standard)?;
+    /// assert_eq!(position.parse_uci("e1g1")?, position.parse_uci("e1h1")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn parse_uci(&self, text: &str) -> Result<Move, MoveError> {
         self.find_uci(text).ok_or_else(|| self.illegal(text))
     }
@@ -49,6 +63,13 @@ impl Position {
     }
 
     /// Reads a SAN move, forgiving zeros in castling, annotations, and surplus or missing marks.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K -", Rules::Standard)?;
+    /// assert_eq!(position.parse_san("0-0!")?, position.parse_san("O-O")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
         let bare: String = text.trim_end_matches("e.p.").chars().filter(|c| !"+#!?x:=-".contains(*c)).collect();
         let pattern = SanPattern::parse(&bare).ok_or_else(|| self.illegal(text))?;
@@ -62,6 +83,13 @@ impl Position {
     }
 
     /// Writes a legal move in SAN, and any other in UCI notation.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Rules::Standard)?;
+    /// assert_eq!(position.to_san(position.parse_uci("a1a8")?), "Ra8#");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_san(&self, mv: Move) -> String {
         if !self.is_legal(mv) {
             return mv.to_uci(Rules::Chess960);

@@ -4,6 +4,11 @@ use std::fmt;
 use std::ops::Not;
 
 /// A side.
+///
+/// ```
+/// # use standpat::Color;
+/// assert_eq!(!Color::White, Color::Black);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Color {
     /// Moves first.
@@ -50,6 +55,12 @@ impl fmt::Display for Color {
 }
 
 /// A piece, whatever its colour. It can index an array of six.
+///
+/// ```
+/// # use standpat::PieceKind;
+/// const VALUES: [i32; 6] = [100, 300, 300, 500, 900, 0];
+/// assert_eq!(VALUES[PieceKind::Rook], 500);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PieceKind {
     /// P in FEN.
@@ -68,6 +79,12 @@ pub enum PieceKind {
 
 impl PieceKind {
     /// From pawn to king.
+    ///
+    /// ```
+    /// # use standpat::{Color, PieceKind, Position};
+    /// let white = PieceKind::ALL.map(|kind| Position::start().pieces(Color::White, kind).count());
+    /// assert_eq!(white, [8, 2, 2, 2, 1, 1]);
+    /// ```
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
     /// What a pawn can become.
     pub(crate) const PROMOTIONS: [Self; 4] = [Self::Knight, Self::Bishop, Self::Rook, Self::Queen];
@@ -90,6 +107,16 @@ impl PieceKind {
 }
 
 /// A piece of one colour. It can index an array of twelve.
+///
+/// ```
+/// # use standpat::{Piece, Position};
+/// let start = Position::start();
+/// let mut counts = [0; 12];
+/// for piece in start.occupied().into_iter().filter_map(|square| start.piece_on(square)) {
+///     counts[piece] += 1;
+/// }
+/// assert_eq!(counts[Piece::BlackPawn], 8);
+/// ```
 // An enum, so that `Option<Piece>` is one byte and indexing needs no bounds check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
@@ -132,12 +159,22 @@ impl Piece {
     }
 
     /// Whose it is.
+    ///
+    /// ```
+    /// # use standpat::{Color, Piece};
+    /// assert_eq!(Piece::BlackRook.color(), Color::Black);
+    /// ```
     #[inline(always)]
     pub const fn color(self) -> Color {
         Color::from_white(self as u8 & 1 == 0)
     }
 
     /// What it is.
+    ///
+    /// ```
+    /// # use standpat::{Piece, PieceKind};
+    /// assert_eq!(Piece::BlackRook.kind(), PieceKind::Rook);
+    /// ```
     #[inline(always)]
     pub const fn kind(self) -> PieceKind {
         match self as u8 >> 1 {

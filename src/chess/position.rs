@@ -35,12 +35,24 @@ pub struct Position {
 
 impl Position {
     /// The side to move.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// assert_eq!(Position::start().side(), Color::White);
+    /// ```
     #[inline(always)]
     pub fn side(&self) -> Color {
         self.side
     }
 
     /// Whether the side to move is in check.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/K3R3 b - -", Rules::Standard)?;
+    /// assert!(position.in_check());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn in_check(&self) -> bool {
         self.checkers.any()
@@ -66,18 +78,38 @@ impl Position {
     }
 
     /// What stands on a square.
+    ///
+    /// ```
+    /// # use standpat::{Color, Piece, Position};
+    /// let start = Position::start();
+    /// assert_eq!(start.piece_on(start.king(Color::Black)), Some(Piece::BlackKing));
+    /// ```
     #[inline(always)]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.board[square]
     }
 
     /// The squares of all pieces.
+    ///
+    /// ```
+    /// # use standpat::{Position, Rules};
+    /// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Rules::Standard)?;
+    /// assert_eq!(position.occupied().count(), 6);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.by_color[Color::White] | self.by_color[Color::Black]
     }
 
     /// The squares of one side's pieces.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position, Rules};
+    /// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Rules::Standard)?;
+    /// assert_eq!(position.colored(Color::Black).count(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn colored(&self, color: Color) -> Bitboard {
         self.by_color[color]
@@ -89,6 +121,13 @@ impl Position {
     }
 
     /// The squares of one side's pieces of one kind.
+    ///
+    /// ```
+    /// # use standpat::{Color, PieceKind, Position, Rules};
+    /// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Rules::Standard)?;
+    /// assert_eq!(position.pieces(Color::Black, PieceKind::Pawn).count(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.by_color[color] & self.by_kind[kind]
@@ -111,6 +150,11 @@ impl Position {
     }
 
     /// Where a side's king stands.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// assert_eq!(Position::start().king(Color::Black).to_string(), "e8");
+    /// ```
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         self.pieces(color, King).first()

@@ -7,6 +7,11 @@ use super::{Bitboard, Color, Piece, Position, Rules, Square, zobrist};
 use crate::platform::cpu;
 
 /// Why a position was refused.
+///
+/// ```
+/// # use standpat::{FenError, Position, Rules};
+/// assert_eq!(Position::from_fen("8/8/8 w - -", Rules::Standard), Err(FenError::RankCount(3)));
+/// ```
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FenError {
@@ -105,6 +110,11 @@ impl Setup {
 
 impl Position {
     /// The start of a standard game.
+    ///
+    /// ```
+    /// # use standpat::Position;
+    /// assert_eq!(Position::start().to_string(), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
+    /// ```
     pub fn start() -> Self {
         Self::chess960_start(518)
     }

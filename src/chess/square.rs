@@ -6,6 +6,11 @@ use super::Color;
 use super::piece::indexes_arrays;
 
 /// A square of the board.
+///
+/// ```
+/// # use standpat::{Color, Position};
+/// assert_eq!(Position::start().king(Color::White).to_string(), "e1");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square(u8);
 
@@ -28,6 +33,12 @@ impl Square {
     }
 
     /// a1 is 0, h1 is 7 and h8 is 63.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// let e8 = Position::start().king(Color::Black);
+    /// assert_eq!(e8.index(), 60);
+    /// ```
     #[inline(always)]
     pub const fn index(self) -> usize {
         // The mask tells the compiler that no bounds check is needed.
@@ -35,12 +46,24 @@ impl Square {
     }
 
     /// 0 for the a-file, to 7.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// let e8 = Position::start().king(Color::Black);
+    /// assert_eq!(e8.file(), 4);
+    /// ```
     #[inline(always)]
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
     /// 0 for the first rank, to 7.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// let e8 = Position::start().king(Color::Black);
+    /// assert_eq!(e8.rank(), 7);
+    /// ```
     #[inline(always)]
     pub const fn rank(self) -> u8 {
         self.0 >> 3 & 7
@@ -56,6 +79,12 @@ impl Square {
     }
 
     /// The square with the ranks flipped for Black, so that each side starts at the bottom.
+    ///
+    /// ```
+    /// # use standpat::{Color, Position};
+    /// let e8 = Position::start().king(Color::Black);
+    /// assert_eq!(e8.seen_by(Color::Black).to_string(), "e1");
+    /// ```
     #[inline(always)]
     pub const fn seen_by(self, color: Color) -> Self {
         Self(self.0 ^ (56 * color as u8))

@@ -26,6 +26,11 @@ pub const MAX_THREADS: usize = 1024;
 const BYTES_PER_THREAD: usize = STACK_BYTES + (4 << 20);
 
 /// The machine cannot give what was asked. The engine keeps what it had.
+///
+/// ```
+/// # use standpat::{ResourceError, Variant};
+/// assert_eq!(Variant::DEFAULT.engine().set_threads(0), Err(ResourceError::Threads(0)));
+/// ```
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ResourceError {
@@ -68,6 +73,13 @@ impl Engine {
     }
 
     /// Searches the game's current position until a limit is reached or `control` stops it.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let game = Game::new(Position::start());
+    /// let report = Variant::DEFAULT.engine().search(&game, &Limits::depth(3), &Control::default(), &mut |_| {});
+    /// assert_eq!(report.lines[0].depth, 3);
+    /// ```
     pub fn search(
         &mut self,
         game: &Game,
@@ -83,6 +95,16 @@ impl Engine {
     }
 
     /// Forgets earlier searches, as for a new game.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let mut engine = Variant::DEFAULT.engine();
+    /// let game = Game::new(Position::start());
+    /// let first = engine.search(&game, &Limits::depth(5), &Control::default(), &mut |_| {});
+    /// engine.clear();
+    /// let again = engine.search(&game, &Limits::depth(5), &Control::default(), &mut |_| {});
+    /// assert_eq!(again.nodes, first.nodes);
+    /// ```
     pub fn clear(&mut self) {
         self.threads.set_table(&Arc::new(Table::tiny()));
         Arc::get_mut(&mut self.table).expect("only a running search holds the table").clear();
@@ -91,6 +113,13 @@ impl Engine {
     }
 
     /// Replaces the hash table with an empty one of this size.
+    ///
+    /// ```
+    /// # use standpat::Variant;
+    /// let mut engine = Variant::DEFAULT.engine();
+    /// assert!(engine.set_hash(4).is_ok());
+    /// assert!(engine.set_hash(usize::MAX).is_err());
+    /// ```
     pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), ResourceError> {
         self.table = Arc::new(Table::new(mebibytes).ok_or(ResourceError::Memory(mebibytes))?);
         self.threads.set_table(&self.table);
@@ -98,6 +127,15 @@ impl Engine {
     }
 
     /// Sets how many threads search.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let mut engine = Variant::DEFAULT.engine();
+    /// engine.set_threads(2)?;
+    /// let report = engine.search(&Game::new(Position::start()), &Limits::depth(4), &Control::default(), &mut |_| {});
+    /// assert!(report.best_move().is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
         if !(1..=MAX_THREADS).contains(&threads) || !memory::can_spare((threads - 1) * BYTES_PER_THREAD) {
             return Err(ResourceError::Threads(threads));

@@ -28,6 +28,13 @@ static SQUARES: [[Pair; 64]; 6] = {
 };
 
 /// The evaluation of Chal 1.3.0: PeSTO's piece-square tables, mobility and a few terms. It is the quickest.
+///
+/// ```
+/// # use standpat::{Evaluator, Position, Rules, Tapered};
+/// let position = Position::from_fen("4k3/pppp4/8/8/8/8/PPPP4/3QK3 w - -", Rules::Standard)?;
+/// assert!(Tapered::default().evaluate(&position) > 500);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Tapered {
     pawns: PawnCache,

@@ -8,6 +8,15 @@ use static_assertions::const_assert;
 use super::depth::{MAX_PLY, Ply};
 
 /// Centipawns for the side to move, or a mate.
+///
+/// ```
+/// # use standpat::{Control, Game, Limits, Position, Rules, Variant};
+/// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Rules::Standard)?;
+/// let game = Game::new(position);
+/// let report = Variant::DEFAULT.engine().search(&game, &Limits::depth(3), &Control::default(), &mut |_| {});
+/// assert_eq!(report.score().to_string(), "mate 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -54,12 +63,28 @@ impl Score {
     }
 
     /// The score as a number. For a mate it is beyond ±30,000.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let game = Game::new(Position::start());
+    /// let report = Variant::DEFAULT.engine().search(&game, &Limits::depth(3), &Control::default(), &mut |_| {});
+    /// assert!(report.score().centipawns().abs() < 200);
+    /// ```
     #[inline(always)]
     pub const fn centipawns(self) -> i32 {
         self.0
     }
 
     /// Moves until mate; negative or zero if the side to move is the one mated.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Rules, Variant};
+    /// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Rules::Standard)?;
+    /// let game = Game::new(position);
+    /// let report = Variant::DEFAULT.engine().search(&game, &Limits::depth(3), &Control::default(), &mut |_| {});
+    /// assert_eq!(report.score().mate_in(), Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn mate_in(self) -> Option<i32> {
         self.plies_to_mate().map(|plies| self.0.signum() * ((plies + 1) / 2))
     }
@@ -155,6 +180,13 @@ impl Sub for Score {
 }
 
 /// How a score relates to the true one.
+///
+/// ```
+/// # use standpat::{Bound, Control, Game, Limits, Position, Variant};
+/// let game = Game::new(Position::start());
+/// let report = Variant::DEFAULT.engine().search(&game, &Limits::depth(3), &Control::default(), &mut |_| {});
+/// assert_eq!(report.lines[0].bound, Bound::Exact);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Bound {

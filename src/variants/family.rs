@@ -25,6 +25,11 @@ pub struct Family(Vec<Variant>);
 
 impl Family {
     /// The variants of `variants/`, the default first.
+    ///
+    /// ```
+    /// # use standpat::{Family, Variant};
+    /// assert_eq!(Family::shipped().variants().len(), Variant::ALL.len());
+    /// ```
     // In the lab's build it is compiled in this crate, which holds those searches anyway.
     #[cfg_attr(not(feature = "lab"), inline)]
     #[cfg_attr(feature = "lab", inline(never))]
@@ -44,6 +49,11 @@ impl Family {
     }
 
     /// In the order in which they were added.
+    ///
+    /// ```
+    /// # use standpat::Family;
+    /// assert_eq!(Family::shipped().variants()[0].name(), "default");
+    /// ```
     pub fn variants(&self) -> &[Variant] {
         &self.0
     }

@@ -13,11 +13,26 @@ use crate::knobs::{EvaluatorKind, See};
 // Constants and inlined functions, not statics: a binary then holds only the searches that it names.
 impl Variant {
     /// The strongest variant.
+    ///
+    /// ```
+    /// # use standpat::Variant;
+    /// assert_eq!(Variant::DEFAULT.name(), Variant::ALL[0].name());
+    /// ```
     pub const DEFAULT: Self = VARIANT_DEFAULT;
     /// Every shipped variant, the default first.
+    ///
+    /// ```
+    /// # use standpat::Variant;
+    /// assert!(Variant::ALL.iter().any(|variant| variant.name() == "chessml"));
+    /// ```
     pub const ALL: &'static [Self] = ALL;
 
     /// The variant from `variants/NAME.toml`.
+    ///
+    /// ```
+    /// # use standpat::Variant;
+    /// assert!(Variant::named("chal").is_some() && Variant::named("other").is_none());
+    /// ```
     #[inline]
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().find(|variant| variant.name() == name).copied()

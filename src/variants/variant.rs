@@ -49,16 +49,33 @@ impl Variant {
     }
 
     /// Its config's name; for a shipped variant, that of its file without `.toml`.
+    ///
+    /// ```
+    /// # use standpat::Variant;
+    /// assert_eq!(Variant::DEFAULT.name(), "default");
+    /// ```
     pub fn name(&self) -> &'static str {
         self.name
     }
 
     /// What its config or file says of it.
+    ///
+    /// ```
+    /// # use standpat::Variant;
+    /// assert!(Variant::DEFAULT.description().contains("strongest"));
+    /// ```
     pub fn description(&self) -> &'static str {
         self.description
     }
 
     /// A fresh engine, with one thread and 16 MiB of hash.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let game = Game::new(Position::start());
+    /// let report = Variant::DEFAULT.engine().search(&game, &Limits::nodes(100), &Control::default(), &mut |_| {});
+    /// assert!(report.best_move().is_some());
+    /// ```
     pub fn engine(&self) -> Engine {
         (self.engine)()
     }

@@ -37,6 +37,13 @@ impl Tally for Pair {
 }
 
 /// A classical evaluation with fitted weights: mobility, pawn structure, passed pawns and king safety.
+///
+/// ```
+/// # use standpat::{Evaluator, Handcrafted, Position, Rules};
+/// let position = Position::from_fen("4k3/pppp4/8/8/8/8/PPPP4/3QK3 w - -", Rules::Standard)?;
+/// assert!(Handcrafted::default().evaluate(&position) > 500);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Handcrafted {
     pawns: PawnCache,

@@ -8,6 +8,15 @@ use std::time::Duration;
 use crate::chess::Move;
 
 /// A search ends at the first limit that it reaches. The default has none.
+///
+/// ```
+/// # use standpat::{Control, Game, Limits, Position, Variant};
+/// let mut limits = Limits::depth(3);
+/// limits.lines = 2;
+/// let game = Game::new(Position::start());
+/// let report = Variant::DEFAULT.engine().search(&game, &limits, &Control::default(), &mut |_| {});
+/// assert_eq!(report.lines.len(), 2);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -39,17 +48,40 @@ pub struct Limits {
 
 impl Limits {
     /// A search to this depth.
+    ///
+    /// ```
+    /// # use standpat::Limits;
+    /// assert_eq!(Limits::depth(8).depth, Some(8));
+    /// ```
     pub fn depth(plies: u32) -> Self {
         Self { depth: Some(plies), ..Self::default() }
     }
 
     /// A search of this many nodes.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let game = Game::new(Position::start());
+    /// let report = Variant::DEFAULT.engine().search(&game, &Limits::nodes(500), &Control::default(), &mut |_| {});
+    /// assert_eq!(report.nodes, 500);
+    /// ```
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 }
 
 /// One side's time.
+///
+/// ```
+/// # use standpat::{Clock, Control, Game, Limits, Position, Variant};
+/// let mut clock = Clock::default();
+/// clock.remaining = std::time::Duration::from_millis(200);
+/// let mut limits = Limits::default();
+/// limits.clock = Some(clock);
+/// let game = Game::new(Position::start());
+/// let report = Variant::DEFAULT.engine().search(&game, &limits, &Control::default(), &mut |_| {});
+/// assert!(report.best_move().is_some());
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Clock {
@@ -62,6 +94,13 @@ pub struct Clock {
 }
 
 /// A handle by which another thread steers one search. Clones steer the same search.
+///
+/// ```
+/// # use standpat::Control;
+/// let control = Control::default();
+/// control.clone().stop();
+/// assert!(control.is_stopped());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Control(Arc<Flags>);
 
@@ -73,11 +112,24 @@ struct Flags {
 
 impl Control {
     /// Ends the search within a millisecond or so.
+    ///
+    /// ```
+    /// # use standpat::{Control, Game, Limits, Position, Variant};
+    /// let control = Control::default();
+    /// let game = Game::new(Position::start());
+    /// let report = Variant::DEFAULT.engine().search(&game, &Limits::default(), &control, &mut |_| control.stop());
+    /// assert!(report.best_move().is_some());
+    /// ```
     pub fn stop(&self) {
         self.0.stopped.store(true, Relaxed);
     }
 
     /// Whether `stop` has been called.
+    ///
+    /// ```
+    /// # use standpat::Control;
+    /// assert!(!Control::default().is_stopped());
+    /// ```
     pub fn is_stopped(&self) -> bool {
         self.0.stopped.load(Relaxed)
     }
