@@ -14,7 +14,7 @@ const NETWORK_2: &[u8] = include_bytes!("../samples/network-2.net.gz");
 /// Six games, one of them twice, as OpenBench's worker packs them and its server gathers them.
 const OPENBENCH: &[u8] = include_bytes!("../samples/openbench.pgn.tar");
 const OPENBENCH_POSITIONS: u64 = 433;
-const TINY_ROUND: &str = "--rounds 1 --positions 1000 --nodes 20 --games 2 --jobs 1";
+const TINY_ROUND: &str = "--rounds 1 --positions 1000 --nodes 20 --games 2 --jobs 1 --seed 1";
 const ENDLESS_ROUND: &str = "learn --positions 1000000000 --nodes 20 --jobs 1";
 
 /// Killed when dropped.
@@ -55,7 +55,7 @@ fn learning_goes_on_from_a_network_and_its_record_alone_with_new_seeds() {
     let desk = Desk::new();
     let network = unzipped(NETWORK_2);
     desk.write("first.net", &network);
-    let first = desk.json(&format!("learn {TINY_ROUND} --from first.net --seed 1"));
+    let first = desk.json(&format!("learn {TINY_ROUND} --from first.net"));
     // Two games prove nothing.
     assert_eq!(first["rounds"][0]["kept"], false);
     assert_eq!(first["rounds"][0]["limit"], "1500 nodes a move");
@@ -66,7 +66,7 @@ fn learning_goes_on_from_a_network_and_its_record_alone_with_new_seeds() {
     let elsewhere = Desk::new();
     elsewhere.write("kept.net", &network);
     elsewhere.write("kept.json", desk.read("learn/champion.json"));
-    let second = elsewhere.json(&format!("learn {TINY_ROUND} --from kept.net --seed 1 --width 64"));
+    let second = elsewhere.json(&format!("learn {TINY_ROUND} --from kept.net --width 64"));
     assert_eq!(second["rounds"][0], first["rounds"][0]);
     assert!(second["seeds"][0] == first["seeds"][0] && second["seeds"][1].as_u64() != first["seeds"][0].as_u64());
     assert_eq!(count(&second["seeds"]), 2);
