@@ -143,3 +143,12 @@ fn a_run_and_study_results_of_format_3_open() {
     desk.write("old.results.jsonl", include_bytes!("../samples/study-3.results.jsonl"));
     assert_eq!(desk.json("study old.toml --status")["experiments"][0]["pentanomial"], json!([1, 0, 8, 3, 13]));
 }
+
+#[test]
+fn a_run_of_format_2_in_which_a_shared_change_played_alike_opens_whole() {
+    let desk = Desk::new();
+    desk.write("run/log.jsonl", unzipped(include_bytes!("../samples/run-2-ablate.jsonl.gz")));
+    let ablated = desk.json("resume run");
+    assert!(ablated["complete"] == true && ablated["total_games"] == 252, "{ablated}");
+    assert!(ablated["techniques"][1]["identical"] == true && ablated["techniques"][1]["games"] == 76, "{ablated}");
+}

@@ -69,10 +69,15 @@ impl Estimates {
 
     /// Those that decide when a pairing has had enough games.
     pub fn for_stopping(plan: &Plan, outcomes: &[Outcome]) -> Self {
-        match plan.has_format_2_rules() {
+        let mut estimates = match plan.has_format_2_rules() {
             true => Self::new(plan, outcomes, factorial::effects_of_format_2, &Speeds::default()),
             false => Self::of(plan, outcomes),
+        };
+        // A change that plays alike is shown without the games' interval, which a precision needs.
+        for found in &mut estimates.pairings {
+            found.estimate = estimate_of(found.evidence);
         }
+        estimates
     }
 
     /// Without the error of the speeds, so that given speeds lead to the same choices as measured ones.
