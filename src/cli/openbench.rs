@@ -5,7 +5,6 @@ use serde_json::json;
 
 use crate::engine::DEFAULT_HASH;
 use crate::knobs::{EvaluatorKind, KNOBS, Knob, Knobs, Role};
-use crate::lab::experiments::setup::choose_knobs;
 use crate::lab::experiments::spsa::Parameter;
 use crate::lab::experiments::tune::{margin, parameter_file};
 use crate::lab::output::Output;
@@ -33,7 +32,7 @@ pub fn test(dev: &Player, base: &Player) -> Result<Output> {
 /// Of the margins that have an effect, or those that `only` names.
 pub fn tune(player: &Player, only: &[String]) -> Result<Output> {
     let side = Side::new(player)?;
-    let mut margins = choose_knobs(only)?;
+    let mut margins = Knob::chosen(only).map_err(anyhow::Error::msg)?;
     margins.retain(|knob| knob.rules.role == Role::Margin && knob.can_act(&side.knobs));
     ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
 

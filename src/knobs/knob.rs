@@ -32,6 +32,15 @@ impl Knob {
         })
     }
 
+    /// The knobs with these names, or in these sections; all, if there are no names.
+    pub fn chosen(names: &[String]) -> Result<Vec<&'static Self>, String> {
+        for name in names.iter().filter(|&name| KNOBS.iter().all(|knob| knob.section() != name)) {
+            Self::named(name)?;
+        }
+        let is_named = |knob: &Self| names.iter().any(|name| name == knob.name || name == knob.section());
+        Ok(KNOBS.iter().filter(|knob| names.is_empty() || is_named(knob)).collect())
+    }
+
     /// A slip in the name, the right key under the wrong section, or a key with no section.
     fn meant_by(name: &str) -> Option<&'static str> {
         if let Some(meant) = nearest(name, KNOBS.iter().map(|knob| knob.name)) {
@@ -128,6 +137,12 @@ impl Knob {
     pub fn idle_reason(&self, knobs: &Knobs) -> Option<String> {
         let reason = || format!("{} has no effect without {}", self.name, self.rules.needs.join(" or "));
         (!self.can_act(knobs)).then(reason)
+    }
+
+    /// The same in games, which may lack the clock that time management needs.
+    pub fn idle_reason_in_games(&self, knobs: &Knobs, has_clock: bool) -> Option<String> {
+        let lacks_clock = self.section() == "time" && !has_clock;
+        self.idle_reason(knobs).or(lacks_clock.then(|| format!("{} has no effect without --tc", self.name)))
     }
 }
 

@@ -8,6 +8,8 @@ mod sentence;
 pub mod stamped;
 mod twin;
 mod variant;
+#[cfg(feature = "lab")]
+mod weights;
 
 pub use self::base::Base;
 pub use self::config::Config;

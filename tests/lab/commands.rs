@@ -54,7 +54,7 @@ fn ablate_ranks_techniques_and_names_those_that_cannot_matter() {
     let ablated = Desk::new().json(&format!("ablate chal,quiescence.depth_limit=0 --only {only} --depth 1 --games 40"));
     let techniques = &ablated["techniques"];
     assert_eq!(column(techniques, "technique"), json!(["stalemate.deep_entries=true", "quiescence.depth_limit=0"]));
-    assert_eq!(column(techniques, "finding"), json!(["every game identical", "loses"]));
+    assert_eq!(column(techniques, "finding"), json!(["every game identical", "weaker"]));
     assert_eq!(column(&ablated["unplayed"], "label"), json!(["reductions.cut_nodes=true", "time.management=true"]));
 }
 

@@ -125,7 +125,7 @@ fn a_clear_effect_leaves_the_games_to_an_open_one() {
     let flags = "--design apart --nodes 100 --games 400 --relative-precision 0.25";
     let screened = Desk::new().json(&format!("screen {changes} --base {BASE} {flags}"));
     let games = |change: &serde_json::Value| change["games"].as_u64().unwrap();
-    let by_loss = |change: &&serde_json::Value| change["finding"] == "loses";
+    let by_loss = |change: &&serde_json::Value| change["finding"] == "weaker";
     let (clear, open): (Vec<_>, Vec<_>) = screened["changes"].as_array().unwrap().iter().partition(by_loss);
     let (clear, open) = (games(clear[0]), games(open[0]));
     assert!(clear < 300 && open == 400, "{clear} {open}");

@@ -20,6 +20,7 @@ mod stored;
 mod study;
 mod tuning;
 mod verdicts;
+mod weighing;
 
 use std::fs;
 use std::io::Read;

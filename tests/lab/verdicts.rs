@@ -38,7 +38,10 @@ fn a_screen_ends_with_its_leaders_on_openings_of_their_own_even_after_a_merge() 
     let changes = "quiescence.depth_limit=none search.aspiration_window=51";
     let line = format!("screen {changes} --base {BASE},quiescence.depth_limit=0 --nodes 100 --games 80");
     let screened = desk.json(&format!("{line} --out whole"));
-    assert!(screened["verdict"] == "gains" && screened["leaders"]["games"] == 40, "{screened}");
+    assert!(
+        screened["verdict"] == "stronger, before its cost in time" && screened["leaders"]["games"] == 40,
+        "{screened}"
+    );
     assert_eq!(screened["leaders"]["changes"][0], "quiescence.depth_limit=none");
     let pgn = desk.read("whole/games.pgn");
     let openings: std::collections::BTreeSet<&str> = pgn.lines().filter(|line| line.starts_with("[FEN")).collect();

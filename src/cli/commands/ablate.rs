@@ -2,29 +2,30 @@
 
 use anyhow::Result;
 
-use super::Lab;
-use crate::lab::experiments::ablate::{self, Choice};
+use super::{Lab, weigh};
+use crate::lab::experiments::Question;
 use crate::lab::experiments::setup::Design;
-use crate::lab::experiments::{Question, nothing_to_play};
-use crate::lab::launch::flags::USUAL_LIMIT;
-use crate::lab::launch::{RunFlags, launch};
+use crate::lab::experiments::weighing::ablate::{self, Choice};
+use crate::lab::launch::RunFlags;
 use crate::lab::output::Output;
-use crate::lab::players::Player;
 
 /// Switch each technique off, or on where it is off, and rank what each is worth.
 ///
-/// Without flags each technique is played at equal time, about 5000 nodes a move, until it is known to 15 Elo or to a
-/// fifth of itself. For all of `default` that takes hours; --only and --budget shorten it.
+/// A variant's techniques are knobs, and an outside engine's are its check options, unless you list others. All those of
+/// `default` take hours; --only and --budget shorten that.
 #[derive(clap::Args)]
-#[command(after_help = "Example: standpat-lab ablate romstad --only quiescence,null_move --budget 10m")]
+#[command(after_help = weigh::after_help("ablate romstad --only quiescence,null_move --budget 10m"))]
 pub struct Ablate {
-    /// A variant or a variant file, with any settings.
-    #[arg(default_value = "default")]
+    /// The base: any player.
+    #[arg(value_name = "PLAYER", default_value = "default")]
     variant: String,
-    /// Only these knobs, or sections of knobs.
-    #[arg(long, value_name = "KNOB,...", value_delimiter = ',')]
+    /// The techniques, each as the setting that switches it: false or 0 takes one away, and any other value brings one in.
+    #[arg(value_name = "KEY=VALUE", conflicts_with = "only")]
+    switches: Vec<String>,
+    /// Only these knobs, sections of knobs, or options.
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
-    /// Only the techniques that the variant has on.
+    /// Only the techniques that the base has on.
     #[arg(long)]
     present: bool,
     /// How the techniques share games.
@@ -35,13 +36,10 @@ pub struct Ablate {
 }
 
 impl Ablate {
-    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
-        let choice = Choice { only: &self.only, must_be_on: self.present };
-        let limits = self.run.limit.sizes_or(&[USUAL_LIMIT])?;
-        let (setup, ablation) = ablate::setup(Player::parse(&self.variant, family)?, choice, &limits, self.design)?;
-        if setup.pairings.is_empty() {
-            return Ok(nothing_to_play("ablate", &ablation.unplayed));
-        }
-        launch(setup, Question::Ablate(ablation), &self.run, pool)
+    pub fn run(self, lab: &Lab) -> Result<Output> {
+        let mut weighing = weigh::begin(&self.variant, self.design, &self.run, lab)?;
+        let choice = Choice { switches: &self.switches, only: &self.only, must_be_on: self.present };
+        let ablation = ablate::add_changes(&mut weighing, choice)?;
+        weigh::play(weighing, Question::Ablate(ablation), &self.run, lab)
     }
 }

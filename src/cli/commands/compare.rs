@@ -1,28 +1,35 @@
 //! `compare`: speed, tree size and strength, side by side.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 
-use super::Lab;
+use super::{Lab, weigh};
 use crate::lab::experiments::Question;
-use crate::lab::experiments::compare::{self, Comparison};
 use crate::lab::experiments::setup::Design;
+use crate::lab::experiments::weighing::compare::{self, Comparison};
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::lineup;
 use crate::search::MAX_DEPTH;
 
+/// What `compare` does when it is given no variant.
+const TOUR_VARIANTS: [&str; 4] = ["checks-1", "delta-off", "see-none", "depth-2"];
+const TOUR_NODES: u64 = 1000;
+const TOUR_TIME: Duration = Duration::from_secs(120);
+
 /// Compare variants with a baseline: does each pay at equal time, and why?
 ///
-/// Without flags it asks the four quiescence questions for two minutes, at 1000 nodes a move (5000 with an outside
-/// engine) and in the time that the baseline takes for them. --nodes sets the size, and --tc another equal time.
+/// Each size is played at equal time, for the verdict, and at equal nodes. --tc gives another equal time. With no variant
+/// it takes a short tour: checks-1 delta-off see-none depth-2 --nodes 1000 --budget 2m.
 #[derive(clap::Args)]
-#[command(after_help = "Example: standpat-lab compare see-none checks-1 --budget 10m --nodes 10000")]
+#[command(after_help = weigh::after_help("compare see-none checks-1 --budget 10m --nodes 10000"))]
 pub struct Compare {
     /// Any players.
-    #[arg(value_name = "VARIANT", default_values = ["checks-1", "delta-off", "see-none", "depth-2"])]
+    #[arg(value_name = "VARIANT")]
     variants: Vec<String>,
     /// The player that each is measured against.
-    #[arg(long, value_name = "PLAYER", default_value = "default")]
+    #[arg(long, visible_alias = "base", value_name = "PLAYER", default_value = "default")]
     baseline: String,
     /// The depth at which trees are compared.
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=MAX_DEPTH as i64))]
@@ -35,11 +42,22 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
-        let others = self.variants.iter().filter(|&name| *name != self.baseline);
-        let players = lineup::parse([&self.baseline].into_iter().chain(others), family)?;
-        ensure!(players.len() > 1, "{} is the baseline; name another variant too, or set --baseline", self.baseline);
-        let setup = compare::setup(players, self.run.limit.fixed()?, self.run.limit.timed()?, self.design)?;
-        launch(setup, Question::Compare(Comparison::new(self.tree_depth)), &self.run, pool)
+    pub fn run(mut self, lab: &Lab) -> Result<Output> {
+        let (clock, sizes) = self.run.limit.split_off_clock();
+        let mut sized = RunFlags { limit: sizes, ..self.run.clone() };
+        if self.variants.is_empty() {
+            self.variants = TOUR_VARIANTS.map(String::from).into();
+            if matches!(sized.limit.given(), Ok(None)) {
+                sized.limit.time_of_nodes.push(TOUR_NODES);
+            }
+            if self.run.games.is_none() && self.run.precision.is_none() && self.run.shard.is_none() {
+                self.run.budget.get_or_insert(TOUR_TIME);
+            }
+        }
+        let weighing = weigh::begin(&self.baseline, self.design, &sized, lab)?;
+        let players = lineup::parse(self.variants.iter().filter(|&name| *name != self.baseline), &lab.family)?;
+        ensure!(!players.is_empty(), "{} is the baseline; name another variant too, or set --baseline", self.baseline);
+        let setup = compare::setup(weighing, players, clock)?;
+        launch(setup, Question::Compare(Comparison::new(self.tree_depth)), &self.run, &lab.pool)
     }
 }

@@ -50,10 +50,11 @@ fn read(path: &Path, command: &Command, typed: &[String], family: &Family) -> Re
         }
         let name = key.replace('_', "-");
         let flags = || command.get_arguments().filter(|flag| flag.get_long().is_some_and(|long| long != "config"));
-        let Some(flag) = flags().find(|flag| flag.get_long() == Some(&name)) else {
+        let Some(flag) = flags().find(|flag| spellings(flag).contains(&name.as_str())) else {
             bail!("{} has no flag {key:?}{}", command.get_name(), suggestion(&name, flags().filter_map(Arg::get_long)));
         };
-        let is_typed = typed.iter().any(|word| word.split('=').next() == Some(&format!("--{name}")));
+        let mut typed_flags = typed.iter().filter_map(|word| word.split('=').next()?.strip_prefix("--"));
+        let is_typed = typed_flags.any(|typed| spellings(flag).contains(&typed));
         match value {
             _ if is_typed => {}
             Value::Boolean(is_on) if !flag.get_action().takes_values() => {
@@ -65,6 +66,10 @@ fn read(path: &Path, command: &Command, typed: &[String], family: &Family) -> Re
         }
     }
     Ok(words)
+}
+
+fn spellings(flag: &Arg) -> Vec<&str> {
+    flag.get_long_and_visible_aliases().unwrap_or_default()
 }
 
 /// One for each time that the flag is given. Its own declaration says whether it takes a player or a path.

@@ -30,6 +30,7 @@ mod tournament;
 mod train;
 mod tune;
 mod wdl;
+mod weigh;
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -99,7 +100,7 @@ macro_rules! commands {
 
 commands! {
     "Who is stronger? (any UCI engine)" => [duel::Match, tournament::Tournament, speed::Speed, suite::Suite, fastchess::Fastchess]
-    "Is a change worth its cost? (any UCI engine, but `ablate` needs one of ours)" => [
+    "Is a change worth its cost? (any UCI engine)" => [
         compare::Compare,
         scale::Scale,
         ablate::Ablate,

@@ -49,7 +49,7 @@ pub struct Study {
 
 impl Study {
     pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
-        let sizes = LimitFlags { nodes: self.nodes, ..LimitFlags::default() }.sizes_or(&[])?;
+        let sizes = LimitFlags { nodes: self.nodes, ..LimitFlags::default() }.sizes()?;
         let sizes: Vec<u64> = sizes.iter().filter_map(|limit| limit.nodes).collect();
         let study = study::Study::open(&self.file, self.books.as_deref(), &sizes, family, pool)?;
         if self.status {

@@ -2,20 +2,16 @@
 
 use anyhow::Result;
 
-use super::Lab;
-use crate::lab::experiments::{Question, nothing_to_play, sweep};
-use crate::lab::launch::flags::USUAL_LIMIT;
-use crate::lab::launch::{RunFlags, launch};
+use super::{Lab, weigh};
+use crate::lab::experiments::Question;
+use crate::lab::experiments::setup::Design;
+use crate::lab::experiments::weighing::sweep;
+use crate::lab::launch::RunFlags;
 use crate::lab::output::Output;
-use crate::lab::players::Player;
 
 /// Play each value of a knob, or of a UCI option, against the base. Two give a grid, and whether they interact.
-///
-/// Without flags each point gets up to 1000 games, at equal time, about 5000 nodes a move.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example: standpat-lab sweep quiescence.see=none,swap quiescence.delta_pruning=false,true --budget 10m"
-)]
+#[command(after_help = weigh::after_help("sweep quiescence.see=none,swap quiescence.delta_pruning=false,true --budget 10m"))]
 pub struct Sweep {
     /// A knob, or option.NAME, and its values.
     #[arg(value_name = "KNOB=A,B,C", required = true, num_args = 1..=2)]
@@ -28,12 +24,10 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
-        let limits = self.run.limit.sizes_or(&[USUAL_LIMIT])?;
-        let (setup, sweep) = sweep::setup(Player::parse(&self.base, family)?, &self.axes, &limits)?;
-        if setup.pairings.is_empty() {
-            return Ok(nothing_to_play("sweep", &sweep.unplayed));
-        }
-        launch(setup, Question::Sweep(sweep), &self.run, pool)
+    pub fn run(self, lab: &Lab) -> Result<Output> {
+        // Two values of one knob cannot share a player.
+        let mut weighing = weigh::begin(&self.base, Design::Apart, &self.run, lab)?;
+        let sweep = sweep::add_changes(&mut weighing, &self.axes)?;
+        weigh::play(weighing, Question::Sweep(sweep), &self.run, lab)
     }
 }

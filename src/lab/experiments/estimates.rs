@@ -61,6 +61,21 @@ pub struct Figures {
     pub speed: Speed,
 }
 
+/// What the games show of the first player, at the limit that they had.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum Finding {
+    #[serde(rename = "stronger")]
+    Stronger,
+    #[serde(rename = "weaker")]
+    Weaker,
+    #[serde(rename = "cannot tell")]
+    CannotTell,
+    #[serde(rename = "every game identical")]
+    Identical,
+    #[serde(rename = "void: forfeits decide it")]
+    Void,
+}
+
 impl Estimates {
     pub fn of<'a>(plan: &Plan, outcomes: impl IntoIterator<Item = &'a Outcome> + Clone) -> Self {
         let speeds = Speeds::of(plan, outcomes.clone());
@@ -237,18 +252,17 @@ impl Figures {
         if self.void { f64::MIN } else { self.estimate.merit() }
     }
 
-    /// A word for the first player's result.
-    pub fn finding(&self, corrected_p: f64, [better, worse]: [&'static str; 2]) -> &'static str {
+    pub fn finding(&self, corrected_p: f64) -> Finding {
         if self.void {
-            forfeits::VOID
+            Finding::Void
         } else if self.identical {
-            "every game identical"
+            Finding::Identical
         } else if corrected_p >= SIGNIFICANT {
-            "cannot tell"
+            Finding::CannotTell
         } else if self.estimate.leads() {
-            better
+            Finding::Stronger
         } else {
-            worse
+            Finding::Weaker
         }
     }
 }

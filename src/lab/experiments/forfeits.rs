@@ -5,7 +5,6 @@ use crate::lab::runs::{Forfeits, Standings};
 use crate::lab::stats::SIGNIFICANT;
 
 /// In place of a finding.
-pub const VOID: &str = "void: forfeits decide it";
 /// A finding stands only if at least this share of its evidence is left without the forfeited pairs.
 const LEAST_EVIDENCE_LEFT: f64 = 0.5;
 

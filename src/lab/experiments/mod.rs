@@ -1,40 +1,31 @@
-//! The questions that games answer. Each file has one: which games it needs, and what they show.
+//! The questions that games answer. Each says which games it needs, and what they show.
 //!
 //! All but `tune` are played by the schedule in `rounds`, to which `screen` adds a match. They read their figures from `estimates`.
 
-pub mod ablate;
-pub mod compare;
-mod contrasts;
 pub mod duel;
 pub mod estimates;
 mod forfeits;
-mod payoff;
 mod rounds;
-pub mod scale;
-pub mod screen;
 pub mod setup;
 #[cfg(test)]
 mod simulation;
 pub mod spsa;
 mod summary;
-pub mod sweep;
 pub mod tournament;
 pub mod tune;
-mod worth;
+pub mod weighing;
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-pub use self::contrasts::render_interactions;
 use self::estimates::Estimates;
-pub use self::payoff::Payoff;
 use self::rounds::Rounds;
-use self::screen::Screen;
 use self::spsa::Spsa;
-pub use self::summary::{nothing_to_play, summarize};
-pub use self::worth::{Trajectory, Worth};
+pub use self::summary::summarize;
+use self::weighing::screen::Screen;
+use self::weighing::{ablate, compare, scale, screen, sweep};
 use crate::lab::output::{Findings, Output};
 use crate::lab::players::Identity;
 use crate::lab::runs::{Plan, Schedule, Standings};

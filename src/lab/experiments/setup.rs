@@ -1,13 +1,8 @@
 //! What an experiment asks for before it is launched: its players, its pairings, and how they share games.
 
-use anyhow::{Error, Result, ensure};
-use serde::{Deserialize, Serialize};
-
 use super::rounds::Rounds;
-use crate::knobs::{KNOBS, Knob, Knobs};
 use crate::lab::games::book::Book;
 use crate::lab::players::Player;
-use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Block, BookRecord, Member, Pairing, Plan, SharedDesign};
 use crate::lab::stats::Sprt;
 
@@ -73,20 +68,6 @@ pub enum Design {
     Dense,
 }
 
-/// A change that needs no games.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Unplayed {
-    pub label: String,
-    pub reason: String,
-}
-
-/// Two players to compare, by index, at each size.
-pub struct Contrast {
-    pub label: String,
-    pub first: usize,
-    pub second: usize,
-}
-
 impl Setup {
     pub fn new(players: Vec<Player>, pairings: Vec<Pairing>, length: Length) -> Self {
         Self {
@@ -100,50 +81,6 @@ impl Setup {
             speeds_use: SpeedsUse::Reported,
             rows: 1,
         }
-    }
-
-    /// Each contrast at each limit. The first player is the base.
-    pub fn of_contrasts(
-        players: Vec<Player>,
-        contrasts: &[Contrast],
-        limits: &[Limit],
-        design: Design,
-        length: Length,
-    ) -> Self {
-        let mut pairings = Vec::new();
-        for Contrast { label, first, second } in contrasts {
-            pairings.extend(limits.iter().map(|&limit| Pairing::new(label, *first, *second, limit)));
-        }
-        let mut block = Block::default();
-        for size in 0..limits.len() {
-            let at_this_size: Vec<usize> = (size..pairings.len()).step_by(limits.len()).collect();
-            share_games(&mut block, &at_this_size, design, 0, &players, &pairings);
-        }
-        block.apart.sort_unstable();
-        let rows = pairings.len();
-        Self { blocks: vec![block], stopping: Stopping::WhenClear, rows, ..Self::new(players, pairings, length) }
-    }
-
-    /// Also measures what doubling the base's nodes is worth at each size, and what each player's nodes cost.
-    pub fn weighed_at(mut self, limits: &[Limit]) -> Result<Self> {
-        self.refuse_own_limits("a list of sizes")?;
-        for nodes in limits.iter().filter_map(|limit| limit.nodes) {
-            self.blocks[0].apart.push(self.pairings.len());
-            self.pairings.push(Pairing::doubling(0, nodes));
-        }
-        Ok(Self { speeds_use: SpeedsUse::Weighed, ..self })
-    }
-
-    /// As `weighed_at`, if there are several sizes.
-    pub fn weighed_if_sizes(self, limits: &[Limit]) -> Result<Self> {
-        if limits.len() > 1 { self.weighed_at(limits) } else { Ok(self) }
-    }
-
-    pub fn refuse_own_limits(&self, what: &str) -> Result<()> {
-        for player in &self.players {
-            ensure!(player.limit.is_none(), "{what} sets every player's limit, so {} cannot have its own", player.name);
-        }
-        Ok(())
     }
 
     /// What a round is expected to take, once the pairings have their seconds.
@@ -180,19 +117,4 @@ pub fn share_games(
     if !members.is_empty() {
         block.shared_designs.push(SharedDesign { base, members, is_dense: design == Design::Dense });
     }
-}
-
-/// The knobs that `--only` names, singly or by section; all, if it names none.
-pub fn choose_knobs(only: &[String]) -> Result<Vec<&'static Knob>> {
-    for name in only.iter().filter(|&name| KNOBS.iter().all(|knob| knob.section() != name)) {
-        Knob::named(name).map_err(Error::msg)?;
-    }
-    let is_named = |knob: &Knob| only.iter().any(|name| name == knob.name || name == knob.section());
-    Ok(KNOBS.iter().filter(|knob| only.is_empty() || is_named(knob)).collect())
-}
-
-/// Why the knob's value cannot matter in games at this limit, if it cannot.
-pub fn why_idle(knob: &Knob, knobs: &Knobs, limit: Limit) -> Option<String> {
-    let lacks_clock = knob.section() == "time" && limit.clock.is_none();
-    knob.idle_reason(knobs).or(lacks_clock.then(|| format!("{} has no effect without --tc", knob.name)))
 }

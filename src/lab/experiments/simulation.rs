@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::setup::{Design, Setup};
-use super::{Question, begin, duel, screen, summarize};
+use super::weighing::{Weighing, screen};
+use super::{Question, begin, duel, summarize};
 use crate::chess::Position;
 use crate::knobs::{KNOBS, Role};
 use crate::lab::games::game::{Effort, Played};
@@ -130,17 +131,18 @@ fn an_sprt_of_players_that_play_alike_stops_and_goes_by_their_speeds() {
     }
 }
 
-/// A default screen of changes that are each worth what `worth` says, by their place.
+/// A screen, in 4000 games, of changes that are each worth what `worth` says, by their place.
 fn play_screen(changes: usize, worth: impl Fn(usize) -> f64, seed: u64) -> Value {
     let base = Player::parse("default", &Family::shipped()).unwrap();
     let knobs = base.knobs().unwrap();
-    let margins = KNOBS.iter().filter(|knob| knob.rules.role == Role::Margin && knob.section() != "time");
-    let margins = margins.filter(|knob| knob.idle_reason(&knobs).is_none() && (knob.get)(&knobs) < knob.rules.range.1);
+    let margins = KNOBS.iter().filter(|knob| knob.rules.role == Role::Margin);
+    let margins = margins
+        .filter(|knob| knob.idle_reason_in_games(&knobs, false).is_none() && (knob.get)(&knobs) < knob.rules.range.1);
     let settings: Vec<Setting> =
         margins.map(|knob| Setting::of_knob(knob, (knob.get)(&knobs) + 1)).take(changes).collect();
     assert_eq!(settings.len(), changes);
     let texts: Vec<String> = settings.iter().map(Setting::to_string).collect();
-    let setup = screen::setup(base, &texts, &[EQUAL_TIME], Design::Dense).unwrap();
+    let setup = screen::setup(Weighing::new(base, vec![EQUAL_TIME], Design::Dense), &texts).unwrap();
     let truth =
         |side: &Side| Truth { elo: side.changes.iter().map(|player| worth(player - 1)).sum(), doublings_of_speed: 0.0 };
     let (_, mut found) = play(plan(setup, Question::Screen, Some(2000), None, seed), truth);
@@ -156,8 +158,8 @@ fn names_a_winner_that_is_none(found: &Value) -> bool {
     let is_leader =
         |change: &&Value| found["leaders"]["changes"].as_array().is_some_and(|all| all.contains(&change["change"]));
     let leaders_worth: f64 = changes.iter().filter(is_leader).map(|change| change["truth"].as_f64().unwrap()).sum();
-    changes.iter().any(|change| change["finding"] == "gains" && change["truth"] == 0.0)
-        || (found["verdict"] == "gains" && leaders_worth == 0.0)
+    changes.iter().any(|change| change["finding"] == "stronger" && change["truth"] == 0.0)
+        || (found["verdict"] == "pays" && leaders_worth == 0.0)
 }
 
 /// `SCREENS=400` gives the figures in docs/results.md.
@@ -192,7 +194,7 @@ fn a_screen_of_slight_changes_names_no_false_winner_and_does_not_oversell_its_le
 #[test]
 fn a_screen_confirms_a_real_gain_on_openings_that_it_has_not_used() {
     let found = play_screen(12, |place| if place == 7 { 40.0 } else { 0.0 }, 1);
-    assert!(found["verdict"] == "gains" && found["leaders"]["games"] == 2000 && found["games"] == 4000, "{found}");
-    assert!(found["changes"][0]["truth"] == 40.0 && found["changes"][0]["finding"] == "gains", "{found}");
+    assert!(found["verdict"] == "pays" && found["leaders"]["games"] == 2000 && found["games"] == 4000, "{found}");
+    assert!(found["changes"][0]["truth"] == 40.0 && found["changes"][0]["finding"] == "stronger", "{found}");
     assert!(found["leaders"]["changes"][0] == found["changes"][0]["change"] && found["spread_is_luck"] == false);
 }

@@ -6,9 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::json;
 
-use super::contrasts::row_pairings;
 use super::estimates::{Estimates, Figures};
-use super::setup::Unplayed;
 use super::{Question, duel, forfeits};
 use crate::lab::games::openings::Order;
 use crate::lab::output::{Output, Table};
@@ -34,12 +32,13 @@ pub fn summarize(standings: &Standings) -> Output {
     let plan = &standings.plan;
     let question = &plan.question;
     let estimates = Estimates::reported(standings);
-    let mut output = match spoiler(plan, &estimates) {
+    let spoiler = spoiler(plan, &estimates);
+    let mut output = match spoiler {
         Some(culprit) => counts_without_verdict(standings, culprit),
         None => question.findings(standings, &estimates),
     };
     let conditions = conditions(plan);
-    let cautions = cautions(standings, &estimates);
+    let cautions = cautions(standings, &estimates, spoiler.is_some());
     output.say(&conditions);
     for caution in &cautions {
         output.say(caution);
@@ -76,7 +75,7 @@ pub fn summarize(standings: &Standings) -> Output {
 
 /// The player whose forfeits leave the run with nothing to say. A study keeps its counts, so there any such player does.
 fn spoiler(plan: &Plan, estimates: &Estimates) -> Option<usize> {
-    let culprits: Vec<_> = row_pairings(plan).into_iter().map(|row| estimates.pairings[row].culprit).collect();
+    let culprits: Vec<_> = plan.rows().map(|row| estimates.pairings[row].culprit).collect();
     let is_spoiled = matches!(plan.question, Question::Study(_)) || culprits.iter().all(Option::is_some);
     culprits.into_iter().flatten().next().filter(|_| is_spoiled)
 }
@@ -95,22 +94,6 @@ fn counts_without_verdict(standings: &Standings, culprit: usize) -> Output {
     output.show(table);
     output.fail(format!("forfeits decide this run, so it has no verdict: {}", forfeits::account(standings, culprit)));
     output
-}
-
-/// The answer of a command none of whose changes can matter.
-pub fn nothing_to_play(kind: &str, unplayed: &[Unplayed]) -> Output {
-    let json = json!({"kind": kind, "complete": true, "pairings": [], "unplayed": unplayed});
-    let mut output = Output::sentence("No change here can matter, so no game was played.", json);
-    output.show(unplayed_table(unplayed));
-    output
-}
-
-pub fn unplayed_table(unplayed: &[Unplayed]) -> Table {
-    let mut table = Table::new(["Not played", "Why"]);
-    for change in unplayed {
-        table.row([change.label.clone(), change.reason.clone()]);
-    }
-    table
 }
 
 fn conditions(plan: &Plan) -> String {
@@ -138,12 +121,12 @@ fn conditions(plan: &Plan) -> String {
     )
 }
 
-fn cautions(standings: &Standings, estimates: &Estimates) -> Vec<String> {
+fn cautions(standings: &Standings, estimates: &Estimates, is_spoiled: bool) -> Vec<String> {
     let (plan, results) = (&standings.plan, &standings.results);
     let mut cautions = player_cautions(standings);
     let culprits: BTreeSet<usize> = estimates.pairings.iter().filter_map(|found| found.culprit).collect();
     let void = |culprit| format!("Forfeits make some pairings void: {}.", forfeits::account(standings, culprit));
-    cautions.extend(culprits.into_iter().filter(|_| spoiler(plan, estimates).is_none()).map(void));
+    cautions.extend(culprits.into_iter().filter(|_| !is_spoiled).map(void));
     let mut caution = |applies: bool, text: &str| cautions.extend(applies.then(|| text.to_string()));
     caution(results.replays > 0, &format!("Pairs played again because the machine stalled: {}.", results.replays));
     caution(results.repeats > 0, &format!("Pairs that repeat an earlier game, and do not count: {}.", results.repeats));
@@ -153,7 +136,7 @@ fn cautions(standings: &Standings, estimates: &Estimates) -> Vec<String> {
     caution(is_exhausted, "The run ends with its book, since more games would repeat these.");
     let is_few =
         |row: usize| results.tallies[row].pentanomial.is_too_few() && estimates.pairings[row].culprit.is_none();
-    let has_few = row_pairings(plan).into_iter().any(is_few);
+    let has_few = plan.rows().any(is_few);
     caution(has_few && !matches!(plan.question, Question::Tune(_) | Question::Study(_)), duel::TOO_FEW);
     caution(
         plan.shard.of > 1,

@@ -69,10 +69,16 @@ fn against_first(guesses: &[Option<f64>]) -> Vec<Speed> {
     guesses.iter().map(|guess| Speed::given(nps(guess.unwrap_or(first)), nps(first))).collect()
 }
 
-pub fn move_to_real_clock(pairings: &mut [Pairing]) {
+pub fn move_to_real_clock(pairings: &mut [Pairing]) -> Result<()> {
+    let sizes: Vec<u64> = pairings.iter().filter_map(|pairing| pairing.limit.time_of_nodes).collect();
+    ensure!(
+        sizes.iter().all(|&size| size == sizes[0]),
+        "the real clock has no list of sizes; play each with its own --tc"
+    );
     for pairing in pairings.iter_mut().filter(|pairing| pairing.limit.time_of_nodes.is_some()) {
         pairing.limit = REAL_CLOCK;
     }
+    Ok(())
 }
 
 /// By player, from one for all or one for each.

@@ -3,80 +3,23 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
 use clap::value_parser;
 
+pub use super::limit_flags::{GameLimitFlags, LimitFlags};
 use crate::lab::games::openings::Order;
 use crate::lab::games::referee::Adjudication;
-use crate::lab::players::limit::{Limit, TimeControl};
+use crate::lab::players::limit::Limit;
 use crate::lab::runs::SpeedHistory;
 use crate::lab::runs::shard::Shard;
 use crate::lab::system::console::warn;
-use crate::search::MAX_DEPTH;
 
 /// The size of a search, unless a flag sets another.
 pub const USUAL_NODES: u64 = 5000;
 /// For games: every player gets the time that the first takes for that many nodes.
 pub const USUAL_LIMIT: Limit = Limit::time_of_nodes(USUAL_NODES);
 pub const MOST_GAMES: u64 = 1_000_000_000;
-const MOST_SIZES: usize = 16;
 /// Far more than any test needs, and far less than overflows.
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
-
-#[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Thinking (a search ends at the first limit that it reaches)")]
-pub struct LimitFlags {
-    /// Nodes a move, the same for every player. Such games are repeatable. Commands that weigh a change take a list.
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), value_delimiter = ',')]
-    pub nodes: Vec<u64>,
-    /// Plies a move.
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH as i64))]
-    pub depth: Option<u32>,
-    /// A clock, in seconds: 8+0.08, 1:30+1, or 40/60 for 40 moves in a minute.
-    #[arg(long, value_name = "TC", value_parser = TimeControl::parse, conflicts_with = "movetime")]
-    pub tc: Option<TimeControl>,
-    /// Milliseconds a move.
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
-    pub movetime: Option<u32>,
-}
-
-impl LimitFlags {
-    /// All that were given, together.
-    pub fn given(&self) -> Result<Option<Limit>> {
-        ensure!(self.nodes.len() < 2, "--nodes takes one number here; `scale` plays a question at several sizes");
-        Ok(Some(self.at(self.nodes.first().copied())).filter(|&limit| limit != Limit::NONE))
-    }
-
-    pub fn or(&self, usual: Limit) -> Result<Limit> {
-        Ok(self.given()?.unwrap_or(usual))
-    }
-
-    /// One limit, or one for each size in a list of nodes, smallest first.
-    pub fn sizes_or(&self, usual: &[Limit]) -> Result<Vec<Limit>> {
-        if self.nodes.len() < 2 {
-            return Ok(self.given()?.map_or(usual.into(), |limit| vec![limit]));
-        }
-        ensure!(self.at(None) == Limit::NONE, "a list of --nodes cannot go with --depth, --tc or --movetime");
-        ensure!(self.nodes.len() <= MOST_SIZES, "--nodes may have at most {MOST_SIZES} sizes");
-        let mut sizes = self.nodes.clone();
-        sizes.sort_unstable();
-        ensure!(sizes.windows(2).all(|pair| pair[0] < pair[1]), "--nodes has a size twice");
-        Ok(sizes.into_iter().map(Limit::nodes).collect())
-    }
-
-    /// Those that need no clock.
-    pub fn fixed(&self) -> Result<Option<Limit>> {
-        Self { tc: None, movetime: None, ..self.clone() }.given()
-    }
-
-    pub fn timed(&self) -> Result<Option<Limit>> {
-        Self { nodes: Vec::new(), depth: None, ..self.clone() }.given()
-    }
-
-    fn at(&self, nodes: Option<u64>) -> Limit {
-        Limit { nodes, depth: self.depth, move_time_ms: self.movetime, clock: self.tc, ..Limit::NONE }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum ClockKind {
@@ -203,7 +146,7 @@ pub struct RunFlags {
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     #[command(flatten)]
-    pub limit: LimitFlags,
+    pub limit: GameLimitFlags,
     #[command(flatten)]
     pub timing: ClockFlags,
     #[command(flatten)]

@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::RunFlags;
-use crate::lab::experiments::screen::SCREENING_SHARE;
 use crate::lab::experiments::setup::{Length, Setup, Stopping};
+use crate::lab::experiments::weighing::screen::SCREENING_SHARE;
 use crate::lab::runs::Plan;
 use crate::lab::stats::{Precision, widening};
 use crate::lab::system::console::warn;
@@ -68,17 +68,19 @@ fn asks_precision(flags: &RunFlags) -> bool {
 /// A half-width that is asked for is that of the table, whose intervals are wider than those of single figures.
 fn set_precisions(plan: &mut Plan, length: Length, stopping: Stopping, rows: usize, flags: &RunFlags) {
     let widening = widening(rows);
-    let clear = match length {
-        Length::UntilWithin(error) if flags.budget.is_none() => Precision { error: error / widening, ..CLEAR },
-        _ => CLEAR,
+    let clear = match (length, stopping, flags.budget) {
+        (Length::UntilWithin(error), Stopping::WhenClear, None) => Some(Precision { error: error / widening, ..CLEAR }),
+        (Length::UntilWithin(error), _, None) => Some(Precision { error: error / widening, relative: 0.0 }),
+        (_, Stopping::WhenClear, _) => Some(CLEAR),
+        _ => None,
     };
-    let is_free = stopping == Stopping::WhenClear && flags.games.is_none() && flags.shard.is_none();
+    let is_free = flags.games.is_none() && flags.shard.is_none();
     let asked = asks_precision(flags).then(|| Precision {
-        error: flags.precision.map_or(clear.error, |error| error / widening),
+        error: flags.precision.map_or(clear.unwrap_or(CLEAR).error, |error| error / widening),
         relative: flags.relative_precision.unwrap_or(0.0) / widening,
     });
     for pairing in plan.pairings.iter_mut().filter(|pairing| !pairing.confirms) {
-        let usual = is_free.then(|| pairing.precision.unwrap_or(clear));
+        let usual = clear.filter(|_| is_free).map(|clear| pairing.precision.unwrap_or(clear));
         // A doubling only converts Elo to nodes, so it needs a share of itself whatever the others need.
         pairing.precision = match pairing.doubles {
             Some(_) => asked.or(usual).map(|precision| Precision { relative: CLEAR.relative, ..precision }),

@@ -3,6 +3,7 @@
 mod equal_time;
 pub mod flags;
 mod length;
+mod limit_flags;
 mod merge;
 mod planning;
 mod resume;

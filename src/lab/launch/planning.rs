@@ -25,7 +25,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
     length::check(length, stopping, flags)?;
     give_own_limits(&mut pairings, &players, flags)?;
     if flags.timing.clock == Some(ClockKind::Real) {
-        equal_time::move_to_real_clock(&mut pairings);
+        equal_time::move_to_real_clock(&mut pairings)?;
     }
     let wants_virtual = flags.timing.clock.map_or(setup.prefers_virtual_clock, |clock| clock == ClockKind::Virtual);
     let mut virtual_clock = wants_virtual && pairings.iter().any(Pairing::is_timed);
@@ -64,7 +64,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
                 warn(&printable(&format!("{reason}. So the games are on the real clock, which needs a quiet machine")));
                 why_real_clock = Some(reason);
                 virtual_clock = false;
-                equal_time::move_to_real_clock(&mut pairings);
+                equal_time::move_to_real_clock(&mut pairings)?;
                 identities = identify(&pairings, virtual_clock)?;
             }
         }
@@ -136,8 +136,10 @@ fn give_own_limits(pairings: &mut [Pairing], players: &[Player], flags: &RunFlag
         pairing.limit = first;
         pairing.second_limit = (second != first).then_some(second);
     }
-    if players.iter().all(|player| player.limit.is_some()) && flags.limit.given()?.is_some() {
-        warn("every player has a limit of its own, so --nodes, --depth, --tc and --movetime have no effect");
+    if players.iter().all(|player| player.limit.is_some()) && !flags.limit.sizes_or(&[])?.is_empty() {
+        warn(
+            "every player has a limit of its own, so --nodes, --time-of-nodes, --depth, --tc and --movetime have no effect",
+        );
     }
     Ok(())
 }

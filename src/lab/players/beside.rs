@@ -5,8 +5,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::escape;
-use super::spec::{NETWORK, split};
-use crate::variants::Family;
+use super::spec::split;
+use crate::variants::{EngineSpec, Family};
 
 /// The name as it would be typed here. Settings with no player before them, as `screen` takes, are read too.
 pub fn beside(folder: &Path, name: &str, family: &Family) -> Result<String> {
@@ -48,7 +48,7 @@ impl Places<'_> {
     fn of_setting(&self, key: &str, value: &str) -> Result<Option<PathBuf>> {
         let path = self.folder.join(value);
         Ok(match key {
-            "dir" | NETWORK => Some(path),
+            "dir" | EngineSpec::WEIGHTS_KEY => Some(path),
             _ if self.engine_folder.as_ref().is_some_and(|folder| folder.join(value).exists()) => None,
             "cmd" => Some(self.of_program(value)),
             "arg" => self.is_file_anywhere(value).then_some(path),

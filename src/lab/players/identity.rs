@@ -12,7 +12,7 @@ use super::outside::Program;
 use super::{Player, retired_settings};
 use crate::chess::Game;
 use crate::engine::bench;
-use crate::knobs::{EvaluatorKind, KNOBS, Knobs, retired};
+use crate::knobs::{KNOBS, Knobs, retired};
 use crate::lab::system::files::sha256;
 use crate::platform::cpu;
 use crate::search::Limits;
@@ -64,9 +64,7 @@ impl Identity {
         let mut identity = Self { name, spec, options, idle, twin: player.is_twin(), ..Self::default() };
         if let Ok(engine_spec) = player.engine_spec() {
             identity.knobs = Some(describe::knobs_json(&engine_spec.knobs));
-            if engine_spec.knobs.evaluation.evaluator == EvaluatorKind::Network {
-                identity.network_sha256 = Some(hash_network(&engine_spec.network)?);
-            }
+            identity.network_sha256 = engine_spec.weights().ok().map(hash_weights).transpose()?;
         }
         Ok(identity)
     }
@@ -165,15 +163,15 @@ impl Identity {
     }
 }
 
-/// A sweep has up to a thousand players with one network, so the last hash is remembered.
-fn hash_network(network: &[u8]) -> Result<String> {
+/// A sweep has up to a thousand players with the same weights, so the last hash is remembered.
+fn hash_weights(weights: &[u8]) -> Result<String> {
     static LAST: Mutex<Option<(Vec<u8>, String)>> = Mutex::new(None);
     let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, hash)) = last.as_ref().filter(|(bytes, _)| bytes == network) {
+    if let Some((_, hash)) = last.as_ref().filter(|(bytes, _)| bytes == weights) {
         return Ok(hash.clone());
     }
-    let hash = sha256(network)?;
-    *last = Some((network.to_vec(), hash.clone()));
+    let hash = sha256(weights)?;
+    *last = Some((weights.to_vec(), hash.clone()));
     Ok(hash)
 }
 

@@ -57,6 +57,11 @@ impl Limit {
         Self { clock: Some(control), ..Self::NONE }
     }
 
+    /// The nodes for a move, or those whose time it is.
+    pub fn size(self) -> Option<u64> {
+        self.nodes.or(self.time_of_nodes)
+    }
+
     pub fn is_timed(self) -> bool {
         self.move_time_ms.is_some() || self.clock.is_some()
     }

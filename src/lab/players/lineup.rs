@@ -45,7 +45,7 @@ pub fn identify(players: &[Player], demands: &Demands, pool: &Pool) -> Result<Ve
     let lab = demands.is_timed.then(lab_sha256).transpose()?;
     let cpu = demands.is_timed.then(processor);
     let earlier_copies = |index: usize, program: &Program| {
-        let is_copy = |other: &usize| matches!(&players[*other].kind, Kind::Outside(known) if known == program);
+        let is_copy = |other: &usize| players[*other].program() == Some(program);
         (0..index).filter(is_copy).collect::<Vec<usize>>()
     };
     let examine = |(): &mut (), index: usize, control: &Control| {
@@ -56,9 +56,7 @@ pub fn identify(players: &[Player], demands: &Demands, pool: &Pool) -> Result<Ve
             Kind::Outside(program) => {
                 let mut engine = Outside::new(program, &player.options, demands.patience);
                 let declared = engine.introduce(control).with_context(|| named(player))?;
-                for copy in
-                    players.iter().filter(|other| matches!(&other.kind, Kind::Outside(known) if known == program))
-                {
+                for copy in players.iter().filter(|other| other.program() == Some(program)) {
                     check_options(&declared, &copy.options, demands.rules).with_context(|| named(copy))?;
                 }
                 for &limit in demands.limits.get(index).into_iter().flatten() {

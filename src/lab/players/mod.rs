@@ -12,6 +12,7 @@ mod reserve;
 mod revision;
 mod setting;
 mod spec;
+mod techniques;
 mod turn;
 pub mod vetting;
 
@@ -26,6 +27,7 @@ use self::outside::Program;
 pub use self::reserve::{Reserve, Reserved};
 pub use self::setting::Setting;
 pub use self::spec::{escape, retired_settings};
+pub use self::techniques::Technique;
 pub use self::turn::{Answer, Fault, Turn, full_clock};
 use crate::engine::Engine;
 use crate::knobs::Knobs;

@@ -9,14 +9,10 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use super::limit::{Limit, TimeControl, milliseconds};
 use super::outside::{Program, Timeouts};
 use super::{Kind, Player, Setting, revision};
-use crate::eval::network::format;
-use crate::knobs::file::{self, VariantFile};
-use crate::knobs::{EvaluatorKind, nearest, retired};
+use crate::knobs::{file, nearest, retired};
 use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Family, Variant};
-
-pub(super) const NETWORK: &str = "evaluation.network";
 
 impl Player {
     pub fn parse(text: &str, family: &Family) -> Result<Self> {
@@ -52,7 +48,7 @@ impl Player {
                 "arg" => player.add_argument(value)?,
                 "nodes" | "depth" | "tc" | "movetime" | "st" => player.set_limit(key, value)?,
                 "startup-ms" | "ucinewgame-ms" | "ping-ms" => player.set_timeout(key, value)?,
-                NETWORK => player.set_network(value)?,
+                EngineSpec::WEIGHTS_KEY => player.set_weights(value)?,
                 _ if player.is_outside() && !key.starts_with("option.") => bail!(
                     "an outside engine takes option.NAME=, arg=, dir=, name=, nodes=, depth=, tc=, movetime=, st=, \
                      startup-ms=, ucinewgame-ms= and ping-ms=, not {key}="
@@ -68,9 +64,7 @@ impl Player {
         if let Kind::Twin(engine_spec) = &player.kind {
             engine_spec.evaluator().map_err(Error::msg)?;
             player.idle = knobs_set.iter().filter_map(|knob| knob.idle_reason(&engine_spec.knobs)).collect();
-            if last_value(NETWORK).is_some() && engine_spec.knobs.evaluation.evaluator != EvaluatorKind::Network {
-                player.idle.push(format!("{NETWORK} has no effect without evaluation.evaluator=network"));
-            }
+            player.idle.extend(last_value(EngineSpec::WEIGHTS_KEY).and(engine_spec.weights().err()));
         }
         if let Some(name) = last_value("name") {
             player.name = name.into();
@@ -98,7 +92,8 @@ impl Player {
         for dropped in &variant_file.dropped {
             warn(dropped);
         }
-        let kind = Kind::Twin(Box::new(engine_spec(&variant_file, family)?));
+        let ancestor = variant_file.built_ancestor.as_deref().and_then(|name| family.named(name));
+        let kind = Kind::Twin(Box::new(EngineSpec::of_file(&variant_file, ancestor).map_err(Error::msg)?));
         Ok(Self::plain(&variant_file.name, &absolute(head)?, kind))
     }
 
@@ -153,11 +148,11 @@ impl Player {
         Ok(())
     }
 
-    fn set_network(&mut self, path: &str) -> Result<()> {
+    fn set_weights(&mut self, path: &str) -> Result<()> {
         let mut engine_spec = self.engine_spec()?;
-        engine_spec.network = format::read(Path::new(path)).map_err(Error::msg)?.0.into();
+        engine_spec.read_weights(Path::new(path)).map_err(Error::msg)?;
         self.kind = Kind::Twin(Box::new(engine_spec));
-        self.note_in_spec(NETWORK, &absolute(path)?);
+        self.note_in_spec(EngineSpec::WEIGHTS_KEY, &absolute(path)?);
         Ok(())
     }
 
@@ -216,16 +211,6 @@ fn find_program(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
     let found = nearby.find_map(|folder| which::which(folder.join(name)).ok()).or_else(|| which::which(name).ok());
     let complaint = || format!("there is no program {name} that can be run, here or on the PATH; give its full path");
     Ok(path::absolute(found.with_context(complaint)?)?)
-}
-
-fn engine_spec(variant_file: &VariantFile, family: &Family) -> Result<EngineSpec> {
-    let ancestor = variant_file.built_ancestor.as_deref().and_then(|name| family.named(name));
-    let mut engine_spec = ancestor.map_or(EngineSpec::new(variant_file.knobs), |ancestor| EngineSpec::of(&ancestor));
-    engine_spec.knobs = variant_file.knobs;
-    if let Some(path) = &variant_file.network {
-        engine_spec.network = format::read(path).map_err(Error::msg)?.0.into();
-    }
-    Ok(engine_spec)
 }
 
 /// Splits at commas. Two in a row stand for one in the text.

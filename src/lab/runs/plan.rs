@@ -231,6 +231,11 @@ impl BookRecord {
 }
 
 impl Plan {
+    /// The indexes of the pairings that were asked for.
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.pairings.len()).filter(|&index| self.pairings[index].is_row())
+    }
+
     /// Whether any game is on the real clock.
     pub fn is_timed(&self) -> bool {
         !self.virtual_clock && self.pairings.iter().any(Pairing::is_timed)

@@ -3,7 +3,7 @@
 use super::file::{Contrast, Goal, Question, StudyFile};
 use super::results::{Matchup, StudyResult, StudyResults};
 use super::tasks::State;
-use crate::lab::experiments::{Trajectory, Worth};
+use crate::lab::experiments::weighing::{Payoff, Trajectory, Worth};
 use crate::lab::stats::{Correction, Estimate, Measure};
 
 pub struct Answers<'a> {
@@ -26,6 +26,7 @@ pub struct Row<'a> {
     pub estimate: Estimate,
     is_found: bool,
     pub worth: Worth,
+    pub verdict: Payoff,
 }
 
 impl<'a> Answers<'a> {
@@ -50,7 +51,7 @@ impl<'a> Answers<'a> {
         let after_cost = Correction::new(&rows.iter().map(|row| row.worth.p_value()).collect::<Vec<_>>());
         for (place, row) in rows.iter_mut().enumerate() {
             row.is_found = at_equal_nodes.is_found(place);
-            row.worth.judge(&after_cost, place, None);
+            row.verdict = row.worth.judge(&after_cost, place, None);
         }
         rows
     }
@@ -59,7 +60,14 @@ impl<'a> Answers<'a> {
         let finding = *self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))?;
         let doubling = self.find(self.study.doubling(base, nodes)).and_then(Finding::elo);
         let worth = Worth::new(finding.elo(), doubling, finding.result.speed);
-        Some(Row { finding, question: &question.name, estimate: finding.result.estimate(), is_found: false, worth })
+        Some(Row {
+            finding,
+            question: &question.name,
+            estimate: finding.result.estimate(),
+            is_found: false,
+            worth,
+            verdict: Payoff::default(),
+        })
     }
 
     pub fn find(&self, goal: Option<Goal>) -> Option<&Finding<'a>> {

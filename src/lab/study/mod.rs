@@ -159,7 +159,7 @@ impl Study {
             output.note(json!({field: summary.json[field]}));
         }
         let estimates = experiments::estimates::Estimates::of(&run.standings.plan, &run.standings.results.outcomes);
-        experiments::render_interactions(&estimates.interactions, &mut output);
+        experiments::weighing::render_interactions(&estimates.interactions, &mut output);
         for caution in summary.json["cautions"].as_array().into_iter().flatten() {
             output.say(caution.as_str().unwrap_or_default());
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::results::{StudyResult, StudyResults};
 use crate::lab::analysis::speed::Speed;
 use crate::lab::experiments::estimates::{Estimates, Interaction};
-use crate::lab::experiments::render_interactions;
+use crate::lab::experiments::weighing::render_interactions;
 use crate::lab::output::{Findings, Output, Table, charts};
 use crate::lab::players::processor;
 use crate::lab::runs::Standings;

@@ -28,7 +28,7 @@ pub fn trends(answers: &Answers, question: &Question) -> Table {
     let mut table = Table::new(["Contrast", "In", "With size it", "Elo per doubling of size"]);
     for base in &answers.study.bases {
         for line in question.contrasts.iter().filter_map(|contrast| answers.trajectory(question, contrast, base)) {
-            table.row([line.label.clone(), base.clone(), line.trend.into(), line.slope_text()]);
+            table.row([line.label.clone(), base.clone(), line.trend.to_string(), line.slope_text()]);
         }
     }
     table
@@ -94,7 +94,7 @@ fn contrast_row(answers: &Answers, question: &Question, contrast: &Contrast, bas
 /// Only a study at several sizes knows what a node is worth, and so can weigh the cost.
 fn cost(study: &StudyFile, row: &Row) -> Vec<String> {
     match study.has_sizes() {
-        true => row.worth.cells().into(),
+        true => row.worth.cells().into_iter().chain([row.verdict.to_string()]).collect(),
         false => vec![row.finding.result.speed.map(|speed| speed.ratio_text()).unwrap_or_default()],
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use self::output_file::OutputFile;
-use super::setup::{Length, Setup, Stopping, choose_knobs, why_idle};
+use super::setup::{Length, Setup, Stopping};
 use super::spsa::{Parameter, Spsa, Waypoint};
 use crate::knobs::{Knob, Knobs, Role, retired};
 use crate::lab::output::{Findings, Output, Table, charts};
@@ -43,8 +43,10 @@ impl Tuning {
         let parent = player.bare_name();
         let parent = parent.context("the new file extends the variant, so put its settings in a variant file first")?;
         let start = player.knobs()?;
-        let mut margins = choose_knobs(only)?;
-        margins.retain(|knob| knob.rules.role == Role::Margin && why_idle(knob, &start, limit).is_none());
+        let mut margins = Knob::chosen(only).map_err(anyhow::Error::msg)?;
+        margins.retain(|knob| {
+            knob.rules.role == Role::Margin && knob.idle_reason_in_games(&start, limit.clock.is_some()).is_none()
+        });
         ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
         let parameters = margins.into_iter().map(|knob| margin(knob, &start)).collect();
         Ok(Self { parameters, extends: Some(parent), file: None })

@@ -47,6 +47,11 @@ impl Declarations {
         self.find(name).is_ok()
     }
 
+    /// The names of the options that are true or false.
+    pub fn checks(&self) -> impl Iterator<Item = &str> {
+        self.options.iter().filter(|option| matches!(option.kind, Kind::Check)).map(|option| option.name.as_str())
+    }
+
     pub fn default_of(&self, name: &str) -> Option<&str> {
         self.find(name).ok()?.default.as_deref()
     }

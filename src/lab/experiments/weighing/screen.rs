@@ -5,51 +5,41 @@
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
-use super::contrasts::{self, Contrasts, Row};
-use super::estimates::{Estimates, Figures};
-use super::rounds::Rounds;
-use super::setup::{Contrast, Design, Length, Setup, Stopping, why_idle};
+use super::rows::{Row, Rows, seconds_played};
+use super::{Change, Payoff, Weighing};
+use crate::lab::experiments::estimates::{Estimates, Figures};
+use crate::lab::experiments::rounds::Rounds;
+use crate::lab::experiments::setup::Setup;
 use crate::lab::output::{Findings, Output, charts};
+use crate::lab::players::Setting;
 use crate::lab::players::limit::Limit;
-use crate::lab::players::{Player, Setting};
 use crate::lab::runs::{Credit, Pairing, Plan, Results, Schedule, ScheduledPair, Side, Stage, Standings, batch_of};
 use crate::lab::stats::{Correction, Estimate, Measure, shrink};
 
-const USUAL_GAMES: u64 = 4000;
 /// Of the rounds. The rest go to the leaders' match.
 pub const SCREENING_SHARE: f64 = 2.0 / 3.0;
 /// The leaders are all that clearly gain, and then the most promising up to this number.
 const MOST_DOUBTFUL_LEADERS: usize = 5;
 
-pub fn setup(base: Player, changes: &[String], limits: &[Limit], design: Design) -> Result<Setup> {
-    let limit = base.limit.unwrap_or(limits[0]);
-    let mut players = vec![base];
-    let mut contrasts = Vec::new();
+pub fn setup(mut weighing: Weighing, changes: &[String]) -> Result<Setup> {
+    let base = &weighing.base;
     let mut settings = Vec::<Setting>::new();
     for text in changes {
         let setting = Setting::parse(text)?;
-        let changed = players[0].with(std::slice::from_ref(&setting))?;
-        ensure!(changed.settings_from(&players[0]).is_none_or(|list| !list.is_empty()), "the base already has {text}");
+        let changed = base.with(std::slice::from_ref(&setting))?;
+        ensure!(changed.settings_from(base).is_none_or(|list| !list.is_empty()), "the base already has {text}");
         let is_new = settings.iter().all(|earlier| !earlier.has_key_of(&setting));
         ensure!(is_new, "{} is changed twice; `sweep` compares values", setting.key);
-        if let Some(knob) = setting.knob()
-            && let Some(reason) = why_idle(knob, &players[0].knobs()?, limit)
-        {
+        if let Some(reason) = base.idle_reason(&setting, weighing.limit()) {
             bail!(reason);
         }
-        contrasts.push(Contrast { label: setting.to_string(), first: players.len(), second: 0 });
-        players.push(changed);
+        weighing.changes.push(Change::to(changed));
         settings.push(setting);
     }
-    let mut setup = Setup::of_contrasts(players, &contrasts, limits, design, Length::Games(USUAL_GAMES));
-    // With every change in every pair, one that is clear saves no games by leaving.
-    if design == Design::Dense {
-        setup.stopping = Stopping::Together;
-    }
-    let mut setup = setup.weighed_if_sizes(limits)?;
+    let largest = weighing.sizes[weighing.sizes.len() - 1];
+    let mut setup = weighing.setup()?;
     // One change is not chosen from among others, so its own figure is the verdict.
     if changes.len() > 1 {
-        let largest = limits[limits.len() - 1];
         setup.pairings.push(Pairing { confirms: true, ..Pairing::new("the leaders together", 0, 0, largest) });
     }
     Ok(setup)
@@ -128,8 +118,8 @@ struct Shrunk {
 
 impl Shrunk {
     fn new(plan: &Plan, mut estimates: Estimates) -> Self {
-        let mut rows = contrasts::row_pairings(plan);
-        rows.sort_by_key(|&row| plan.pairings[row].limit.nodes);
+        let mut rows: Vec<usize> = plan.rows().collect();
+        rows.sort_by_key(|&row| plan.pairings[row].limit.size());
         let mut is_spread_luck = false;
         for size in rows.chunk_by(|&a, &b| plan.pairings[a].limit == plan.pairings[b].limit) {
             let figure = |&row: &usize| {
@@ -156,7 +146,7 @@ fn leaders(plan: &Plan, results: &Results) -> Vec<usize> {
     let mut raw = Estimates::of_games_alone(plan, &results.outcomes);
     raw.void(plan.pairings.iter().map(|pairing| results.broken_player(pairing)));
     let shrunk = Shrunk::new(plan, raw.clone()).estimates;
-    let rows = contrasts::row_pairings(plan);
+    let rows: Vec<usize> = plan.rows().collect();
     let mut estimates: Vec<Estimate> = rows.iter().map(|&row| shrunk.pairings[row].estimate).collect();
     let correction = Correction::of(&mut estimates);
     let mut places: Vec<usize> = (0..rows.len()).filter(|&place| plan.pairings[rows[place]].limit == limit).collect();
@@ -170,7 +160,7 @@ fn leaders(plan: &Plan, results: &Results) -> Vec<usize> {
 }
 
 #[derive(Serialize)]
-struct Change {
+struct Screened {
     change: String,
     #[serde(flatten)]
     row: Row,
@@ -189,15 +179,13 @@ struct Confirmation {
 
 #[derive(Serialize)]
 pub struct Screening {
-    #[serde(skip)]
-    base: String,
-    changes: Vec<Change>,
+    changes: Vec<Screened>,
     games: usize,
     limit: Limit,
     spread_is_luck: bool,
     leaders: Option<Confirmation>,
-    /// The finding of the leaders' match, or that of the only change.
-    verdict: Option<&'static str>,
+    /// On the leaders' match, or on the only change.
+    verdict: Option<Payoff>,
     /// `None` in a run that was to have no match of leaders.
     #[serde(skip)]
     has_leaders: Option<bool>,
@@ -206,33 +194,32 @@ pub struct Screening {
     #[serde(skip)]
     is_dense: bool,
     #[serde(flatten)]
-    contrasts: Contrasts,
+    rows: Rows,
 }
-
-const WORDS: [&str; 2] = ["gains", "loses"];
 
 pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
     let plan = &standings.plan;
     let shrunk = Shrunk::new(plan, estimates.clone());
-    let contrasts = Contrasts::new(standings, &shrunk.estimates, WORDS).ranked();
+    let rows = Rows::of(standings, &shrunk.estimates).ranked();
     let change = |row: &Row| {
         let raw = estimates.pairings[row.pairing].estimate;
-        Change { change: row.label.clone(), row: row.clone(), raw_elo: raw.elo, raw_elo_error: raw.elo_error }
+        Screened { change: row.label.clone(), row: row.clone(), raw_elo: raw.elo, raw_elo_error: raw.elo_error }
     };
-    let mut verdict = contrasts.rows.last().filter(|_| plan.players.len() == 2).map(|only| only.finding);
+    let mut verdict = rows.all.last().filter(|_| plan.players.len() == 2).map(|only| only.verdict);
     let played = confirmation(plan).filter(|&index| standings.results.tallies[index].games > 0);
     let leaders = leaders(plan, &standings.results);
     let has_leaders = confirmation(plan).map(|_| !leaders.is_empty());
     let leaders = played.map(|index| {
         let mut figures = estimates.figures(standings, index);
         let correction = Correction::of([&mut figures.estimate]);
-        verdict = Some(figures.finding(correction.p_values[0], WORDS));
+        let finding = figures.finding(correction.p_values[0]);
+        verdict =
+            Some(Payoff::of_games(&figures, finding, plan.pairings[index].counts_time(), seconds_played(standings)));
         Confirmation { changes: leaders.iter().map(|&leader| plan.pairings[leader].label.clone()).collect(), figures }
     });
     let outcomes = standings.results.outcomes.iter();
     Screening {
-        base: plan.players[0].name.clone(),
-        changes: contrasts.rows.iter().map(change).collect(),
+        changes: rows.all.iter().map(change).collect(),
         games: 2 * outcomes.filter(|outcome| !plan.pairings[outcome.credits[0].pairing].confirms).count(),
         limit: plan.pairings[0].limit,
         spread_is_luck: shrunk.is_spread_luck,
@@ -241,15 +228,15 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
         has_leaders,
         is_complete: standings.is_complete() && plan.shard.of == 1,
         is_dense: plan.blocks.iter().flat_map(|block| &block.shared_designs).any(|shared| shared.is_dense),
-        contrasts,
+        rows,
     }
 }
 
 impl Findings for Screening {
     fn render(&self, output: &mut Output) {
-        output.say(format!("Each change to {}, from {} games", self.base, self.games));
-        output.show(self.contrasts.table(&["Change"], |row| vec![row.label.clone()]));
-        self.contrasts.render_rest(output);
+        output.say(format!("Each change to {}, from {} games", self.rows.base, self.games));
+        output.show(self.rows.table());
+        self.rows.render_notes(output);
         if self.changes.iter().any(|change| change.raw_elo != change.row.figures.estimate.elo) {
             output.say("The figures are shrunk toward their mean, by as much of their spread as luck explains.");
         }
@@ -272,7 +259,7 @@ impl Findings for Screening {
 }
 
 impl Confirmation {
-    fn render(&self, verdict: &str, output: &mut Output) {
+    fn render(&self, verdict: Payoff, output: &mut Output) {
         let Figures { tally, estimate, .. } = &self.figures;
         output.say(format!("\nThe leaders: {}", self.changes.join(",")));
         output.say(format!("Together, in {} games on fresh openings: {} Elo.", tally.games, self.figures.elo_text()));

@@ -1,9 +1,10 @@
-//! The verdict on a change at equal time, and its wording.
+//! The verdict on a change, and its one wording.
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::lab::experiments::estimates::{Figures, Finding};
 use crate::lab::stats::Measure;
 
 /// A difference below this many Elo is not worth waiting for.
@@ -15,6 +16,9 @@ const TELLING_WIDTH: f64 = 0.7;
 pub enum Payoff {
     Pays,
     Costs,
+    /// At equal nodes or depth, which says nothing of the time that they took.
+    StrongerBeforeCost,
+    WeakerBeforeCost,
     WinsNearlyAll,
     LosesNearlyAll,
     SameGames,
@@ -30,7 +34,21 @@ pub enum Payoff {
 }
 
 impl Payoff {
-    /// From Elo at equal time, with the interval that is shown beside it. `seconds` is what the run has taken.
+    /// From a pairing's own games. `seconds` is what the run has taken.
+    pub fn of_games(figures: &Figures, finding: Finding, counts_time: bool, seconds: Option<f64>) -> Self {
+        match finding {
+            Finding::Void => Self::Void,
+            Finding::Identical => Self::SameGames,
+            Finding::Stronger if counts_time => Self::Pays,
+            Finding::Weaker if counts_time => Self::Costs,
+            Finding::Stronger => Self::StrongerBeforeCost,
+            Finding::Weaker => Self::WeakerBeforeCost,
+            Finding::CannotTell if figures.tally.pentanomial.is_too_few() => Self::TooFewGames,
+            Finding::CannotTell => Self::of(figures.estimate.measure(), false, seconds),
+        }
+    }
+
+    /// From Elo at equal time, with the interval that is shown beside it.
     pub fn of(elo: Option<Measure>, is_found: bool, seconds: Option<f64>) -> Self {
         let Some(elo) = elo else { return Self::TooFewGames };
         if is_found {
@@ -50,6 +68,8 @@ impl fmt::Display for Payoff {
         match *self {
             Self::Pays => write!(f, "pays"),
             Self::Costs => write!(f, "costs"),
+            Self::StrongerBeforeCost => write!(f, "stronger, before its cost in time"),
+            Self::WeakerBeforeCost => write!(f, "weaker, before its cost in time"),
             Self::WinsNearlyAll => write!(f, "wins nearly every game"),
             Self::LosesNearlyAll => write!(f, "loses nearly every game"),
             Self::SameGames => write!(f, "plays the same games"),
@@ -59,7 +79,7 @@ impl fmt::Display for Payoff {
                 write!(f, "too close to call: about {} would tell", more(seconds))
             }
             Self::TooFewGames => write!(f, "too few games, or too one-sided, to weigh"),
-            Self::Void => write!(f, "{}", super::forfeits::VOID),
+            Self::Void => write!(f, "void: forfeits decide it"),
         }
     }
 }
@@ -73,8 +93,12 @@ fn more(seconds: f64) -> String {
     }
 }
 
+/// Without the time that would tell, so that the same games give the same JSON on any machine.
 impl Serialize for Payoff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        match self {
+            Self::Open { .. } => serializer.collect_str(&Self::Open { more_seconds: None }),
+            decided => serializer.collect_str(decided),
+        }
     }
 }

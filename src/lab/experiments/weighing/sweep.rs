@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::contrasts::{Contrasts, Row};
-use super::estimates::Estimates;
-use super::setup::{Contrast, Design, Length, Setup, Unplayed, why_idle};
-use super::summary::unplayed_table;
+use super::rows::{Row, Rows};
+use super::table::unplayed_table;
+use super::{Change, Unplayed, Weighing};
+use crate::lab::experiments::estimates::Estimates;
 use crate::lab::output::charts::{self, Curve};
 use crate::lab::output::{Findings, Output, Table, p_text};
 use crate::lab::players::limit::Limit;
@@ -15,7 +15,6 @@ use crate::lab::runs::Standings;
 use crate::lab::stats::shared_openings::{Term, weighted_sum};
 use crate::lab::stats::{Correction, Measure};
 
-const USUAL_GAMES: u64 = 1000;
 const MOST_VALUES: usize = 32;
 
 /// Each pairing is a point of the grid against the base, who is the first player of all.
@@ -52,27 +51,19 @@ impl Axis {
 }
 
 /// `axes` has one or two.
-pub fn setup(base: Player, axes: &[String], limits: &[Limit]) -> Result<(Setup, Sweep)> {
+pub fn add_changes(weighing: &mut Weighing, axes: &[String]) -> Result<Sweep> {
     let axes: Vec<Axis> = axes.iter().map(|text| Axis::parse(text)).collect::<Result<_>>()?;
     if let [rows, columns] = &axes[..] {
         ensure!(!rows.knob.eq_ignore_ascii_case(&columns.knob), "a grid needs two different knobs");
     }
-    let limit = base.limit.unwrap_or(limits[0]);
-    let mut players = vec![base];
-    let mut contrasts = Vec::new();
-    let mut unplayed = Vec::new();
     for point in grid(&axes).into_iter().flatten() {
-        let player = players[0].with(&point)?;
-        let label = player.name.clone();
-        if let Some(reason) = why_no_games(&player, &players[0], limit) {
-            unplayed.push(Unplayed { label, reason });
-        } else {
-            contrasts.push(Contrast { label, first: players.len(), second: 0 });
-            players.push(player);
+        let player = weighing.base.with(&point)?;
+        match why_no_games(&player, &weighing.base, weighing.limit()) {
+            Some(reason) => weighing.unplayed.push(Unplayed { label: player.name, reason }),
+            None => weighing.changes.push(Change::to(player)),
         }
     }
-    let setup = Setup::of_contrasts(players, &contrasts, limits, Design::Apart, Length::Games(USUAL_GAMES));
-    Ok((if contrasts.is_empty() { setup } else { setup.weighed_if_sizes(limits)? }, Sweep { axes, unplayed }))
+    Ok(Sweep { axes, unplayed: weighing.unplayed.clone() })
 }
 
 /// Each point's settings, by row and then by column. One axis gives one column.
@@ -85,7 +76,7 @@ fn grid(axes: &[Axis]) -> Vec<Vec<Vec<Setting>>> {
 }
 
 fn why_no_games(player: &Player, base: &Player, limit: Limit) -> Option<String> {
-    let idle = |setting: &Setting| why_idle(setting.knob()?, &player.knobs().ok()?, limit);
+    let idle = |setting: &Setting| player.idle_reason(setting, limit);
     let reasons: Vec<String> = player.settings_from(base)?.iter().map(idle).collect::<Option<_>>()?;
     Some(if reasons.is_empty() { "the base itself".into() } else { reasons.join("; ") })
 }
@@ -137,8 +128,6 @@ struct Point {
 
 #[derive(Serialize)]
 pub struct Survey {
-    #[serde(skip)]
-    base: String,
     #[serde(flatten)]
     sweep: Sweep,
     points: Vec<Point>,
@@ -147,7 +136,7 @@ pub struct Survey {
     cells: Vec<Vec<Cell>>,
     interaction: Option<GridInteraction>,
     #[serde(flatten)]
-    contrasts: Contrasts,
+    rows: Rows,
 }
 
 impl Sweep {
@@ -156,10 +145,10 @@ impl Sweep {
     }
 
     pub fn findings(&self, standings: &Standings, estimates: &Estimates) -> Survey {
-        let contrasts = Contrasts::new(standings, estimates, ["stronger", "weaker"]);
+        let rows = Rows::of(standings, estimates);
         let cell = |point: &Vec<Setting>| {
             let label = Setting::list(point);
-            match contrasts.rows.iter().filter(|row| row.label == label).max_by_key(|row| row.nodes) {
+            match rows.all.iter().filter(|row| row.label == label).max_by_key(|row| row.nodes) {
                 Some(row) => Cell::Played(Box::new(row.clone())),
                 None if self.unplayed.iter().any(|unplayed| unplayed.label == label) => Cell::Base,
                 None => Cell::Missing,
@@ -167,12 +156,11 @@ impl Sweep {
         };
         let cells: Vec<Vec<Cell>> = grid(&self.axes).iter().map(|row| row.iter().map(cell).collect()).collect();
         Survey {
-            base: standings.plan.players[0].name.clone(),
             sweep: self.clone(),
-            points: contrasts.rows.iter().map(|row| Point { point: row.label.clone(), row: row.clone() }).collect(),
+            points: rows.all.iter().map(|row| Point { point: row.label.clone(), row: row.clone() }).collect(),
             interaction: self.clearest_interaction(standings, estimates, &cells),
             cells,
-            contrasts,
+            rows,
         }
     }
 
@@ -225,10 +213,10 @@ impl Sweep {
 impl Findings for Survey {
     fn render(&self, output: &mut Output) {
         let axes = &self.sweep.axes;
-        output.say(format!("Each point against {}", self.base));
-        output.show(self.contrasts.table(&["Point"], |row| vec![row.label.clone()]));
+        output.say(format!("Each point against {}", self.rows.base));
+        output.show(self.rows.table());
         output.show(unplayed_table(&self.sweep.unplayed));
-        self.contrasts.render_rest(output);
+        self.rows.render_notes(output);
         if let [rows, columns] = &axes[..] {
             self.render_grid(rows, columns, output);
         }
@@ -240,7 +228,7 @@ impl Findings for Survey {
             points: self.cells.iter().map(|row: &Vec<Cell>| Cell::measure(&row[column])).collect(),
         };
         let curves: Vec<Curve> = names.into_iter().enumerate().map(curve).collect();
-        output.plot(format!("Elo against {}", self.base), charts::curves(&axes[0].knob, &axes[0].values, &curves));
+        output.plot(format!("Elo against {}", self.rows.base), charts::curves(&axes[0].knob, &axes[0].values, &curves));
         output.say("The best of several points looks better than it is; confirm it in a match with another seed.");
     }
 }
@@ -252,7 +240,7 @@ impl Survey {
         for (value, cells) in rows.values.iter().zip(&self.cells) {
             table.row([value.clone()].into_iter().chain(cells.iter().map(Cell::text)));
         }
-        if self.contrasts.has_sizes() {
+        if self.rows.has_sizes() {
             output.say("At the largest size:");
         }
         output.show(table);
