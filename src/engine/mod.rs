@@ -14,6 +14,7 @@ use thiserror::Error;
 pub use self::threads::STACK_BYTES;
 use self::threads::{Searchers, ThreadPool};
 use crate::chess::Game;
+use crate::knobs::Knobs;
 use crate::platform::memory;
 use crate::search::{Control, Endings, Limits, Progress, Report, Score, SearchConfig, Table};
 use crate::tablebase::{MOST_PIECES, Tablebases};
@@ -154,6 +155,11 @@ impl Engine {
         let threads = std::mem::replace(&mut self.threads, other.threads).count();
         self.threads.resize(threads);
         self.clear();
+    }
+
+    /// Gives a twin other knobs for the same evaluator. After a `clear` it is as if it had been made with them.
+    pub(crate) fn set_knobs(&mut self, knobs: &Knobs) {
+        self.threads.set_knobs(knobs);
     }
 
     /// Which compiled search this is.

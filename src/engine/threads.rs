@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread;
 
 use crate::chess::Game;
+use crate::knobs::Knobs;
 use crate::search::{
     Control, Endings, Limits, Ply, Progress, Report, Score, SearchConfig, Searcher, SharedCounters, Table, Timer,
     Window,
@@ -19,6 +20,7 @@ pub trait ThreadPool: Send {
     fn evaluate(&mut self, game: &Game) -> Score;
     fn quiesce(&mut self, game: &Game) -> Score;
     fn clear(&mut self);
+    fn set_knobs(&mut self, knobs: &Knobs);
     fn set_table(&mut self, table: &Arc<Table>);
     fn set_endings(&mut self, endings: &Endings);
     fn count(&self) -> usize;
@@ -74,6 +76,12 @@ impl<C: SearchConfig<Evaluator: Clone> + Clone> ThreadPool for Searchers<C> {
     fn clear(&mut self) {
         for searcher in &mut self.0 {
             searcher.clear();
+        }
+    }
+
+    fn set_knobs(&mut self, knobs: &Knobs) {
+        for own in self.0.iter_mut().filter_map(|searcher| searcher.config.knobs_mut()) {
+            *own = *knobs;
         }
     }
 

@@ -12,6 +12,11 @@ pub trait SearchConfig: Send + 'static {
     /// A stamped variant returns a constant, which the compiler folds into the search.
     fn knobs(&self) -> &Knobs;
 
+    /// Only the twin can have others than it was made with.
+    fn knobs_mut(&mut self) -> Option<&mut Knobs> {
+        None
+    }
+
     /// Hears what the search does. The event is never built unless a config listens.
     #[inline(always)]
     fn observe(&mut self, _event: impl FnOnce() -> Event) {}
@@ -36,6 +41,10 @@ impl<E: Evaluator> SearchConfig for Twin<E> {
     #[inline(always)]
     fn knobs(&self) -> &Knobs {
         &self.knobs
+    }
+
+    fn knobs_mut(&mut self) -> Option<&mut Knobs> {
+        Some(&mut self.knobs)
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Contestant, Player, Setting};
+use super::{Contestant, Kind, Player, Setting};
 
 const KEPT: usize = 10;
 
@@ -16,8 +16,9 @@ pub struct Reserve(Vec<Reserved>);
 pub struct Reserved {
     pub contestant: Contestant,
     player: usize,
-    settings: Vec<Setting>,
-    opponent: Option<Opponent>,
+    /// That player, with the settings that it last had.
+    changed: Player,
+    opponent: Option<Player>,
 }
 
 /// A player's index, and the settings on top of its own.
@@ -36,18 +37,27 @@ impl Reserve {
         opponent: Option<Opponent>,
         patience: Option<Duration>,
     ) -> Result<Reserved> {
-        // An outside engine takes new options between games, so any process of that player will do.
-        let is_same = |kept: &Reserved| kept.settings == settings && kept.opponent == opponent;
-        let fits = |kept: &Reserved| kept.player == player && (is_same(kept) || players[player].is_outside());
-        let changed = || players[player].with(settings);
+        let wanted = players[player].with(settings)?;
+        let opponent = opponent.map(|(player, settings)| players[player].with(&settings)).transpose()?;
+        let has_same_opponent = |kept: &Reserved| match (&kept.opponent, &opponent) {
+            (Some(then), Some(now)) => then.is_outside() && now.is_outside() || is_same_engine(then, now),
+            _ => true,
+        };
+        let fits = |kept: &Reserved| match wanted.kind {
+            // It takes new options between games, so any process of that player will do.
+            Kind::Outside(_) => kept.player == player,
+            _ => is_same_engine(&kept.changed, &wanted) && has_same_opponent(kept),
+        };
         let mut contestant = match self.0.iter().rposition(fits) {
             Some(place) => self.0.remove(place).contestant,
-            None => Contestant::new(&changed()?, patience)?,
+            None => Contestant::new(&wanted, patience)?,
         };
-        if let Contestant::Outside(outside) = &mut contestant {
-            outside.options = changed()?.options;
+        match (&mut contestant, &wanted.kind) {
+            (Contestant::Outside(outside), _) => outside.options = wanted.options.clone(),
+            (Contestant::Own(engine, _), Kind::Twin(spec)) => engine.set_knobs(&spec.knobs),
+            _ => {}
         }
-        Ok(Reserved { contestant, player, settings: settings.into(), opponent })
+        Ok(Reserved { contestant, player, changed: wanted, opponent })
     }
 
     pub fn put_back(&mut self, reserved: Reserved) {
@@ -56,4 +66,49 @@ impl Reserve {
             self.0.remove(0);
         }
     }
+}
+
+/// Whether one engine in this process can play as both. A twin takes new knobs between games.
+fn is_same_engine(one: &Player, other: &Player) -> bool {
+    one.options == other.options
+        && match (&one.kind, &other.kind) {
+            (Kind::Stamped(one), Kind::Stamped(other)) => one.name() == other.name(),
+            (Kind::Twin(one), Kind::Twin(other)) => {
+                one.knobs.evaluation.evaluator == other.knobs.evaluation.evaluator
+                    && one.own_evaluator == other.own_evaluator
+                    && one.network == other.network
+            }
+            _ => false,
+        }
+}
+
+#[test]
+fn one_twin_serves_all_that_differ_in_knobs_and_searches_as_a_new_one_would() {
+    use super::limit::Limit;
+    use crate::knobs::{KNOBS, Role};
+
+    let parse = |name: &str| Player::parse(name, &crate::Family::shipped());
+    let mut names =
+        vec!["default,evaluation.evaluator=tapered".into(), "default,quiescence.see=none,option.Hash=1".into()];
+    let switches = KNOBS.iter().filter(|knob| matches!(knob.rules.role, Role::Technique { .. }));
+    names.extend(switches.map(|knob| format!("default,{}=false", knob.name)));
+    let players: Vec<Player> = names.iter().filter_map(|name| parse(name).ok()).collect();
+    assert!(players.len() > 50);
+
+    let position = &crate::engine::bench::positions()[1];
+    let nodes = |contestant: &mut Contestant| {
+        contestant.solve(position, Limit::depth(6), &crate::Control::default(), &mut |_| {}).unwrap().nodes
+    };
+    let mut reserve = Reserve::default();
+    for (index, player) in players.iter().enumerate() {
+        let mut reserved = reserve.take(&players, index, &[], None, None).unwrap();
+        assert_eq!(
+            nodes(&mut reserved.contestant),
+            nodes(&mut Contestant::new(player, None).unwrap()),
+            "{}",
+            player.name
+        );
+        reserve.put_back(reserved);
+    }
+    assert_eq!(reserve.0.len(), 3);
 }
