@@ -63,9 +63,15 @@ pub struct Book {
 impl Book {
     pub fn run(self, _: &Lab) -> Result<Output> {
         let book = book::Book::read(&self.file)?;
-        let fens: Vec<_> = (0..book.len()).map(|index| book.get(index).to_string()).collect();
-        Ok(Output::sentence(fens.join("\n"), json!({"sha256": book.sha256, "positions": fens})))
+        let mut output =
+            Output::sentence(String::from_iter(fens(&book).map(|fen| fen + "\n")), json!({"sha256": book.sha256}));
+        output.note_when_asked(move |_| Value::from_iter([("positions", Value::from_iter(fens(&book)))]));
+        Ok(output)
     }
+}
+
+fn fens(book: &book::Book) -> impl Iterator<Item = String> {
+    (0..book.len()).map(|index| book.get(index).to_string())
 }
 
 /// Print a script of completions for a shell.

@@ -111,7 +111,8 @@ impl Output {
                 Block::Table(table) => text += &format!("\n{}\n", table.to_text()),
             }
         }
-        text.trim_end().into()
+        text.truncate(text.trim_end().len());
+        text
     }
 }
 
