@@ -112,3 +112,30 @@ fn ratings_of_a_matchs_games_agree_with_the_match() {
     }
     desk.refuses("ratings run/games.pgn --min-games 61", "no finished game");
 }
+
+#[test]
+fn anchors_come_from_flags_a_config_or_a_file_as_ordo_reads_it() {
+    let desk = Desk::new();
+    let game =
+        |white, black, result| format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n{result}\n\n");
+    let games = [game("New", "Old, 1", "1-0"), game("Old, 1", "New", "1/2-1/2"), game("New", "Top", "0-1")];
+    desk.write("games.pgn", (games.concat() + &game("Top", "New", "1/2-1/2")).repeat(20));
+    let rate = |flags: &str| desk.json(&format!("ratings games.pgn --white-advantage fit {flags}"));
+    let typed = rate("--anchor 'Old, 1=2000' --anchor Top=2400");
+    assert_eq!(typed["anchors"], json!(["Old, 1", "Top"]));
+    assert_eq!(typed["players"][1]["elo"].as_f64().unwrap().round(), 2200.0);
+
+    desk.write("lab.toml", "anchor = ['Old, 1=2000', 'Top=2400']");
+    assert_eq!(rate("--config lab.toml"), typed);
+    desk.write("anchors.csv", "\u{feff}\"Old, 1\", 2000\r\n\r\n  Top,2400.0 \r\n\"Absent\",3000");
+    assert_eq!(rate("--anchors anchors.csv"), typed);
+    assert!(desk.warnings("ratings games.pgn --anchors anchors.csv").contains("for want of games: \"Absent\""));
+
+    for (lines, cause) in
+        [("Top,1\nTop 2400", "line 2: an anchor is"), ("Absent,high", "is no rating"), ("Absent,1", "none of its")]
+    {
+        desk.write("bad.csv", lines);
+        desk.refuses("ratings games.pgn --anchors bad.csv", cause);
+    }
+    desk.refuses("ratings games.pgn --white-advantage NaN", "it takes `fit`");
+}

@@ -79,10 +79,13 @@ fn flag_values(flag: &Arg, value: &Value, folder: &Path, family: &Family) -> Res
     if is_called("PLAYER") {
         return Ok(vec![player(value, folder, family)?]);
     }
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    if is_called("NAME[=ELO]") {
+        return items.iter().map(|item| word(name, item)).collect();
+    }
     if !is_called("FILE") && !is_called("DIR") {
         return Ok(vec![word(name, value)?]);
     }
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let paths: Vec<String> = items.iter().map(|item| word(name, item)).collect::<Result<_>>()?;
     ensure!(!paths.is_empty(), "{name} is an empty list");
     match name {

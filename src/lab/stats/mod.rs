@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::measure::{Measure, Trend};
 pub use self::precision::Precision;
-pub use self::ratings::{Encounter, Fit, Ratings};
+pub use self::ratings::{Encounter, Fit, Ratings, WhiteAdvantage};
 pub use self::shrinkage::shrink;
 pub use self::simultaneous::{Correction, widening};
 pub use self::sprt::{Model, Sprt, Verdict};

@@ -1,16 +1,18 @@
 //! Rating the players of games from anywhere.
 
+mod anchors;
 mod clusters;
 mod results;
 mod scale;
 mod tables;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::Serialize;
 
+pub use self::anchors::Anchors;
 pub use self::results::Results;
 use self::scale::Scale;
-use crate::knobs::suggestion;
+use crate::lab::stats::WhiteAdvantage;
 use crate::search::Control;
 
 #[derive(Serialize)]
@@ -18,7 +20,15 @@ pub struct RatingList {
     /// Best first, and then those who have no rating.
     pub players: Vec<RatedPlayer>,
     pub pairings: Vec<Pairing>,
+    /// If there is just one.
     pub anchor: Option<String>,
+    pub anchors: Vec<String>,
+    /// In Elo.
+    pub white_advantage: f64,
+    /// 0 unless it was fitted.
+    pub white_advantage_error: Option<f64>,
+    /// From White's side.
+    pub white: Tally,
     pub games: usize,
     /// Games that share an opening and their players, with the colours reversed.
     pub pairs: usize,
@@ -31,7 +41,7 @@ pub struct RatedPlayer {
     pub name: String,
     /// `None` if no games link the player to the rated ones.
     pub elo: Option<f64>,
-    /// Against the anchor if there is one, or else against the mean.
+    /// Against the anchors if there are any, or else against the mean.
     pub elo_error: Option<f64>,
     #[serde(flatten)]
     pub tally: Tally,
@@ -74,52 +84,35 @@ impl Tally {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Anchor {
-    player: usize,
-    elo: f64,
-}
-
-/// `anchor` is a player's name, or `NAME=ELO`.
-pub fn rate(results: &Results, anchor: Option<&str>, interrupt: &Control) -> Result<RatingList> {
-    let anchor = anchor.map(|text| Anchor::parse(text, &results.names)).transpose()?;
+pub fn rate(
+    results: &Results,
+    anchors: &Anchors,
+    advantage: WhiteAdvantage,
+    interrupt: &Control,
+) -> Result<RatingList> {
     let clusters = clusters::of(&results.games);
-    let tallies = results.tallies();
-    let scale = Scale::fit(results.linked_players(anchor.map(|anchor| anchor.player)), &clusters, &tallies, interrupt)?;
+    let scale = Scale::fit(results, &clusters, anchors, advantage, interrupt)?;
 
     let mut players = Vec::new();
-    for (player, name) in results.names.iter().enumerate() {
-        let elo = scale.elo(player, anchor);
-        let elo_error = scale.error(player, anchor);
-        players.push(RatedPlayer { name: name.clone(), elo, elo_error, tally: tallies[player] });
+    for (player, (name, tally)) in results.names.iter().zip(results.tallies()).enumerate() {
+        let elo_error = if anchors.has(player) { Some(0.0) } else { scale.error(player) };
+        players.push(RatedPlayer { name: name.clone(), elo: scale.elo(player), elo_error, tally });
     }
     let strength = |player: &RatedPlayer| player.elo.unwrap_or(f64::NEG_INFINITY);
     players.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    let anchors: Vec<String> = anchors.0.keys().map(|&player| results.names[player].clone()).collect();
     Ok(RatingList {
         players,
         pairings: results.pairings(),
-        anchor: anchor.map(|anchor| results.names[anchor.player].clone()),
+        anchor: anchors.first().filter(|_| anchors.len() == 1).cloned(),
+        anchors,
+        white_advantage: scale.white_advantage(),
+        white_advantage_error: scale.white_advantage_error(),
+        white: scale.white,
         games: results.games.len(),
         pairs: clusters.pairs,
         clusters: scale.clusters,
     })
-}
-
-impl Anchor {
-    /// A name may itself hold `=`.
-    fn parse(text: &str, names: &[String]) -> Result<Self> {
-        let find = |wanted: &str| names.iter().position(|name| name == wanted.trim());
-        if let Some(player) = find(text) {
-            return Ok(Self { player, elo: 0.0 });
-        }
-        let (name, elo) = text.rsplit_once('=').unwrap_or((text, ""));
-        let Some(player) = find(name) else {
-            let suggestion = suggestion(name, names.iter().map(String::as_str));
-            return Err(anyhow!("--anchor: no game has a player called {name:?}{suggestion}"));
-        };
-        let number = elo.trim().parse().ok().filter(|elo: &f64| elo.abs() < 1e6);
-        Ok(Self { player, elo: number.ok_or(anyhow!("--anchor takes NAME or NAME=ELO, and {elo:?} is no rating"))? })
-    }
 }
 
 #[cfg(test)]

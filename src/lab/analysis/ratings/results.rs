@@ -181,16 +181,16 @@ impl Results {
             .collect()
     }
 
-    /// The players that games link to `anchor`, or else the largest set of linked players, in ascending order.
-    pub fn linked_players(&self, anchor: Option<usize>) -> Vec<usize> {
+    /// The sets of players whom games link.
+    pub fn linked_groups(&self) -> Vec<Vec<usize>> {
         let mut opponents = vec![Vec::new(); self.names.len()];
         for game in &self.games {
             opponents[game.white].push(game.black);
             opponents[game.black].push(game.white);
         }
         let mut is_reached = vec![false; self.names.len()];
-        let mut largest = Vec::new();
-        for start in anchor.map_or(0..self.names.len(), |anchor| anchor..anchor + 1) {
+        let mut groups = Vec::new();
+        for start in 0..self.names.len() {
             let mut linked = Vec::new();
             let mut open = vec![start];
             while let Some(player) = open.pop() {
@@ -200,12 +200,11 @@ impl Results {
                     open.extend(&opponents[player]);
                 }
             }
-            if linked.len() > largest.len() {
-                largest = linked;
+            if !linked.is_empty() {
+                groups.push(linked);
             }
         }
-        largest.sort_unstable();
-        largest
+        groups
     }
 }
 

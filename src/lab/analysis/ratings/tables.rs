@@ -11,13 +11,15 @@ const MOST_COLUMNS: usize = 20;
 
 impl RatingList {
     pub fn to_output(&self) -> Output {
-        let scale = match &self.anchor {
-            Some(anchor) => format!("against {anchor}"),
-            None => "about a mean of 0".into(),
+        let scale = match &self.anchors[..] {
+            [] => "about a mean of 0".into(),
+            [anchor] => format!("against {anchor}"),
+            anchors => format!("against {} anchors", anchors.len()),
         };
         let heading = format!("Ratings {scale}, with 95% intervals, from {} games ({} pairs)", self.games, self.pairs);
         let mut output = Output::sentence(heading, json!(self));
         output.show(self.ranking());
+        output.say(self.about_white());
         if self.players.len() <= MOST_COLUMNS {
             output.say("Points and games, of the row's player against the column's");
             output.show(self.cross_table());
@@ -33,10 +35,24 @@ impl RatingList {
         output
     }
 
+    fn about_white(&self) -> String {
+        let score = percent(self.white.points() / self.white.games as f64);
+        let advantage = match self.white_advantage_error {
+            Some(0.0) if self.white_advantage == 0.0 => "left out; --white-advantage allows for it".into(),
+            Some(0.0) => format!("taken as {:+.1} Elo", self.white_advantage),
+            error => format!("{} Elo", interval(Some(self.white_advantage), error)),
+        };
+        format!("White scores {score}. Its advantage is {advantage}.")
+    }
+
     fn ranking(&self) -> Table {
         let mut table = Table::new(["#", "Player", "Elo", "Games", "Won", "Drawn", "Lost", "Score"]);
         for (RatedPlayer { name, elo, elo_error, tally }, rank) in self.players.iter().zip(1..) {
-            let mut row = vec![format!("{rank}"), name.clone(), interval(*elo, *elo_error)];
+            let rating = match elo {
+                Some(elo) if self.anchors.contains(name) => format!("{elo:+.1} (anchor)"),
+                _ => interval(*elo, *elo_error),
+            };
+            let mut row = vec![format!("{rank}"), name.clone(), rating];
             row.extend([tally.games, tally.wins, tally.draws, tally.losses].map(|count| count.to_string()));
             row.push(percent(tally.points() / tally.games as f64));
             table.row(row);

@@ -13,7 +13,25 @@ fn read(pgn: &str) -> Results {
 }
 
 fn rate(results: &Results, anchor: Option<&str>) -> Result<RatingList> {
-    super::rate(results, anchor, &Control::default())
+    rate_with(results, anchor.as_slice(), WhiteAdvantage::Elo(0.0))
+}
+
+fn rate_with(results: &Results, anchors: &[&str], advantage: WhiteAdvantage) -> Result<RatingList> {
+    let typed: Vec<String> = anchors.iter().map(|&anchor| anchor.into()).collect();
+    super::rate(results, &Anchors::new(&typed, None, &results.names)?, advantage, &Control::default())
+}
+
+/// So many wins of White's, and then of Black's.
+fn games(white: &str, black: &str, wins: usize, losses: usize) -> String {
+    game(white, black, "1-0", "").repeat(wins) + &game(white, black, "0-1", "").repeat(losses)
+}
+
+fn player<'a>(list: &'a RatingList, name: &str) -> &'a RatedPlayer {
+    list.players.iter().find(|player| player.name == name).unwrap()
+}
+
+fn fails_with(list: Result<RatingList>, cause: &str) -> bool {
+    list.is_err_and(|error| format!("{error:#}").contains(cause))
 }
 
 #[test]
@@ -25,10 +43,57 @@ fn three_points_in_four_are_191_elo_from_any_anchor() {
     assert_eq!(elos(Some("A=1")), [0.0, -191.0]);
     assert_eq!(elos(Some("B=2800")), [2991.0, 2800.0]);
     for (anchor, cause) in [("C", "no game has a player"), ("B=NaN", "is no rating")] {
-        assert!(rate(&results, Some(anchor)).is_err_and(|error| error.to_string().contains(cause)));
+        assert!(fails_with(rate(&results, Some(anchor)), cause));
     }
     let text = rate(&results, None).unwrap().to_output().to_text();
     assert!(text.contains("750/1000") && text.contains("250/1000"), "{text}");
+}
+
+#[test]
+fn several_anchors_are_all_held_and_each_rates_its_own_group() {
+    let pgn = [games("New", "Low", 300, 300), games("New", "High", 300, 300), games("Far", "Apart", 300, 100)];
+    let results = read(&(pgn.concat() + &games("X", "Y", 5, 5)));
+    let rate = |anchors| rate_with(&results, anchors, WhiteAdvantage::Elo(0.0));
+    let list = rate(&["Low=2000", "High=2100", "Apart=1000"]).unwrap();
+    let elos = ["Low", "High", "New", "Far", "X"].map(|name| player(&list, name).elo.map(f64::round));
+    assert_eq!(elos, [Some(2000.0), Some(2100.0), Some(2050.0), Some(1191.0), None]);
+    assert_eq!((list.anchor.as_ref(), list.anchors.len(), player(&list, "High").elo_error), (None, 3, Some(0.0)));
+    // Twice the games against anchors make the interval narrower by about the root of two.
+    let against_one = player(&rate(&["Low=2000"]).unwrap(), "New").elo_error.unwrap();
+    assert!((against_one / player(&list, "New").elo_error.unwrap() - 1.37).abs() < 0.01);
+
+    assert_eq!(player(&rate(&["Low=0", "High=5000"]).unwrap(), "New").elo.unwrap().round(), 2500.0);
+    assert!(fails_with(rate(&["Low=0", "High=5001"]), "over 5000 Elo apart"));
+    assert!(fails_with(rate(&["Low", "High=2100"]), "needs a rating"));
+    assert!(fails_with(rate(&["Low=1", "Low=2"]), "held at both 1 and 2"));
+}
+
+#[test]
+fn whites_advantage_is_not_taken_for_the_strength_of_who_had_white_more_often() {
+    let results = read(&(games("A", "B", 2700, 900) + &games("B", "A", 300, 100)));
+    let lead = |advantage| {
+        let list = rate_with(&results, &["B"], advantage).unwrap();
+        [player(&list, "A").elo.unwrap(), list.white_advantage].map(f64::round)
+    };
+    assert_eq!(lead(WhiteAdvantage::Elo(0.0)), [147.0, 0.0]);
+    assert_eq!(lead(WhiteAdvantage::Elo(191.0)), [0.0, 191.0]);
+    assert_eq!(lead(WhiteAdvantage::Fitted), [0.0, 191.0]);
+}
+
+#[test]
+fn whites_advantage_is_fitted_only_where_the_games_can_tell_it() {
+    let fit = |pgn: &str, anchors| rate_with(&read(pgn), anchors, WhiteAdvantage::Fitted);
+    let chain = games("A", "B", 60, 40) + &games("B", "C", 60, 40);
+    let gauntlet: String = (0..100).map(|opponent| games("A", &opponent.to_string(), 6, 4)).collect();
+    for one_way in [&chain, &gauntlet, &(chain.clone() + &games("B", "A", 1, 0))] {
+        assert!(fails_with(fit(one_way, &[]), "too few games have the colours both ways"));
+    }
+    // A ring shows it, and so do two anchors.
+    assert_eq!(fit(&(chain.clone() + &games("C", "A", 60, 40)), &[]).unwrap().white_advantage.round(), 70.0);
+    assert_eq!(fit(&chain, &["A=0", "C=0"]).unwrap().white_advantage.round(), 70.0);
+
+    let whitewash = fit(&(games("A", "B", 30, 0) + &games("B", "A", 30, 0)), &[]).unwrap();
+    assert!((600.0..1200.0).contains(&whitewash.white_advantage) && whitewash.white_advantage_error.is_none());
 }
 
 #[test]
@@ -115,6 +180,35 @@ fn intervals_cover_the_truth_95_times_in_100() {
 }
 
 #[test]
+fn intervals_with_anchors_and_a_fitted_advantage_cover_the_truth_95_times_in_100() {
+    const TRIALS: usize = 2000;
+    const ELOS: [f64; 4] = [0.0, 200.0, 60.0, 150.0];
+    const ADVANTAGE: f64 = 50.0;
+    let random = &mut Random::new(2);
+    let mut covered = [0; 2];
+    for _ in 0..TRIALS {
+        let mut results = Results::default();
+        results.names = (0..ELOS.len()).map(|player| player.to_string()).collect();
+        for (white, black, count) in [(2, 0, 80), (0, 2, 20), (2, 3, 60), (3, 2, 30), (3, 1, 70), (1, 0, 20)] {
+            let expected = 1.0 / (1.0 + 10f64.powf((ELOS[black] - ELOS[white] - ADVANTAGE) / 400.0));
+            for luck in (0..count).map(|_| random.unit()) {
+                let white_half_points = u8::from(luck < expected - 0.1) + u8::from(luck < expected + 0.1);
+                let game =
+                    GameResult { white, black, white_half_points, opening: None, round: None, first_moves: None };
+                results.games.push(game);
+            }
+        }
+        let list = rate_with(&results, &["0=0", "1=200"], WhiteAdvantage::Fitted).unwrap();
+        let rated = player(&list, "2");
+        covered[0] += usize::from((rated.elo.unwrap() - ELOS[2]).abs() <= rated.elo_error.unwrap());
+        covered[1] += usize::from((list.white_advantage - ADVANTAGE).abs() <= list.white_advantage_error.unwrap());
+    }
+    let shares = covered.map(|count| count as f64 / TRIALS as f64);
+    println!("a rating between anchors, and White's advantage: {shares:?}");
+    assert!(shares.iter().all(|share| (0.935..=0.965).contains(share)), "{shares:?}");
+}
+
+#[test]
 fn a_long_chain_of_players_has_each_links_rating_and_an_interrupt_ends_the_fit() {
     const PLAYERS: usize = 150;
     let link = |player: usize| {
@@ -133,5 +227,5 @@ fn a_long_chain_of_players_has_each_links_rating_and_an_interrupt_ends_the_fit()
 
     let interrupt = Control::default();
     interrupt.stop();
-    assert!(super::rate(&results, None, &interrupt).is_err_and(|error| error.to_string() == "interrupted"));
+    assert!(fails_with(super::rate(&results, &Anchors::default(), WhiteAdvantage::Fitted, &interrupt), "interrupted"));
 }
