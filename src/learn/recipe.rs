@@ -189,7 +189,7 @@ impl Candidate {
             rate: self.rate,
             weight_decay: 0.15 * self.step_scale,
             result_weight: 0.03,
-            foresight: 0.6,
+            lambda: 0.6,
             sharing: 0.5 * self.step_scale,
             motif_rate: (3.0 * self.step_scale).max(1.0),
             seed,

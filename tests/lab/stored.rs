@@ -53,8 +53,10 @@ fn games_and_a_network_of_format_1_open() {
     desk.write("games", include_bytes!("../samples/games-1.games"));
     desk.write("old.net", include_bytes!("../samples/network-1.net"));
     assert_eq!(desk.json("export games --out bullet")["positions"], 166);
-    let loss =
-        desk.json("train games --from old.net --epochs 1 --rate 0 --result-weight 0.2 --foresight 0 --out new.net")["held_out_loss"].as_f64().unwrap();
+    let loss = desk.json("train games --from old.net --epochs 1 --rate 0 --result-weight 0.2 --lambda 0 --out new.net")
+        ["held_out_loss"]
+        .as_f64()
+        .unwrap();
     assert!((loss - 0.1329).abs() < 1e-4, "{loss}");
 }
 
@@ -65,11 +67,12 @@ fn a_network_of_format_2_and_a_checkpoint_of_format_3_open() {
     desk.write("start.net", unzipped(include_bytes!("../samples/network-2.net.gz")));
     let loss = |line| desk.json(line)["held_out_loss"].as_f64().unwrap();
     let as_stored =
-        loss("train games --from start.net --epochs 1 --rate 0 --result-weight 0.2 --foresight 0 --out same.net");
+        loss("train games --from start.net --epochs 1 --rate 0 --result-weight 0.2 --lambda 0 --out same.net");
     assert!((as_stored - 0.133325).abs() < 1e-5, "{as_stored}");
 
     desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-3.gz")));
     desk.refuses("train games --from start.net --epochs 200 --motif-rate 0 --out new.net", "motif_rate was 2");
+    desk.refuses("train games --from start.net --epochs 200 --lambda 0.5 --out new.net", "lambda was 0.0");
     let resumed = loss("train games --from start.net --epochs 200 --out new.net");
     assert!((resumed - 0.1345).abs() < 1e-4, "{resumed}");
 }

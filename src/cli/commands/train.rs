@@ -44,9 +44,9 @@ pub struct Train {
     /// The game result's share in the target; the rest is the search's score [default: 0.03].
     #[arg(long, value_parser = up_to::<1>)]
     result_weight: Option<f32>,
-    /// The share of the next move's score in each score, and so on to the game's end: TD's lambda [default: 0.6].
+    /// TD's lambda: the share of the next move's score in each score, and so on to the game's end [default: 0.6].
     #[arg(long, value_parser = up_to::<1>)]
-    foresight: Option<f32>,
+    lambda: Option<f32>,
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate [default: 0.5].
     #[arg(long, value_parser = up_to::<1>)]
     sharing: Option<f32>,
@@ -80,7 +80,7 @@ impl Train {
             rate: self.rate.unwrap_or(usual.rate),
             weight_decay: self.weight_decay.unwrap_or(usual.weight_decay),
             result_weight: self.result_weight.unwrap_or(usual.result_weight),
-            foresight: self.foresight.unwrap_or(usual.foresight),
+            lambda: self.lambda.unwrap_or(usual.lambda),
             sharing: self.sharing.unwrap_or(usual.sharing),
             motif_rate: self.motif_rate.unwrap_or(usual.motif_rate),
             seed: self.seed.unwrap_or(usual.seed),

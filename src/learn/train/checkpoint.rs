@@ -90,10 +90,11 @@ fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
     let current = description(trainer);
     let mut fields = stored.as_object().context(DAMAGED)?.iter();
     let Some((key, was)) = fields.find(|&(key, was)| *was != current[key]) else { return Ok(()) };
-    match key.as_str() {
+    let setting = if key == "foresight" { "lambda" } else { key };
+    match setting {
         "start" => bail!(OTHER_START),
         "positions" | "data" => bail!("the checkpoint is from other games"),
-        _ => bail!("the checkpoint is from other settings: {key} was {was}, and is now {}", current[key]),
+        _ => bail!("the checkpoint is from other settings: {setting} was {was}, and is now {}", current[key]),
     }
 }
 

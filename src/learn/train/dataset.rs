@@ -24,7 +24,7 @@ const MOST_HELD_OUT: usize = 1 << 19;
 #[derive(Clone, Copy, Debug)]
 pub struct Labels {
     /// See `outlook::scores`.
-    pub foresight: f32,
+    pub lambda: f32,
     /// The share of the game's result.
     pub result_weight: f32,
 }
@@ -106,8 +106,8 @@ impl Dataset {
         while let Some(game) = reader.next_game()? {
             ensure!(!interrupt.is_stopped(), "interrupted");
             let is_held_out = samples::is_held_out(game_number);
-            let foresight = if is_held_out { self.labels.foresight } else { 0.0 };
-            samples::each_in_game(&game, foresight, is_held_out, &mut |sample| {
+            let lambda = if is_held_out { self.labels.lambda } else { 0.0 };
+            samples::each_in_game(&game, lambda, is_held_out, &mut |sample| {
                 let essence = sample.position.key() ^ sample.white_score as u64;
                 self.fingerprint = Random::new(self.fingerprint ^ essence).next();
                 if is_held_out {
@@ -163,7 +163,7 @@ impl Dataset {
             while filled < end {
                 let game = reader.next_game()?.context(CHANGED)?;
                 if !samples::is_held_out(game_number) {
-                    samples::each_in_game(&game, self.labels.foresight, false, &mut |sample| {
+                    samples::each_in_game(&game, self.labels.lambda, false, &mut |sample| {
                         *room.get_mut(filled).context(CHANGED)? = Example::new(sample, self.labels.result_weight);
                         filled += 1;
                         Ok(())

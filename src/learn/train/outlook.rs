@@ -10,10 +10,10 @@ use crate::eval::network::SCALE;
 /// Keeps a certain result's score finite.
 const LEAST_CHANCE: f32 = 1e-5;
 
-/// A score for each move that has one, for its player. `foresight` is the share of the next move's outlook, λ.
-pub fn scores(game: &PlayedGame, foresight: f32) -> Vec<Option<i16>> {
+/// A score for each move that has one, for its player. `lambda` is the share of the next move's outlook.
+pub fn scores(game: &PlayedGame, lambda: f32) -> Vec<Option<i16>> {
     let mut scores: Vec<Option<i16>> = game.moves.iter().map(|played| played.score).collect();
-    if foresight == 0.0 {
+    if lambda == 0.0 {
         return scores;
     }
     let white_result = f32::from(game.white_half_points) / 2.0;
@@ -23,7 +23,7 @@ pub fn scores(game: &PlayedGame, foresight: f32) -> Vec<Option<i16>> {
         // A move earlier, it is the other side's.
         outlook = 1.0 - outlook;
         if let Some(score) = score {
-            outlook = (1.0 - foresight) * expected_result(*score) + foresight * outlook;
+            outlook = (1.0 - lambda) * expected_result(*score) + lambda * outlook;
             *score = centipawns(outlook);
         }
     }

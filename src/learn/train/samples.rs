@@ -43,13 +43,13 @@ fn is_quiet(position: &Position, best_move: Move) -> bool {
     !position.in_check() && !position.is_noisy(best_move)
 }
 
-/// `foresight` is that of `outlook::scores`.
-pub fn each_in_file(path: &Path, foresight: f32, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
+/// `lambda` is that of `outlook::scores`.
+pub fn each_in_file(path: &Path, lambda: f32, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
     let name = || path.display().to_string();
     let mut reader = Reader::open(path).with_context(name)?;
     let mut game_number = 0;
     while let Some(game) = reader.next_game().with_context(name)? {
-        each_in_game(&game, foresight, is_held_out(game_number), &mut each)?;
+        each_in_game(&game, lambda, is_held_out(game_number), &mut each)?;
         game_number += 1;
     }
     Ok(())
@@ -57,12 +57,12 @@ pub fn each_in_file(path: &Path, foresight: f32, mut each: impl FnMut(&Sample) -
 
 pub fn each_in_game(
     game: &PlayedGame,
-    foresight: f32,
+    lambda: f32,
     is_held_out: bool,
     each: &mut impl FnMut(&Sample) -> Result<()>,
 ) -> Result<()> {
     let mut position = game.start.clone();
-    for (played, outlook) in game.moves.iter().zip(outlook::scores(game, foresight)) {
+    for (played, outlook) in game.moves.iter().zip(outlook::scores(game, lambda)) {
         let is_undecided = played.score.is_some_and(|score| (-MOST_CENTIPAWNS..MOST_CENTIPAWNS).contains(&score));
         if let Some(outlook) = outlook
             && is_undecided

@@ -24,7 +24,7 @@ const SETTINGS: Settings = Settings {
     rate: 0.01,
     weight_decay: 0.05,
     result_weight: 0.0,
-    foresight: 0.0,
+    lambda: 0.0,
     sharing: 0.5,
     motif_rate: 1.0,
     seed: 1,
@@ -60,7 +60,7 @@ fn write_games(folder: &TempDir, seeds: std::ops::Range<u64>) -> PathBuf {
 }
 
 fn dataset(paths: &[PathBuf], part_examples: usize) -> Dataset {
-    let labels = Labels { foresight: 0.0, result_weight: 0.0 };
+    let labels = Labels { lambda: 0.0, result_weight: 0.0 };
     Dataset::open(paths, labels, part_examples, &Control::default()).unwrap()
 }
 

@@ -26,7 +26,9 @@ pub struct Settings {
     pub rate: f32,
     pub weight_decay: f32,
     pub result_weight: f32,
-    pub foresight: f32,
+    /// That of TD(λ). Checkpoints keep it under another name.
+    #[serde(rename = "foresight")]
+    pub lambda: f32,
     /// The shared factors' rate, as a multiple of `rate`.
     pub sharing: f32,
     /// The motifs' rate, as a multiple of `rate`.
@@ -36,7 +38,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn labels(&self) -> Labels {
-        Labels { foresight: self.foresight, result_weight: self.result_weight }
+        Labels { lambda: self.lambda, result_weight: self.result_weight }
     }
 }
 
