@@ -28,22 +28,73 @@ use crate::knobs::EvaluatorKind;
 pub trait Evaluator: Send + 'static {
     /// Centipawns for the side to move, in the position that the calls below have led to. The search clamps
     /// it to ±20,000 and may store it, so it should depend on the position alone.
+    ///
+    /// ```
+    /// # use standpat::{Evaluator, Position, Rules, Tapered};
+    /// let queen_down = Position::from_fen("3qk3/8/8/8/8/8/8/4K3 w - -", Rules::Standard)?;
+    /// let mut evaluator = Tapered::default();
+    /// evaluator.start(&queen_down);
+    /// assert!(evaluator.evaluate(&queen_down) < -500);
+    /// # Ok::<(), standpat::FenError>(())
+    /// ```
     fn evaluate(&mut self, position: &Position) -> i32;
 
     /// A new line starts at `root`.
+    ///
+    /// ```
+    /// # use standpat::{Evaluator, Network, Position};
+    /// let mut network = Network::default();
+    /// network.start(&Position::start());
+    /// assert!(network.evaluate(&Position::start()).abs() < 100);
+    /// ```
     #[inline(always)]
     fn start(&mut self, _root: &Position) {}
 
     /// The line grows by a move, to 127 at most. Null moves, which only change the side to move, are not reported.
+    ///
+    /// ```
+    /// # use standpat::{Evaluator, Game, Network, Position};
+    /// let start = Position::start();
+    /// let mut game = Game::new(start.clone());
+    /// game.play_uci("e2e4")?;
+    /// let (mut followed, mut fresh) = (Network::default(), Network::default());
+    /// followed.start(&start);
+    /// followed.push(&start, start.parse_uci("e2e4")?);
+    /// fresh.start(game.position());
+    /// assert_eq!(followed.evaluate(game.position()), fresh.evaluate(game.position()));
+    /// # Ok::<(), standpat::MoveError>(())
+    /// ```
     #[inline(always)]
     fn push(&mut self, _before: &Position, _mv: Move) {}
 
     /// The last move is taken back.
+    ///
+    /// ```
+    /// # use standpat::{Evaluator, Network, Position};
+    /// let start = Position::start();
+    /// let mut network = Network::default();
+    /// network.start(&start);
+    /// let score = network.evaluate(&start);
+    /// network.push(&start, start.parse_san("e4")?);
+    /// network.pop();
+    /// assert_eq!(network.evaluate(&start), score);
+    /// # Ok::<(), standpat::MoveError>(())
+    /// ```
     #[inline(always)]
     fn pop(&mut self) {}
 
     /// The search is waiting for memory: a good time for work that `evaluate` would do anyway, for this
     /// position or those after it.
+    ///
+    /// ```
+    /// # use standpat::{Evaluator, Network, Position};
+    /// let start = Position::start();
+    /// let mut network = Network::default();
+    /// network.start(&start);
+    /// let score = network.evaluate(&start);
+    /// network.prepare(&start);
+    /// assert_eq!(network.evaluate(&start), score);
+    /// ```
     #[inline(always)]
     fn prepare(&mut self, _position: &Position) {}
 

@@ -38,6 +38,19 @@ choice!(EvaluatorKind {
 choice!(Driver { Pvs = "pvs", Mtdf = "mtdf" });
 choice!(
     /// Static exchange evaluation (SEE): how quiescence recognises a capture that loses material.
+    ///
+    /// ```
+    /// # use standpat::{Config, See, Tapered};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     const SEE: See = See::PinAware;
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// assert_ne!(Mine::SEE, See::Swap);
+    /// ```
     #[non_exhaustive]
     See {
         /// Every capture is searched.

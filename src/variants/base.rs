@@ -30,15 +30,54 @@ pub(super) use shipped::*;
 
 impl Base {
     /// The strongest variant's, which change as it improves.
+    ///
+    /// ```
+    /// # use standpat::{Base, Config, See, Tapered};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     const BASE: Base = Base::DEFAULT;
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// assert_eq!(Mine::SEE, See::Swap);
+    /// ```
     pub const DEFAULT: Self = Self::variant("default");
 
     /// Plain alpha-beta, with every technique off. It never changes.
+    ///
+    /// ```
+    /// # use standpat::{Base, Config, See, Tapered};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     const BASE: Base = Base::ALL_OFF;
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// assert_eq!((Mine::SEE, Mine::DELTA_MARGIN), (See::None, None));
+    /// ```
     pub const ALL_OFF: Self = Self { knobs: Knobs::BASE, parent: None };
 
     /// Those of `variants/NAME.toml`.
     ///
     /// # Panics
     /// If no such variant is shipped.
+    ///
+    /// ```
+    /// # use standpat::{Base, Config, Tapered};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     const BASE: Base = Base::variant("checks-2");
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// assert_eq!(Mine::CHECK_PLIES, 2);
+    /// ```
     pub const fn variant(name: &str) -> Self {
         let mut names = Sentence::new("there is no variant ").quoted(name).text("; there are");
         let mut rest = KNOBS_BY_NAME;
@@ -56,6 +95,19 @@ impl Base {
     ///
     /// # Panics
     /// If there is no such knob or value, or the knob is switched on before one that it needs.
+    ///
+    /// ```
+    /// # use standpat::{Base, Config, Tapered};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     const BASE: Base = Base::ALL_OFF.with("quiescence.depth_limit", "4");
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// assert_eq!(Mine::DEPTH_LIMIT, Some(4));
+    /// ```
     #[must_use]
     pub const fn with(mut self, key: &str, value: &str) -> Self {
         if is_same_text(key, "evaluation.evaluator") {

@@ -38,6 +38,18 @@ impl Family {
     }
 
     /// Adds a config. The lab can then play it by its name, and change its knobs without a rebuild.
+    ///
+    /// ```
+    /// # use standpat::{Config, Family, Tapered, Variant};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// assert_eq!(Family::shipped().with::<Mine>().variants().len(), Variant::ALL.len() + 1);
+    /// ```
     #[must_use]
     pub fn with<C: Config>(mut self) -> Self {
         let mut variant = Variant::of::<C>();

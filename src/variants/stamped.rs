@@ -76,6 +76,15 @@ macro_rules! variant {
 macro_rules! network {
     ($name:ident, $width:expr, $file:ident) => {
         /// The shipped efficiently updatable neural network (NNUE), which is the strongest evaluator.
+        ///
+        /// ```
+        /// # use standpat::{Evaluator, Network, Position, Rules};
+        /// let position = Position::from_fen("4k3/pppp4/8/8/8/8/PPPP4/3QK3 w - -", Rules::Standard)?;
+        /// let mut network = Network::default();
+        /// network.start(&position);
+        /// assert!(network.evaluate(&position) > 300);
+        /// # Ok::<(), standpat::FenError>(())
+        /// ```
         #[derive(Clone)]
         pub struct $name(eval::Network<$width>);
 

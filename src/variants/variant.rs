@@ -27,6 +27,19 @@ pub struct Variant {
 
 impl Variant {
     /// The variant that a config describes. A bad value in the config is a compile error here.
+    ///
+    /// ```
+    /// # use standpat::{Config, Tapered, Variant};
+    /// struct Mine;
+    ///
+    /// impl Config for Mine {
+    ///     const NAME: &'static str = "mine";
+    ///     type Evaluator = Tapered;
+    /// }
+    ///
+    /// const MINE: Variant = Variant::of::<Mine>();
+    /// assert_eq!(MINE.name(), "mine");
+    /// ```
     pub const fn of<C: Config>() -> Self {
         const { check_name(C::NAME) };
         Self::sharing_search::<C, C>()
