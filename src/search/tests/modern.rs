@@ -2,36 +2,73 @@
 
 use super::super::table::Entry;
 use super::*;
-use crate::engine::bench;
+use crate::chess::Ending;
+use crate::engine::{Engine, bench};
 use crate::knobs::{KNOBS, Role};
 use crate::variants::{EngineSpec, Variant};
 
 const ORIGINS: [&str; 2] = ["common practice", "Reckless"];
 const LOGARITHMIC: &str = "reductions.late_moves=logarithmic";
 
-#[test]
-fn every_switch_that_can_matter_in_default_changes_its_search() {
-    let nodes = |knobs| {
-        let mut engine = EngineSpec { knobs, ..EngineSpec::of(&Variant::DEFAULT) }.twin().unwrap();
-        let positions = bench::positions().into_iter().step_by(5);
-        positions.map(move |position| engine.think(&Game::new(position), &Limits::depth(9)).nodes)
-    };
+/// What a switch of `default`'s is flipped to, for each that can matter there.
+fn flipped_switches() -> impl Iterator<Item = (&'static Knob, Knobs)> {
     let base = *Variant::DEFAULT.knobs;
-    let usual: Vec<_> = nodes(base).collect();
-    for knob in KNOBS.iter().filter(|knob| ORIGINS.contains(&knob.rules.origin) && knob.idle_reason(&base).is_none()) {
-        let Role::Technique { on } = knob.rules.role else { continue };
-        // These need a clock, a mate, an ending, a high fifty-move count or more depth.
-        if knob.section() == "time"
-            || ["mate_distance", "verification", "corner_drive", "newer_moves", "fifty_move_steps"]
-                .contains(&knob.key())
-        {
-            continue;
+    let is_modern = move |knob: &&Knob| ORIGINS.contains(&knob.rules.origin) && knob.idle_reason(&base).is_none();
+    KNOBS.iter().filter(is_modern).filter_map(move |knob| {
+        let Role::Technique { on } = knob.rules.role else { return None };
+        let mut flipped = base;
+        (knob.set)(&mut flipped, if knob.is_on(&base) { (knob.get)(&Knobs::BASE) } else { on });
+        Some((knob, flipped))
+    })
+}
+
+fn twin(knobs: Knobs) -> Engine {
+    EngineSpec { knobs, ..EngineSpec::of(&Variant::DEFAULT) }.twin().unwrap()
+}
+
+#[test]
+fn no_switch_hides_a_sacrifice_a_fork_or_a_perpetual_check_or_spoils_the_line() {
+    let is_mate_in_two: fn(Score) -> bool = |score| score.mate_in() == Some(2);
+    let problems = [
+        ("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - - 1 1", "Qd8+", is_mate_in_two),
+        ("q3k3/6pp/8/3N4/8/8/5PPP/6K1 w - - 0 1", "Nc7+", |score| score > cp(200)),
+        ("6k1/6p1/8/8/8/8/qrr5/4Q1K1 w - - 0 1", "Qe8+", |score| score.centipawns().abs() <= 10),
+    ];
+    for (knob, knobs) in flipped_switches() {
+        let mut engine = twin(knobs);
+        for (fen, answer, is_its_score) in problems {
+            let mut game = Game::new(position(fen));
+            let report = engine.think(&game, &Limits::depth(9));
+            let found = game.position().to_san(report.best_move().unwrap());
+            assert!(found == answer && is_its_score(report.score()), "{}: {found}, {}", knob.name, report.score());
+            for &mv in &report.lines[0].moves {
+                assert!(game.position().legal_moves().contains(&mv), "{}: {fen}", knob.name);
+                game.play(mv);
+            }
+            let has_mated = game.ending() == Some(Ending::Checkmate);
+            assert_eq!(has_mated, report.score().mate_in().is_some(), "{}: {fen}", knob.name);
         }
-        let mut changed = base;
-        (knob.set)(&mut changed, if knob.is_on(&base) { (knob.get)(&Knobs::BASE) } else { on });
+    }
+}
+
+/// A technique's own test calls it directly, and so would not notice if the search never did.
+#[test]
+fn the_search_calls_every_technique_and_keeping_evaluations_changes_no_result() {
+    let results = |knobs| {
+        let mut engine = twin(knobs);
+        bench::positions().into_iter().step_by(5).map(move |position| {
+            let report = engine.think(&Game::new(position), &Limits::depth(9));
+            (report.nodes, report.score(), report.lines[0].moves.clone())
+        })
+    };
+    let usual: Vec<_> = results(*Variant::DEFAULT.knobs).collect();
+    // These need a mate, an ending, a high fifty-move count or more depth.
+    let rare = ["mate_distance", "verification", "corner_drive", "newer_moves", "fifty_move_steps"];
+    for (knob, knobs) in flipped_switches().filter(|(knob, _)| knob.section() != "time" && !rare.contains(&knob.key()))
+    {
         // Keeping evaluations only saves time, as long as the table has room.
         let is_for_speed = knob.name == "table.pruned_nodes";
-        assert_eq!(nodes(changed).eq(usual.iter().copied()), is_for_speed, "{}", knob.name);
+        assert_eq!(results(knobs).eq(usual.iter().cloned()), is_for_speed, "{}", knob.name);
     }
 }
 
@@ -123,6 +160,6 @@ fn bishop_and_knight_mate_from_the_wrong_corner() {
         while game.ending().is_none() {
             game.play(engine.think(&game, &Limits::nodes(50_000)).best_move().unwrap());
         }
-        assert_eq!(game.ending(), Some(crate::chess::Ending::Checkmate), "{fen}");
+        assert_eq!(game.ending(), Some(Ending::Checkmate), "{fen}");
     }
 }

@@ -8,3 +8,6 @@ mod trend;
 pub use limits::{Clock, Control, Limits};
 pub use timer::{Confidence, SharedCounters, Timer};
 pub use trend::Trend;
+
+#[cfg(test)]
+mod tests;

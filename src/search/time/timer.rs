@@ -207,21 +207,3 @@ fn weighted(factor: f64, hundredths: i32) -> f64 {
     let stretched = factor + (factor - 1.0) * f64::from(hundredths - 100) / 100.0;
     stretched.max(LEAST_FACTOR)
 }
-
-#[test]
-fn a_falling_score_earns_an_iteration_past_the_target() {
-    let goes_on = |score_trend, last_score| {
-        let knobs = TimeKnobs { management: true, score_trend, ..crate::knobs::Knobs::BASE.time };
-        // The target is a second, or a thousand nodes.
-        let clock = super::Clock { remaining: Duration::from_secs(33), ..Default::default() };
-        let limits = Limits { clock: Some(clock), virtual_nps: NonZeroU64::new(1000), ..Limits::default() };
-        let mut timer = Timer::new(&limits, 1, &knobs, &Control::default(), &Arc::default());
-        (0..1100).for_each(|_| timer.count_node());
-        let mv = crate::Position::start().legal_moves()[0];
-        let mut trend = Trend::default();
-        trend.note(mv, crate::Score::DRAW);
-        trend.note(mv, crate::Score::DRAW + last_score);
-        timer.allows_iteration(Confidence { trend, node_share: 0.5, is_only_move: false }, &knobs)
-    };
-    assert_eq!([goes_on(true, -30), goes_on(true, 0), goes_on(false, -30)], [true, false, false]);
-}
