@@ -88,8 +88,9 @@ fn description(trainer: &Trainer) -> Value {
 /// Compares what the checkpoint has recorded, which in older versions is less.
 fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
     let current = description(trainer);
-    let mut fields = stored.as_object().context(DAMAGED)?.iter();
-    let Some((key, was)) = fields.find(|&(key, was)| *was != current[key]) else { return Ok(()) };
+    let changed = stored.as_object().context(DAMAGED)?.iter().filter(|&(key, was)| *was != current[key]);
+    // The data's hash is of its targets too, so a setting may be what has changed it.
+    let Some((key, was)) = changed.min_by_key(|(key, _)| *key == "data") else { return Ok(()) };
     let setting = if key == "foresight" { "lambda" } else { key };
     match setting {
         "start" => bail!(OTHER_START),
