@@ -3,5 +3,6 @@
 pub mod console;
 pub mod files;
 pub mod pool;
+pub mod process_group;
 pub mod processor_time;
 pub mod stalls;

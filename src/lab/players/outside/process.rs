@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::transcript::{Transcript, Voice};
 use crate::lab::players::Fault;
+use crate::lab::system::process_group::ProcessGroup;
 use crate::search::Control;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -49,6 +50,7 @@ pub struct Process {
     heard_bytes: usize,
     transcript: Transcript,
     error_listener: JoinHandle<()>,
+    group: ProcessGroup,
 }
 
 impl Process {
@@ -58,9 +60,7 @@ impl Process {
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }
-        #[cfg(unix)]
-        process_group::tie(&mut command);
-        let mut child = command.spawn()?;
+        let (mut child, group) = ProcessGroup::spawn(&mut command)?;
         let (Some(mut input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -80,7 +80,7 @@ impl Process {
             }
         })?;
         let transcript = transcript.clone();
-        Ok(Self { child, commands, lines, heard_lines: 0, heard_bytes: 0, transcript, error_listener })
+        Ok(Self { child, commands, lines, heard_lines: 0, heard_bytes: 0, transcript, error_listener, group })
     }
 
     pub fn id(&self) -> u32 {
@@ -136,8 +136,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
         wait_until(|| !self.is_running());
-        #[cfg(unix)]
-        process_group::kill(&self.child);
+        self.group.kill();
         let _ = self.child.kill();
         let _ = self.child.wait();
         // Its last words belong in the transcript.
@@ -149,30 +148,5 @@ fn wait_until(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + QUIT_GRACE;
     while !is_done() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(1));
-    }
-}
-
-/// An engine may be a script that starts others, so it gets a process group of its own.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-mod process_group {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-
-    pub fn tie(command: &mut Command) {
-        command.process_group(0);
-        #[cfg(target_os = "linux")]
-        // SAFETY: `prctl` is safe between fork and exec. It ends the child even if the lab is killed.
-        unsafe {
-            command.pre_exec(|| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                Ok(())
-            });
-        }
-    }
-
-    pub fn kill(child: &Child) {
-        // SAFETY: a system call that touches no memory, on the group that `tie` made.
-        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
     }
 }
