@@ -14,13 +14,15 @@ const MOST_TEXT_MEBIBYTES: u64 = 64;
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || {
         // Made by `create_new`, so that it has the permissions of any other new file.
-        let draft = tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
+        let mut draft = tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
         let mut writer = BufWriter::new(draft.as_file());
         write(&mut writer)?;
         writer.flush()?;
         drop(writer);
         draft.as_file().sync_all()?;
-        draft.persist(path)?;
+        // On Windows, `persist` would fail while another process reads the old file.
+        fs::rename(draft.path(), path)?;
+        draft.disable_cleanup(true);
         anyhow::Ok(())
     };
     attempt().with_context(|| format!("writing {}", path.display()))
