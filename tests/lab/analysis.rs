@@ -65,7 +65,7 @@ fn explain_replays_every_example_of_an_audit() {
     assert!(examples.len() >= 6, "{audit}");
     for example in examples {
         let command = example["explain"].as_str().unwrap().strip_prefix("standpat-lab ").unwrap();
-        let players = &desk.json(command)["players"];
+        let players = &desk.json(&command.replace('"', "'"))["players"];
         assert_eq!(players[0]["score"], example["score_with"], "{command}");
         assert_eq!(players[1]["score"], example["score_without"], "{command}");
     }

@@ -10,6 +10,7 @@ use crate::chess::Position;
 use crate::inspect::explain::{DEFAULT_NODES, MOST_NODES, window_argument};
 use crate::inspect::tracer::Tracer;
 use crate::knobs::{Knob, Knobs, Role};
+use crate::lab::output::shell_line;
 use crate::lab::players::{Player, Setting};
 use crate::search::{Bound, Window};
 
@@ -119,7 +120,7 @@ impl Trial {
                 beta: call.window.beta.centipawns(),
                 score_with: score_with.centipawns(),
                 score_without: score_without.centipawns(),
-                explain: self.explain_command(call, with.nodes.max(without.nodes))?,
+                explain: self.explain_command(call, with.nodes.max(without.nodes)),
             });
         }
         Ok(())
@@ -135,10 +136,10 @@ impl Trial {
         }
     }
 
-    fn explain_command(&self, call: &Call, nodes: u64) -> Result<String> {
+    fn explain_command(&self, call: &Call, nodes: u64) -> String {
         let fen = call.position.to_string();
-        let arguments = shlex::try_join([&fen, &self.with.player, &self.without.player].map(String::as_str))?;
+        let arguments = shell_line([&fen, &self.with.player, &self.without.player].map(String::as_str));
         let more_nodes = if nodes < DEFAULT_NODES { String::new() } else { format!(" --nodes {MOST_NODES}") };
-        Ok(format!("standpat-lab explain {arguments} --window {}{more_nodes}", window_argument(call.window)))
+        format!("standpat-lab explain {arguments} --window {}{more_nodes}", window_argument(call.window))
     }
 }

@@ -2,12 +2,14 @@
 
 pub mod charts;
 pub mod markdown;
+mod shell;
 pub mod svg;
 mod table;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+pub use self::shell::shell_line;
 pub use self::table::Table;
 use crate::variants::Family;
 
@@ -139,9 +141,4 @@ pub fn printable(text: &str) -> String {
 /// Users' text must stay text in a page or a plot.
 pub fn escape_html(text: &str) -> String {
     html_escape::encode_quoted_attribute(&printable(text)).into()
-}
-
-/// Users' text must stay text in a command for a POSIX shell.
-pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
 }
