@@ -1,6 +1,7 @@
 //! A file's paths start from its own folder, and what the lab writes never replaces what is another's.
 
 use std::fs;
+use std::path::MAIN_SEPARATOR;
 
 use serde_json::Value;
 
@@ -41,7 +42,7 @@ fn a_configs_variant_file_is_the_one_beside_it() {
     for (command, config) in [("match", "players = ['mine.toml', 'chal']"), ("compare chal", "baseline = 'mine.toml'")]
     {
         desk.write("sub/c.toml", config);
-        desk.refuses(&format!("{command} --config sub/c.toml"), "sub/mine.toml");
+        desk.refuses(&format!("{command} --config sub/c.toml"), &format!("sub{MAIN_SEPARATOR}mine.toml"));
     }
 }
 
@@ -72,6 +73,22 @@ fn a_configs_program_and_its_files_are_those_beside_it() {
         players(&desk, "match", "players = ['cmd=./engine,arg=mine.toml', 'cmd=engine,option.SyzygyPath=tables']");
     assert!(found[0]["spec"].as_str().unwrap().ends_with("/sub/mine.toml"), "{}", found[0]);
     assert!(found[1]["spec"].as_str().unwrap().ends_with("/sub/tables"), "{}", found[1]);
+}
+
+#[test]
+fn engines_with_spaces_in_their_paths_play_and_their_run_resumes() {
+    let desk = Desk::new();
+    let engine = desk.path("Motör 1").join(format!("my engine{}", std::env::consts::EXE_SUFFIX));
+    fs::create_dir(desk.path("Motör 1")).unwrap();
+    // A copy could not be started while another test's child still held it open for writing.
+    let built = env!("CARGO_BIN_EXE_standpat");
+    fs::hard_link(built, &engine).or_else(|_| fs::copy(built, &engine).map(drop)).unwrap();
+    let players = format!("'cmd={}' 'cmd=my engine,dir=Motör 1,nodes=20'", engine.display());
+    let whole = desk.json(&format!("match {players} --nodes 50 --games 4 --max-moves 20 --out 'my run'"));
+    let games = desk.games("my run");
+    desk.cut_log("my run", 0.6);
+    assert_eq!(desk.json("resume 'my run'")["pentanomial"], whole["pentanomial"]);
+    assert_eq!((desk.games("my run"), games.matches("[Result").count()), (games.clone(), 4));
 }
 
 fn study(page: &str, label: &str) -> String {

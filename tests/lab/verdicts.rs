@@ -1,5 +1,6 @@
 //! A verdict rests on games that support it, and agrees with the interval beside it.
 
+#[cfg(unix)]
 use serde_json::{Value, json};
 
 use super::Desk;
