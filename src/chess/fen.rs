@@ -45,9 +45,9 @@ impl Position {
     }
 
     /// `K` or `Q` for a wing's outermost rook, as X-FEN has it, and else the rook's file.
-    fn castling_letter(&self, color: Color, rook: Square) -> char {
+    fn castling_letter(&self, color: Color, rook: Square, is_shredder: bool) -> char {
         let kingside = rook > self.king(color);
-        let letter = match outermost_rook(&self.board, color, kingside) == Some(rook) {
+        let letter = match !is_shredder && outermost_rook(&self.board, color, kingside) == Some(rook) {
             true if kingside => 'k',
             true => 'q',
             false => rook.file_letter(),
@@ -113,7 +113,7 @@ fn read_counter(text: &str) -> Result<u16, FenError> {
     Ok(text.parse().unwrap_or(u16::MAX))
 }
 
-/// Writes X-FEN, which is plain FEN for standard chess.
+/// Writes X-FEN, which is plain FEN for standard chess. `{:#}` writes Shredder-FEN, which names every rook by its file.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for rank in (0..8).rev() {
@@ -127,7 +127,7 @@ impl fmt::Display for Position {
             for rook in
                 (0..8).rev().map(|file| Square::at(file, color.rank(0))).filter(|&rook| self.castling.contains(rook))
             {
-                f.write_char(self.castling_letter(color, rook))?;
+                f.write_char(self.castling_letter(color, rook, f.alternate()))?;
             }
         }
         f.write_str(if self.castling.is_empty() { "- " } else { " " })?;

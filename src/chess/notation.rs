@@ -48,9 +48,16 @@ impl Position {
     }
 
     fn find_uci(&self, text: &str) -> Option<Move> {
-        let text = text.to_ascii_lowercase();
+        if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            return self.find_uci(&text.to_ascii_lowercase());
+        }
         let from = Square::parse(text.get(..2)?)?;
         let to = Square::parse(text.get(2..4)?)?;
+        // Most moves are plain ones, which need no list of the others.
+        let plain = Move::new(from, to, MoveKind::Normal);
+        if text.len() == 4 && self.is_legal(plain) {
+            return Some(plain);
+        }
         let promotion = match text.as_bytes()[4..] {
             [] => None,
             [letter] => Some(PieceKind::from_letter(letter.into())?),

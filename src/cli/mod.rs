@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches};
 use serde_json::json;
 
-use self::commands::{Cli, Command, Lab, config_file};
+use self::commands::{Cli, Lab, config_file};
 use crate::engine::STACK_BYTES;
 use crate::lab::output::{Exit, Output, printable};
 use crate::lab::system::console;
@@ -24,6 +24,11 @@ use crate::search::Control;
 use crate::variants::Family;
 
 pub fn main(family: Family) -> ExitCode {
+    if let Some(persona) = fastchess::Persona::of_program_name() {
+        let interrupt = Control::default();
+        let exit = execute(&interrupt, || Ok(fastchess::stand_in(persona, &interrupt)));
+        return exit.unwrap_or_else(|error| fastchess::fail(persona, &error));
+    }
     let words = config_file::expand(std::env::args_os().collect(), Cli::command(), &family);
     let Cli { command, json, jobs, .. } = words.and_then(parse).unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
@@ -33,7 +38,7 @@ pub fn main(family: Family) -> ExitCode {
     });
     let pool = Pool { jobs: jobs.map_or_else(pool::cores, usize::from), interrupt: Control::default() };
     let lab = Lab { family, pool };
-    let answer = lab.family.check_names().and_then(|()| execute(command, &lab));
+    let answer = lab.family.check_names().and_then(|()| execute(&lab.pool.interrupt, || command.run(&lab)));
     let exit = answer.and_then(|output| print(output, json, &lab.family)).unwrap_or_else(|error| {
         let cause = printable(&format!("{error:#}"));
         console::remark(&format!("error: {cause}"));
@@ -49,12 +54,12 @@ fn parse(words: Vec<OsString>) -> Result<Cli, clap::Error> {
     Cli::from_arg_matches(&Cli::grouped().try_get_matches_from(words)?)
 }
 
-fn execute(command: Command, lab: &Lab) -> Result<Output> {
-    let interrupt = lab.pool.interrupt.clone();
+fn execute<Answer: Send>(interrupt: &Control, work: impl FnOnce() -> Result<Answer> + Send) -> Result<Answer> {
+    let interrupt = interrupt.clone();
     ctrlc::set_handler(move || interrupt.stop()).context("listening for Ctrl-C")?;
     // Commands search too, and the main thread's stack is small on some systems.
     thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || command.run(lab))?;
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

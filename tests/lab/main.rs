@@ -10,7 +10,11 @@ mod learning;
 mod openings;
 mod other_pgn;
 #[cfg(unix)]
+mod other_runners;
+#[cfg(unix)]
 mod outside;
+#[cfg(unix)]
+mod oversight;
 mod paths;
 mod runs;
 mod self_play;

@@ -50,10 +50,12 @@ fn an_sprt_ends_with_its_hypothesis() {
 fn what_the_lab_lacks_is_refused_by_name() {
     let desk = Desk::new();
     for (flags, name) in [
-        ("-epdout file=a", "lacks -epdout"),
-        ("-each ponder", "lacks -engine ponder"),
-        ("-sprt elo0=0 elo1=5 model=bayesian", "model=bayesian"),
-        ("-games 1", "-games must be even"),
+        ("-tournament knockout", "lacks -tournament knockout"),
+        ("-each proto=xboard", "lacks -each proto=xboard"),
+        ("-resultformat wide", "lacks -resultformat wide"),
+        ("-pgnout file=a nodse=true", "lacks -pgnout nodse=true"),
+        ("-games 1 --out run", "--out needs games that a run can hold"),
+        ("-games 1 -each option.Hsh=1", "the nearest is Hash"),
         ("-rounds many", "-rounds cannot be"),
     ] {
         desk.refuses(&line(flags), name);
@@ -145,4 +147,17 @@ fn random_openings_get_a_fresh_seed_which_is_printed() {
     let seed = said.split_once("-srand ").unwrap().1.split(' ').next().unwrap();
     play("again", &format!("-srand {seed}"));
     assert_eq!(desk.games("first"), desk.games("again"));
+}
+
+#[test]
+fn a_void_pairing_is_left_out_of_the_ranking() {
+    let desk = Desk::new();
+    wrap_engine(&desk, "go*moves*) exit 1;;");
+    let output = desk.run(&line("-engine cmd=./engine name=Broken nodes=20 -maxmoves 3 -rounds 2"));
+    let text = String::from_utf8_lossy(&output.stdout);
+    let games_of = |name: &str| {
+        let mut rows = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+        rows.rfind(|row| row.len() > 8 && row[1] == name).map(|row| row[6])
+    };
+    assert_eq!(["More", "Fewer", "Broken"].map(games_of), [Some("4"), Some("4"), Some("0")], "{text}");
 }

@@ -8,7 +8,8 @@ use crate::lab::output::Output;
 
 /// Take a fastchess or cutechess-cli command line, and print the result lines that their scripts read.
 ///
-/// It plays an ordinary run, so `resume` and `report` work on it. A flag that the lab lacks is refused by name.
+/// Games in pairs go into an ordinary run, so `resume` and `report` work on it. `fastchess -help` lists the flags.
+/// Under the name fastchess or cutechess-cli, through a link or a copy, the lab is that tool in full.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: standpat-lab fastchess -engine cmd=./new -engine cmd=./old -each tc=8+0.08 -rounds 500 -repeat -concurrency 2"
@@ -23,6 +24,6 @@ pub struct Fastchess {
 
 impl Fastchess {
     pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
-        fastchess::run(&self.words, self.json, pool)
+        fastchess::run(&self.words, self.json, &pool.interrupt)
     }
 }

@@ -1,221 +1,293 @@
-//! What each of their flags means to the lab. Defaults are fastchess's.
+//! What each flag sets. Both tools' flags are taken under any name; only defaults and meanings differ.
 
-use std::num::{NonZeroU32, NonZeroU64};
-use std::path::PathBuf;
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::engine;
+use super::engine::Engine;
+use super::settings::{BookFormat, BookOrder, Draw, Format, Policy, Settings};
 use super::words::{self, Flag};
-use crate::lab::games::openings::Order;
-use crate::lab::games::referee::{Adjudication, Convention};
-use crate::lab::launch::RunFlags;
-use crate::lab::launch::flags::{MOST_GAMES, parse_duration};
-use crate::lab::players::Player;
-use crate::lab::stats::{Model, Sprt};
-use crate::lab::system::console::{remark, warn};
-use crate::random::Random;
+use super::{Persona, config, files};
+use crate::lab::launch::flags::parse_duration;
 
-const MOST_CONCURRENCY: usize = 4096;
-const USUAL_TIMEOUTS: [&str; 3] = ["startup-ms=10000", "ucinewgame-ms=60000", "ping-ms=60000"];
+const MOST_PROCESSORS: usize = 1 << 16;
 
-#[derive(Default)]
-pub struct Arguments {
-    pub players: Vec<Player>,
-    /// How many of the first players meet all the others.
-    pub hosts: usize,
-    pub flags: RunFlags,
-    pub sprt: Option<Sprt>,
-    pub concurrency: usize,
-    pub pgn: Option<PgnOut>,
-    pub event: String,
-    pub site: String,
-    pub prints_as_cutechess: bool,
-    /// Pairs between two reports; 0 for none before the end.
-    pub rating_interval: u64,
-    schedule: Schedule,
-    /// Settings for every player. A later one wins.
-    timeouts: Vec<String>,
+/// The settings, with what the flags mean only together.
+struct Reader {
+    persona: Persona,
+    settings: Settings,
+    has_rounds: bool,
+    has_repeat: bool,
 }
 
-pub struct PgnOut {
-    pub path: PathBuf,
-    pub appends: bool,
-}
-
-/// The flags that mean something only together.
-#[derive(Default)]
-struct Schedule {
-    rounds: Option<NonZeroU64>,
-    games: Option<NonZeroU64>,
-    repeats: bool,
-    is_gauntlet: bool,
-    seeds: Option<NonZeroU32>,
-    is_chess960: bool,
-}
-
-impl Arguments {
-    pub fn parse(words: &[String]) -> Result<Self> {
-        let mut flags = words::split(words)?;
-        let each: Vec<String> = flags.extract_if(.., |flag| flag.name == "-each").flat_map(|flag| flag.words).collect();
-        let engines: Vec<Flag> = flags.extract_if(.., |flag| flag.name == "-engine").collect();
-
-        let mut arguments =
-            Self { concurrency: 1, rating_interval: 10, event: "?".into(), site: "?".into(), ..Self::default() };
-        arguments.timeouts = USUAL_TIMEOUTS.map(String::from).into();
-        arguments.flags.adjudication.usual = Adjudication {
-            resign_moves: 0,
-            draw_moves: 0,
-            max_moves: 0,
-            convention: Convention::Fastchess { two_sided: false },
-            ..Adjudication::USUAL
-        };
-        for mut flag in flags {
-            arguments.take(&mut flag)?;
-            flag.refuse_rest()?;
-        }
-        ensure!(engines.len() > 1, "give two or more of -engine");
-        let mut margins = Vec::new();
-        for flag in engines {
-            let engine = engine::parse(flag, &each, &arguments.timeouts)?;
-            margins.push(engine.time_margin_ms.filter(|&margin| margin > 0));
-            arguments.players.push(engine.player);
-        }
-        ensure!(margins.iter().all(|&margin| margin == margins[0]), "the lab has one timemargin for all engines");
-        arguments.flags.timing.time_margin = margins[0];
-        arguments.settle()
+pub fn parse(persona: Persona, words: &[String]) -> Result<Settings> {
+    let mut flags = words::split(words)?;
+    let each: Vec<String> = flags.extract_if(.., |flag| flag.name == "-each").flat_map(|flag| flag.words).collect();
+    // A config replaces every setting, so it is read first, wherever it stands.
+    flags.sort_by_key(|flag| flag.name != "-config");
+    let mut reader = Reader { persona, settings: Settings::usual(persona), has_rounds: false, has_repeat: false };
+    for mut flag in flags {
+        reader.take(&mut flag)?;
+        flag.refuse_rest()?;
     }
+    for engine in &mut reader.settings.engines {
+        engine.take_each(&each)?;
+    }
+    ensure!(reader.settings.engines.len() > 1, "give two or more of -engine");
+    reader.settle_length();
+    Ok(reader.settings)
+}
 
+impl Reader {
     fn take(&mut self, flag: &mut Flag) -> Result<()> {
-        let rules = &mut self.flags.adjudication.usual;
+        let settings = &mut self.settings;
         match flag.name.as_str() {
-            "-rounds" => self.schedule.rounds = Some(flag.plain()?),
-            "-games" => self.schedule.games = Some(flag.plain()?),
+            "-engine" => settings.engines.push(Engine::parse(flag)?),
+            "-quick" => take_quick(flag, settings)?,
+            "-config" => self.has_rounds |= config::take(flag, settings)?,
+            "-rounds" => {
+                settings.rounds = flag.plain::<NonZeroU64>()?.get();
+                self.has_rounds = true;
+            }
+            "-games" => settings.games = flag.plain::<NonZeroU64>()?.get(),
             "-repeat" => {
-                flag.words.retain(|times| times != "2");
-                self.schedule.repeats = true;
+                let times = flag.optional()?.map_or(2, NonZeroU64::get);
+                self.has_repeat = true;
+                match self.persona {
+                    Persona::Fastchess => settings.games = times,
+                    Persona::Cutechess | Persona::Lab => settings.more.repeats = Some(times),
+                }
             }
-            "-tournament" => match flag.plain::<String>()?.as_str() {
-                "gauntlet" => self.schedule.is_gauntlet = true,
-                "roundrobin" | "round-robin" => self.schedule.is_gauntlet = false,
-                other => bail!("the lab lacks -tournament {other}"),
-            },
-            "-seeds" => self.schedule.seeds = Some(flag.plain()?),
-            "-variant" => match flag.plain::<String>()?.as_str() {
-                "standard" => self.schedule.is_chess960 = false,
-                "fischerandom" => self.schedule.is_chess960 = true,
-                other => bail!("the lab lacks -variant {other}"),
-            },
-            "-concurrency" => self.concurrency = flag.plain()?,
-            "-use-affinity" => self.flags.timing.pin = true,
-            // The lab always restarts an engine that has crashed, and never refuses a concurrency.
-            "-recover" | "-force-concurrency" => {}
+            "-noswap" => settings.noswap = true,
+            "-reverse" => settings.reverse = true,
+            "-wait" => settings.wait = flag.plain()?,
+            "-tournament" => settings.tournament = flag.plain_choice()?,
+            "-seeds" => settings.gauntlet_seeds = flag.plain::<NonZeroUsize>()?.get(),
+            "-variant" => settings.variant = flag.plain_choice()?,
+            "-concurrency" => settings.concurrency = flag.plain()?,
+            "-force-concurrency" => settings.force_concurrency = true,
+            "-use-affinity" => {
+                settings.affinity = true;
+                let list = flag.optional::<String>()?;
+                settings.more.processors = list.as_deref().map_or(Ok(Vec::new()), processors)?;
+            }
+            "-recover" => settings.recover = true,
             "-startup-ms" | "-ucinewgame-ms" | "-ping-ms" => {
-                let time: NonZeroU32 = flag.plain()?;
-                self.timeouts.push(format!("{}={time}", &flag.name[1..]));
+                let time = flag.plain::<NonZeroU32>()?.get();
+                settings.more.timeouts.insert(flag.name[1..].into(), time);
             }
-            "-openings" => self.take_openings(flag)?,
-            "-srand" => self.flags.openings.seed = Some(flag.plain()?),
-            "-sprt" => self.sprt = Some(sprt(flag)?),
-            "-resign" => {
-                rules.resign_moves = flag.value("movecount")?.unwrap_or(1);
-                rules.resign_score = flag.value::<u16>("score")?.unwrap_or(0).max(1);
-                rules.convention = Convention::Fastchess { two_sided: flag.value("twosided")?.unwrap_or(false) };
+            "-openings" => take_openings(flag, settings)?,
+            // Books are always held in memory.
+            "-bookmode" => drop(flag.has("ram") || flag.has("disk")),
+            "-srand" => {
+                settings.seed = flag.plain()?;
+                settings.more.is_seed_given = true;
             }
-            "-draw" => {
-                rules.draw_after = flag.value("movenumber")?.unwrap_or(0);
-                rules.draw_moves = flag.value("movecount")?.unwrap_or(1);
-                // Theirs is the most that a score may be, and ours the least that it may not.
-                rules.draw_score = flag.value::<u16>("score")?.unwrap_or(0).saturating_add(1);
-            }
-            "-maxmoves" => rules.max_moves = flag.plain()?,
-            "-tb" => self.flags.adjudication.syzygy = Some(flag.plain()?),
-            "-pgnout" => self.pgn = Some(pgn_out(flag)?),
-            "-event" => self.event = flag.plain()?,
-            "-site" => self.site = flag.plain()?,
-            "-output" => {
-                self.prints_as_cutechess =
-                    flag.only("format", &["fastchess", "cutechess"])?.is_some_and(|format| format == "cutechess")
-            }
-            "-report" => drop(flag.only("penta", &["true"])?),
-            "-ratinginterval" => self.rating_interval = flag.plain()?,
-            // Every pair is saved as it ends.
-            "-autosaveinterval" => drop(flag.plain::<u64>()?),
+            "-sprt" => take_test(flag, settings)?,
+            "-check-mate-pvs" => settings.check_mate_pvs = true,
+            "-strict" => settings.more.is_strict = true,
             "--patience" => {
                 let time = parse_duration(&flag.plain::<String>()?).map_err(Error::msg).context("--patience")?;
-                self.flags.timing.patience = Some(time);
+                settings.more.patience = Some(time);
             }
-            "--out" => self.flags.out = Some(flag.plain()?),
-            other => bail!("the lab lacks {other}; docs/fastchess.md lists the flags that it takes"),
+            "--out" => settings.more.out = Some(flag.plain()?),
+            _ => take_adjudication(flag, settings)?,
         }
         Ok(())
     }
 
-    fn take_openings(&mut self, flag: &mut Flag) -> Result<()> {
-        let openings = &mut self.flags.openings;
-        openings.book = Some(flag.text("file").context("-openings needs file=")?.into());
-        // The book's own text says which it is.
-        flag.only("format", &["epd", "pgn"])?;
-        flag.only("policy", &["default", "round"])?;
-        let is_random = flag.only("order", &["sequential", "random"])?.is_some_and(|order| order == "random");
-        openings.book_order = Some(if is_random { Order::Random } else { Order::File });
-        openings.book_plies = flag.value("plies")?;
-        openings.book_start = flag.value::<NonZeroU32>("start")?.map(|start| start.get().into());
-        Ok(())
-    }
-
-    fn settle(mut self) -> Result<Self> {
-        let Schedule { rounds, games, repeats, is_gauntlet, seeds, is_chess960 } = self.schedule;
-        let games_per_round = games.map_or(2, u64::from);
-        let rounds = rounds.map_or(if games_per_round > 2 { 1 } else { 2 }, u64::from);
-        let games_per_round = if repeats { games_per_round.max(2) } else { games_per_round };
-        ensure!(
-            games_per_round % 2 == 0,
-            "the lab plays each opening with both colours, so -games must be even; use -games 2"
-        );
-        self.flags.games = Some(rounds.saturating_mul(games_per_round).min(MOST_GAMES));
-
-        ensure!(is_gauntlet || seeds.is_none(), "-seeds goes with -tournament gauntlet");
-        self.hosts = if is_gauntlet { seeds.map_or(1, |seeds| seeds.get() as usize) } else { self.players.len() };
-        ensure!(self.sprt.is_none() || self.players.len() == 2, "-sprt takes two engines");
-        ensure!((1..=MOST_CONCURRENCY).contains(&self.concurrency), "-concurrency takes 1 to {MOST_CONCURRENCY}");
-        if self.flags.openings.book.is_none() {
-            ensure!(!is_chess960, "-variant fischerandom needs -openings");
-            warn("without -openings the lab generates them, since games from one position would repeat each other");
+    fn settle_length(&mut self) {
+        let Settings { games, rounds, more, .. } = &mut self.settings;
+        match self.persona {
+            Persona::Cutechess => return,
+            // fastchess takes more than two games a round for a mix-up of the two flags.
+            Persona::Fastchess if *games > 2 && *rounds <= 2 => std::mem::swap(games, rounds),
+            Persona::Lab if *games > 2 && !self.has_rounds && self.has_repeat => *rounds = 1,
+            Persona::Lab if self.has_repeat => *games = (*games).max(more.repeats.unwrap_or(2)),
+            Persona::Fastchess | Persona::Lab => {}
         }
-        let openings = &mut self.flags.openings;
-        if openings.seed.is_none() && openings.book_order != Some(Order::File) {
-            let seed = *openings.seed.insert(Random::fresh_seed());
-            remark(&format!("The openings' seed is {seed}; -srand {seed} gives the same ones again."));
+        more.repeats = more.repeats.filter(|&repeats| repeats != 2);
+        // What is left is cutechess-cli's way of asking for many openings in a round.
+        if *games > 2 && more.repeats.is_none() {
+            let total = rounds.saturating_mul(*games);
+            *games = if total.is_multiple_of(2) { 2 } else { 1 };
+            *rounds = total / *games;
         }
-        Ok(self)
     }
 }
 
-fn sprt(flag: &mut Flag) -> Result<Sprt> {
-    let mut bound = |key| flag.text(key).with_context(|| format!("-sprt needs {key}="));
-    let bounds = format!("{},{}", bound("elo0")?, bound("elo1")?);
-    let (elo0, elo1) = Sprt::parse_bounds(&bounds).map_err(Error::msg).context("-sprt")?;
-    let is_logistic = flag.only("model", &["normalized", "logistic"])?.is_some_and(|model| model == "logistic");
-    let mut rate = |key| {
-        let rate = flag.text(key).map_or(Ok(Sprt::USUAL_ERROR_RATE), |text| Sprt::parse_error_rate(&text));
-        rate.map_err(Error::msg).with_context(|| format!("-sprt {key}"))
-    };
-    let model = if is_logistic { Model::Logistic } else { Model::Normalized };
-    Ok(Sprt { elo0, elo1, model, alpha: rate("alpha")?, beta: rate("beta")? })
+fn take_adjudication(flag: &mut Flag, settings: &mut Settings) -> Result<()> {
+    let Settings { resign, draw, maxmoves, tb_adjudication, more, .. } = settings;
+    match flag.name.as_str() {
+        "-resign" => {
+            resign.enabled = true;
+            flag.set("movecount", &mut resign.move_count)?;
+            flag.set("score", &mut resign.score)?;
+            flag.set("twosided", &mut resign.twosided)?;
+        }
+        "-draw" => {
+            draw.enabled = true;
+            flag.set("movenumber", &mut draw.move_number)?;
+            flag.set("movecount", &mut draw.move_count)?;
+            flag.set("score", &mut draw.score)?;
+        }
+        "-maxmoves" => {
+            maxmoves.enabled = true;
+            maxmoves.move_count = flag.plain()?;
+        }
+        "-tb" => {
+            tb_adjudication.enabled = true;
+            tb_adjudication.syzygy_dirs = flag.plain()?;
+        }
+        "-tbpieces" => tb_adjudication.max_pieces = flag.plain()?,
+        "-tbignore50" => tb_adjudication.ignore_50_move_rule = true,
+        "-tbadjudicate" => more.adjudicated = Some(flag.plain_choice()?),
+        _ => take_output(flag, settings)?,
+    }
+    Ok(())
 }
 
-/// fastchess has `file=NAME`, and cutechess-cli the name alone.
-fn pgn_out(flag: &mut Flag) -> Result<PgnOut> {
-    let appends = flag.value("append")?.unwrap_or(true);
-    flag.only("notation", &["san"])?;
-    // The lab always writes the nodes, and only finished games.
-    flag.value::<bool>("nodes")?;
-    flag.words.retain(|word| word != "fi" && !word.ends_with("=false"));
-    let path = match flag.text("file") {
-        Some(path) => path.into(),
-        None if flag.words.first().is_some_and(|word| !word.contains('=')) => flag.plain()?,
-        None => bail!("-pgnout needs file="),
+fn take_output(flag: &mut Flag, settings: &mut Settings) -> Result<()> {
+    match flag.name.as_str() {
+        "-pgnout" => take_pgn(flag, settings)?,
+        "-epdout" => {
+            flag.set("append", &mut settings.epd.append_file)?;
+            settings.epd.file = file_name(flag, "epd")?;
+        }
+        "-crc32" => flag.set("pgn", &mut settings.pgn.crc)?,
+        "-event" => settings.pgn.event_name = std::mem::take(&mut flag.words).join(" "),
+        "-site" => settings.pgn.site = std::mem::take(&mut flag.words).join(" "),
+        "-output" => flag.choose("format", &mut settings.output)?,
+        "-report" => flag.set("penta", &mut settings.report_penta)?,
+        "-ratinginterval" => settings.ratinginterval = flag.plain()?,
+        "-scoreinterval" => settings.scoreinterval = flag.plain()?,
+        "-outcomeinterval" => settings.more.outcome_interval = flag.plain()?,
+        "-autosaveinterval" => settings.autosaveinterval = flag.plain()?,
+        "-resultformat" => drop(flag.has("default")),
+        "-show-latency" => settings.show_latency = true,
+        "-testEnv" => settings.more.is_test_environment = true,
+        "-debug" => settings.more.debugs = true,
+        "-log" => {
+            let log = &mut settings.log;
+            flag.set("file", &mut log.file)?;
+            flag.choose("level", &mut log.level)?;
+            flag.set("append", &mut log.append_file)?;
+            flag.set("compress", &mut log.compress)?;
+            flag.set("realtime", &mut log.realtime)?;
+            flag.set("engine", &mut log.engine_coms)?;
+        }
+        other => bail!("the lab lacks {other}; -help lists the flags that it takes"),
+    }
+    Ok(())
+}
+
+fn take_pgn(flag: &mut Flag, Settings { pgn, .. }: &mut Settings) -> Result<()> {
+    let tracks = &mut pgn.tracks;
+    for (key, setting) in [
+        ("append", &mut pgn.append_file),
+        ("min", &mut pgn.min),
+        ("nodes", &mut tracks.track_nodes),
+        ("seldepth", &mut tracks.track_seldepth),
+        ("nps", &mut tracks.track_nps),
+        ("hashfull", &mut tracks.track_hashfull),
+        ("tbhits", &mut tracks.track_tbhits),
+        ("timeleft", &mut tracks.track_timeleft),
+        ("latency", &mut tracks.track_latency),
+        ("pv", &mut tracks.track_pv),
+    ] {
+        flag.set(key, setting)?;
+    }
+    flag.choose("notation", &mut pgn.notation)?;
+    pgn.patterns.extend(flag.texts("match_line"));
+    pgn.min |= flag.has("min");
+    // Only finished games are ever written.
+    flag.has("fi");
+    pgn.file = file_name(flag, "pgn")?;
+    Ok(())
+}
+
+/// fastchess has `file=NAME` or nothing, and cutechess-cli the name alone.
+fn file_name(flag: &mut Flag, ending: &str) -> Result<String> {
+    let dated = || format!("fastchess_{}.{ending}", files::compact_time());
+    Ok(flag.text("file").or(flag.optional()?).unwrap_or_else(dated))
+}
+
+fn take_openings(flag: &mut Flag, Settings { opening, more, .. }: &mut Settings) -> Result<()> {
+    flag.set("file", &mut opening.file)?;
+    ensure!(!opening.file.is_empty(), "-openings needs file=");
+    opening.format = format_of(&opening.file);
+    flag.choose("format", &mut opening.format)?;
+    flag.choose("order", &mut opening.order)?;
+    flag.choose("policy", more.policy.get_or_insert(Policy::Encounter))?;
+    flag.set("plies", &mut opening.plies)?;
+    opening.start = flag.value("start")?.map_or(opening.start, NonZeroU32::get);
+    Ok(())
+}
+
+/// It only goes into the config. The lab tells a book's format by its text.
+fn format_of(book: &str) -> BookFormat {
+    if book.ends_with(".pgn") { BookFormat::Pgn } else { BookFormat::Epd }
+}
+
+fn take_test(flag: &mut Flag, Settings { sprt, .. }: &mut Settings) -> Result<()> {
+    sprt.enabled = true;
+    flag.set("elo0", &mut sprt.elo0)?;
+    flag.set("elo1", &mut sprt.elo1)?;
+    flag.set("alpha", &mut sprt.alpha)?;
+    flag.set("beta", &mut sprt.beta)?;
+    flag.set("model", &mut sprt.model)
+}
+
+fn take_quick(flag: &mut Flag, settings: &mut Settings) -> Result<()> {
+    let commands = flag.texts("cmd");
+    ensure!(commands.len() == 2, "-quick takes two of cmd=");
+    for (number, command) in (1..).zip(&commands) {
+        let name = if commands[0] == commands[1] { format!("{command}{number}") } else { command.clone() };
+        let words = vec![format!("cmd={command}"), format!("name={name}"), "tc=10+0.1".into()];
+        settings.engines.push(Engine::parse(&mut Flag { name: flag.name.clone(), words })?);
+    }
+    settings.opening.file = flag.text("book").context("-quick needs book=")?;
+    settings.opening.format = format_of(&settings.opening.file);
+    settings.opening.order = BookOrder::Random;
+    settings.games = 2;
+    settings.rounds = 25_000;
+    settings.concurrency = -2;
+    settings.recover = true;
+    settings.draw = Draw { move_number: 30, move_count: 8, score: 8, enabled: true };
+    settings.output = Format::Cutechess;
+    Ok(())
+}
+
+/// Reads a list such as `3,5,7-11`.
+fn processors(list: &str) -> Result<Vec<usize>> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        Some(first.parse().ok()?..=last.parse().ok().filter(|&last| last < MOST_PROCESSORS)?)
     };
-    Ok(PgnOut { path, appends })
+    let ranges: Option<Vec<_>> = list.split(',').map(|part| range(part).filter(|range| !range.is_empty())).collect();
+    let ranges =
+        ranges.with_context(|| format!("-use-affinity cannot be {list:?}; it takes a list such as 3,5,7-11"))?;
+    Ok(Vec::from_iter(std::collections::BTreeSet::from_iter(ranges.into_iter().flatten())))
+}
+
+#[test]
+fn games_and_rounds_are_read_as_each_tool_reads_them() {
+    for (persona, flags, games, rounds) in [
+        (Persona::Fastchess, "", 2, 2),
+        (Persona::Fastchess, "-games 6", 2, 6),
+        (Persona::Fastchess, "-games 6 -rounds 1", 1, 6),
+        (Persona::Fastchess, "-games 6 -repeat", 2, 2),
+        (Persona::Fastchess, "-repeat 1 -rounds 7", 1, 7),
+        (Persona::Cutechess, "", 1, 1),
+        (Persona::Cutechess, "-games 6 -repeat", 6, 1),
+        (Persona::Lab, "-games 6", 2, 6),
+        (Persona::Lab, "-games 6 -repeat", 2, 3),
+        (Persona::Lab, "-games 4 -rounds 10", 2, 20),
+        (Persona::Lab, "-games 1 -rounds 5 -repeat", 2, 5),
+        (Persona::Lab, "-games 1 -rounds 5", 1, 5),
+    ] {
+        let line = format!("-engine cmd=a -engine cmd=b {flags}");
+        let settings = parse(persona, &line.split_whitespace().map(String::from).collect::<Vec<_>>()).unwrap();
+        assert_eq!((settings.games, settings.rounds), (games, rounds), "{persona:?} {flags}");
+    }
 }

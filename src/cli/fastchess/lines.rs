@@ -1,184 +1,146 @@
-//! The lines of their output that scripts read.
+//! The lines of fastchess's output that scripts read.
 
+use std::f64::consts::SQRT_2;
 use std::path::Path;
 
-use super::arguments::Arguments;
+use super::Persona;
+use super::contest::Contest;
+use super::scoreboard::{Counts, Scoreboard};
+use super::settings::Format;
 use crate::chess::Color;
-use crate::lab::experiments::estimates::Estimates;
-use crate::lab::experiments::tournament;
 use crate::lab::games::game::Played;
-use crate::lab::games::pgn::RESULTS;
 use crate::lab::games::referee::Cause;
-use crate::lab::players::Player;
-use crate::lab::runs::{Pair, ScheduledPair, Standings};
-use crate::lab::stats::{Pentanomial, Verdict};
+use crate::lab::players::Fault;
+use crate::lab::players::limit::Limit;
+use crate::lab::stats::Estimate;
 
 const RULE: &str = "--------------------------------------------------";
+const LEAST_NAME_WIDTH: usize = 25;
 
-pub struct Lines<'a> {
-    pub arguments: &'a Arguments,
-}
-
-impl Lines<'_> {
-    pub fn after_pair(&self, standings: &Standings, scheduled: &ScheduledPair, pair: &Pair) -> Vec<String> {
-        let pairs = standings.results.pairs;
-        let [first, second] = scheduled.sides.each_ref().map(|side| &side.name);
-        let mut lines = Vec::new();
-        for ((game, [white, black]), number) in
-            pair.games.iter().zip([[first, second], [second, first]]).zip(2 * pairs - 1..)
-        {
-            let result = RESULTS[usize::from(game.white_half_points)];
-            lines.push(format!("Finished game {number} ({white} vs {black}): {result} {{{}}}", reason(game)));
+pub fn report(contest: &Contest, scoreboard: &Scoreboard) -> Vec<String> {
+    let is_fastchess = contest.settings.output == Format::Fastchess;
+    let mut lines = match contest.players.len() {
+        2 if is_fastchess => results(contest, scoreboard.counts(0)),
+        2 => {
+            let counts = scoreboard.counts(0);
+            let estimate = estimate(counts, false);
+            let draws = figure(draw_percent(counts, false));
+            vec![format!("Elo difference: {}, LOS: {} %, DrawRatio: {draws} %", elo(&estimate), los(&estimate))]
         }
-        if self.arguments.prints_as_cutechess && !standings.is_complete() {
-            lines.push(score_line(standings, pair.pairing));
-        }
-        if pairs.checked_rem(self.arguments.rating_interval) == Some(0) && !standings.is_complete() {
-            lines.extend(self.report(standings));
-        }
-        lines
-    }
-
-    pub fn at_end(&self, standings: &Standings) -> Vec<String> {
-        let mut lines = Vec::new();
-        if self.arguments.prints_as_cutechess {
-            lines.extend((0..standings.plan.pairings.len()).map(|pairing| score_line(standings, pairing)));
-        }
-        lines.extend(self.report(standings));
-        if let Some((sprt, hypothesis)) = standings.plan.sprt.zip(accepted(standings)) {
-            lines.push(format!("SPRT ([{:.2}, {:.2}]) completed - {hypothesis} was accepted", sprt.elo0, sprt.elo1));
-        }
-        lines.push(if standings.is_complete() { "Finished match" } else { "Tournament was interrupted" }.into());
-        lines
-    }
-
-    fn report(&self, standings: &Standings) -> Vec<String> {
-        let lines = match (standings.plan.players.len(), self.arguments.prints_as_cutechess) {
-            (2, true) => return cutechess_report(standings),
-            (2, false) => self.fastchess_report(standings),
-            _ => rank_table(standings),
-        };
-        [vec![RULE.into()], lines, vec![RULE.into()]].concat()
-    }
-
-    fn fastchess_report(&self, standings: &Standings) -> Vec<String> {
-        let plan = &standings.plan;
-        let tally = &standings.results.tallies[0];
-        let estimate = tally.pentanomial.estimate();
-        let [lost, behind, level, ahead, won] = tally.pentanomial.0;
-        let points = tally.wins as f64 + tally.draws as f64 / 2.0;
-        // A level pair is two draws, or a win and a loss.
-        let twice_drawn = (tally.draws - behind - ahead) / 2;
-        let mut lines = vec![
-            format!(
-                "Results of {} vs {} ({}):",
-                plan.players[0].name,
-                plan.players[1].name,
-                self.conditions(standings)
-            ),
-            format!("Elo: {}, nElo: {}", elo(tally.pentanomial), interval(estimate.nelo, estimate.nelo_error)),
-            format!(
-                "LOS: {} %, DrawRatio: {} %, PairsRatio: {}",
-                figure(estimate.los.map(|los| 100.0 * los)),
-                ratio(100 * level, tally.games / 2),
-                ratio(ahead + won, lost + behind)
-            ),
-            format!(
-                "Games: {}, Wins: {}, Losses: {}, Draws: {}, Points: {points:.1} ({} %)",
-                tally.games,
-                tally.wins,
-                tally.losses,
-                tally.draws,
-                figure(Some(100.0 * points / tally.games as f64))
-            ),
-            format!("Ptnml(0-2): {:?}, WL/DD Ratio: {}", tally.pentanomial.0, ratio(level - twice_drawn, twice_drawn)),
-        ];
-        if let Some((sprt, llr)) = plan.sprt.zip(standings.llr()) {
-            let (lower, upper, percent) = (sprt.lower_bound(), sprt.upper_bound(), 100.0 * sprt.progress(llr));
-            lines.push(format!(
-                "LLR: {llr:.2} ({percent:.1}%) ({lower:.2}, {upper:.2}) [{:.2}, {:.2}]",
-                sprt.elo0, sprt.elo1
-            ));
-        }
-        lines
-    }
-
-    fn conditions(&self, standings: &Standings) -> String {
-        let both = |describe: &dyn Fn(&Player) -> String| {
-            let mut texts: Vec<String> = self.arguments.players.iter().map(describe).collect();
-            texts.dedup();
-            texts.join(" - ")
-        };
-        let option = |name: &str, unit: &str| {
-            both(&|player| player.option(name).map_or("NULL".into(), |value| format!("{value}{unit}")))
-        };
-        let mut parts = vec![both(&limit_text), option("Threads", "t"), option("Hash", "MB")];
-        let book = standings.plan.book.as_ref().and_then(|book| Path::new(&book.path).file_name());
-        parts.extend(book.map(|name| name.to_string_lossy().into()));
-        parts.join(", ")
-    }
-}
-
-fn limit_text(player: &Player) -> String {
-    let limit = player.limit.unwrap_or_default();
-    let texts = [
-        limit.clock.map(|control| control.to_string()),
-        limit.move_time().map(|time| format!("{}/move", time.as_secs_f64())),
-        limit.depth.map(|plies| format!("{plies} plies")),
-        limit.nodes.map(|nodes| format!("{nodes} nodes")),
-    ];
-    texts.into_iter().flatten().next().unwrap_or_default()
-}
-
-fn score_line(standings: &Standings, pairing: usize) -> String {
-    let [first, second] = standings.plan.names(&standings.plan.pairings[pairing]);
-    let tally = &standings.results.tallies[pairing];
-    let score = tally.pentanomial.estimate().score.unwrap_or(0.5);
-    format!(
-        "Score of {first} vs {second}: {} - {} - {}  [{score:.3}] {}",
-        tally.wins, tally.losses, tally.draws, tally.games
-    )
-}
-
-fn cutechess_report(standings: &Standings) -> Vec<String> {
-    let tally = &standings.results.tallies[0];
-    let los = figure(tally.pentanomial.estimate().los.map(|los| 100.0 * los));
-    let draws = ratio(100 * tally.draws, tally.games);
-    let mut lines = vec![format!("Elo difference: {}, LOS: {los} %, DrawRatio: {draws} %", elo(tally.pentanomial))];
-    if let Some((sprt, llr)) = standings.plan.sprt.zip(standings.llr()) {
-        let (lower, upper, percent) = (sprt.lower_bound(), sprt.upper_bound(), 100.0 * sprt.progress(llr).abs());
-        let ending = accepted(standings).map_or(String::new(), |hypothesis| format!(" - {hypothesis} was accepted"));
-        lines.push(format!("SPRT: llr {llr:.2} ({percent:.1}%), lbound {lower:.2}, ubound {upper:.2}{ending}"));
-    }
-    lines
-}
-
-fn rank_table(standings: &Standings) -> Vec<String> {
-    let ratings = tournament::findings(standings, &Estimates::of(&standings.plan, &standings.results.outcomes)).ratings;
-    let row = |[rank, name, elo, error, games, score, draws]: [&str; 7]| {
-        format!("{rank:>4} {name:<25} {elo:>10} {error:>10} {games:>10} {score:>10} {draws:>10}")
+        _ => rank_table(contest, scoreboard),
     };
-    let mut lines = vec![row(["Rank", "Name", "Elo", "+/-", "Games", "Score", "Draw"])];
-    for (rank, rating) in (1..).zip(ratings) {
-        let share = |count: f64| format!("{:.1}%", 100.0 * count / rating.games.max(1) as f64);
-        let (elo, error) = (figure(rating.elo), figure(rating.elo_error));
-        let (score, draws) = (share(rating.points), share(rating.draws as f64));
-        lines.push(row([&format!("{rank}"), &rating.name, &elo, &error, &rating.games.to_string(), &score, &draws]));
+    if let Some((test, llr)) = contest.test.zip(scoreboard.llr()) {
+        let (lower, upper) = (test.sprt.lower_bound(), test.sprt.upper_bound());
+        let percent = 100.0 * test.sprt.progress(llr);
+        lines.push(if is_fastchess {
+            format!("LLR: {llr:.2} ({percent:.1}%) ({lower:.2}, {upper:.2}) {}", hypotheses(contest))
+        } else {
+            let ending = acceptance(scoreboard);
+            format!("SPRT: llr {llr:.2} ({:.1}%), lbound {lower:.2}, ubound {upper:.2}{ending}", percent.abs())
+        });
+    }
+    if is_fastchess { [vec![RULE.into()], lines, vec![RULE.into()]].concat() } else { lines }
+}
+
+pub fn hypotheses(contest: &Contest) -> String {
+    format!("[{:.2}, {:.2}]", contest.settings.sprt.elo0, contest.settings.sprt.elo1)
+}
+
+/// The end of cutechess-cli's line for an SPRT.
+pub fn acceptance(scoreboard: &Scoreboard) -> String {
+    scoreboard.accepted().map_or(String::new(), |hypothesis| format!(" - {hypothesis} was accepted"))
+}
+
+pub fn score_line([first, second]: [&str; 2], counts: Counts) -> String {
+    format!("Score of {first} vs {second}: {}", score_text(counts))
+}
+
+pub fn score_text(counts: Counts) -> String {
+    format!("{} - {} - {}  [{}] {}", counts.wins, counts.losses, counts.draws, fixed(counts.score(), 3), counts.games())
+}
+
+fn results(contest: &Contest, counts: Counts) -> Vec<String> {
+    let by_pairs = contest.shows_pairs();
+    let estimate = estimate(counts, by_pairs);
+    let [first, second] = contest.names([0, 1]);
+    let Counts { wins, losses, draws, .. } = counts;
+    let mut lines = vec![
+        format!("Results of {first} vs {second} ({}):", conditions(contest)),
+        format!("Elo: {}, nElo: {}", elo(&estimate), interval(estimate.nelo, estimate.nelo_error)),
+        format!("LOS: {} %, DrawRatio: {} %", los(&estimate), figure(draw_percent(counts, by_pairs))),
+        format!(
+            "Games: {}, Wins: {wins}, Losses: {losses}, Draws: {draws}, Points: {:.1} ({} %)",
+            counts.games(),
+            counts.points(),
+            figure(100.0 * counts.score())
+        ),
+    ];
+    if by_pairs {
+        let pentanomial = counts.pentanomial().0;
+        let [lost, behind, _, ahead, won] = pentanomial.map(|count| count as f64);
+        lines[2] += &format!(", PairsRatio: {}", figure((ahead + won) / (lost + behind)));
+        let ratio = figure(counts.win_and_loss as f64 / counts.two_draws as f64);
+        lines.push(format!("Ptnml(0-2): {pentanomial:?}, WL/DD Ratio: {ratio}"));
     }
     lines
 }
 
-fn accepted(standings: &Standings) -> Option<&'static str> {
-    match standings.verdict()? {
-        Verdict::Pass => Some("H1"),
-        Verdict::Fail => Some("H0"),
-        Verdict::Undecided => None,
-    }
+fn conditions(contest: &Contest) -> String {
+    let both = |describe: &dyn Fn(usize) -> String| {
+        let mut texts = vec![describe(0), describe(1)];
+        texts.dedup();
+        texts.join(" - ")
+    };
+    let option = |name: &str, unit: &str| {
+        both(&|player| {
+            let value = contest.players[player].option(name).or(contest.declared[player].default_of(name));
+            value.map_or("NULL".into(), |value| format!("{value}{unit}"))
+        })
+    };
+    let limit = both(&|player| limit_text(contest.players[player].limit.unwrap_or_default()));
+    let mut parts = vec![limit, option("Threads", "t"), option("Hash", "MB")];
+    parts.extend(Path::new(&contest.settings.opening.file).file_name().map(|name| name.to_string_lossy().into()));
+    parts.join(", ")
 }
 
-fn reason(game: &Played) -> String {
+fn limit_text(limit: Limit) -> String {
+    let by_size =
+        limit.depth.map(|plies| format!("{plies} plies")).or(limit.nodes.map(|nodes| format!("{nodes} nodes")));
+    time_text(limit).or(by_size).unwrap_or_default()
+}
+
+pub fn time_text(limit: Limit) -> Option<String> {
+    let by_move = limit.move_time().map(|time| format!("{}/move", time.as_secs_f64()));
+    limit.clock.map(|control| control.to_string()).or(by_move)
+}
+
+fn rank_table(contest: &Contest, scoreboard: &Scoreboard) -> Vec<String> {
+    let by_pairs = contest.shows_pairs();
+    let width = contest.players.iter().map(|player| player.name.len()).fold(LEAST_NAME_WIDTH, usize::max);
+    let row = |rank: &str, name: &str, figures: [&str; 7], pairs: &str| {
+        let figures = figures.map(|figure| format!(" {figure:>10}")).concat();
+        let pairs = if contest.settings.output == Format::Fastchess { format!(" {pairs:>20}") } else { String::new() };
+        format!("{rank:>4} {name:<width$}{figures}{pairs}")
+    };
+    let mut lines = vec![row("Rank", "Name", ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw"], "Ptnml(0-2)")];
+    for (rank, (player, counts)) in (1..).zip(scoreboard.ranking()) {
+        let estimate = estimate(counts, by_pairs);
+        let [elo, error, nelo, nelo_error] =
+            [estimate.elo, estimate.elo_error, estimate.nelo, estimate.nelo_error].map(|value| figure(or_nan(value)));
+        let [score, draws] =
+            [100.0 * counts.score(), draw_percent(counts, by_pairs)].map(|share| fixed(share, 1) + "%");
+        let figures = [&elo, &error, &nelo, &nelo_error, &counts.games().to_string(), &score, &draws];
+        let pairs = if by_pairs { format!("{:?}", counts.pentanomial().0) } else { String::new() };
+        lines.push(row(&format!("{rank}"), &contest.players[player].name, figures.map(String::as_str), &pairs));
+    }
+    lines
+}
+
+pub fn reason(persona: Persona, game: &Played) -> String {
     let winner = Color::from_white(game.white_half_points == 2);
     let offender = game.offender().unwrap_or(!winner);
+    let is_drawn = game.white_half_points == 1;
+    let is_cutechess = persona == Persona::Cutechess;
     match game.ending {
         Cause::Checkmate => format!("{winner} mates"),
         Cause::Stalemate => "Draw by stalemate".into(),
@@ -186,32 +148,64 @@ fn reason(game: &Played) -> String {
         Cause::FiftyMoves => "Draw by fifty moves rule".into(),
         Cause::InsufficientMaterial => "Draw by insufficient mating material".into(),
         Cause::AdjudicatedWin => format!("{winner} wins by adjudication"),
+        Cause::MoveCap if is_cutechess => "Draw by adjudication: maximal game length".into(),
         Cause::AdjudicatedDraw | Cause::MoveCap => "Draw by adjudication".into(),
-        Cause::Tablebase if game.white_half_points == 1 => "Draw by adjudication: SyzygyTB".into(),
+        Cause::Tablebase if is_drawn => "Draw by adjudication: SyzygyTB".into(),
         Cause::Tablebase => format!("{winner} wins by adjudication: SyzygyTB"),
-        Cause::TimeLoss if game.white_half_points == 1 => "Draw by timeout vs insufficient material".into(),
-        Cause::TimeLoss => format!("{offender} loses on time"),
+        Cause::TimeLoss if is_drawn && is_cutechess => "Draw by timeout".into(),
         Cause::Crash => format!("{offender} disconnects"),
         Cause::Hang | Cause::Flood => format!("{offender}'s connection stalls"),
-        Cause::IllegalMove => format!("{offender} makes an illegal move"),
+        Cause::TimeLoss | Cause::IllegalMove => match &game.account.fault {
+            Some(Fault::Time { .. }) if is_cutechess => format!("{offender} loses on time"),
+            Some(Fault::Time { overrun }) => format!("{offender} loses on time ({}ms overrun)", overrun.as_millis()),
+            Some(Fault::IllegalMove(mv)) if is_cutechess => format!("{offender} makes an illegal move: {mv}"),
+            _ => format!("{offender} makes an illegal move"),
+        },
     }
 }
 
-fn elo(counts: Pentanomial) -> String {
-    let estimate = counts.estimate();
-    let unbounded = estimate.score.map(|score| (score - 0.5) * f64::INFINITY);
-    interval(estimate.elo.or(unbounded), estimate.elo_error)
+/// Where the games have no spread, the figures are what their formulas then give, as those tools print them.
+pub fn estimate(counts: Counts, by_pairs: bool) -> Estimate {
+    let (units, scale) = if by_pairs { (counts.pentanomial(), 1.0) } else { (counts.as_pairs(), SQRT_2) };
+    let estimate = units.estimate();
+    let (score, deviation) = units.moments();
+    let unbounded = (score - 0.5) * f64::INFINITY;
+    Estimate {
+        elo: estimate.elo.or(Some(unbounded)),
+        elo_error: estimate.elo_error.or(estimate.elo.filter(|_| deviation == 0.0).map(|_| 0.0)),
+        nelo: Some(scale * estimate.nelo.unwrap_or(unbounded)),
+        nelo_error: estimate.nelo_error.map(|error| scale * error),
+        los: estimate.los.or(Some(unbounded.clamp(0.0, 1.0))),
+        ..estimate
+    }
+}
+
+pub fn draw_percent(counts: Counts, by_pairs: bool) -> f64 {
+    let units = if by_pairs { counts.pentanomial() } else { counts.as_pairs() };
+    100.0 * units.0[2] as f64 / units.pairs()
+}
+
+fn elo(estimate: &Estimate) -> String {
+    interval(estimate.elo, estimate.elo_error)
+}
+
+fn los(estimate: &Estimate) -> String {
+    figure(100.0 * or_nan(estimate.los))
 }
 
 fn interval(value: Option<f64>, error: Option<f64>) -> String {
-    format!("{} +/- {}", figure(value), figure(error))
+    format!("{} +/- {}", figure(or_nan(value)), figure(or_nan(error)))
 }
 
-fn ratio(part: u64, whole: u64) -> String {
-    figure(Some(part as f64 / whole as f64))
+pub fn or_nan(value: Option<f64>) -> f64 {
+    value.unwrap_or(f64::NAN)
+}
+
+fn figure(value: f64) -> String {
+    fixed(value, 2)
 }
 
 /// What is undefined is `nan`, as they print it.
-fn figure(value: Option<f64>) -> String {
-    format!("{:.2}", value.unwrap_or(f64::NAN)).to_lowercase()
+pub fn fixed(value: f64, decimals: usize) -> String {
+    format!("{value:.decimals$}").to_lowercase()
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::chess::Position;
+use crate::chess::{Move, Position, Rules};
 use crate::engine::Engine;
 use crate::engine::openings::{SCORE_BAND, generate};
 use crate::lab::games::book::Book;
@@ -27,6 +27,34 @@ pub enum Order {
     Random,
     /// As in the file.
     File,
+}
+
+/// Where a game begins. The players are told of its moves, and repetitions count from its start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opening {
+    pub start: Position,
+    pub moves: Vec<Move>,
+    pub rules: Rules,
+}
+
+impl Opening {
+    pub fn at(start: Position) -> Self {
+        Self { rules: start.rules(), start, moves: Vec::new() }
+    }
+
+    /// Other runners write Shredder-FEN for Chess960.
+    pub fn fen_of(&self, position: &Position) -> String {
+        if self.rules == Rules::Chess960 { format!("{position:#}") } else { position.to_string() }
+    }
+
+    pub fn has_usual_start(&self) -> bool {
+        self.start == Position::start() && self.rules == Rules::Standard
+    }
+
+    /// After its moves.
+    pub fn position(&self) -> Position {
+        self.moves.iter().fold(self.start.clone(), |position, &mv| position.play(mv))
+    }
 }
 
 pub enum Openings<'a> {

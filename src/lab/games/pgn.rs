@@ -13,7 +13,6 @@ pub const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
 /// What the tags say of a game, beyond its own record. The arrays are White's and Black's.
 pub struct Heading<'a> {
     pub event: &'a str,
-    pub site: &'a str,
     pub round: String,
     pub names: [&'a str; 2],
     pub limits: [Limit; 2],
@@ -24,11 +23,9 @@ pub fn write(heading: &Heading, game: &Played) -> String {
     let result = RESULTS[usize::from(game.white_half_points)];
     let [white, black] = heading.names;
     let mut text = String::new();
-    let mut tag = |name: &str, value: &str| {
-        text += &format!("[{name} \"{}\"]\n", printable(value).replace('\\', "\\\\").replace('"', "\\\""));
-    };
+    let mut tag = |name: &str, value: &str| text += &tag_line(name, value);
     tag("Event", heading.event);
-    tag("Site", heading.site);
+    tag("Site", "?");
     tag("Date", &game.began.get(..10).map_or("????.??.??".into(), |date| date.replace('-', ".")));
     tag("Round", &heading.round);
     tag("White", white);
@@ -52,7 +49,11 @@ pub fn write(heading: &Heading, game: &Played) -> String {
         tag("BlackTimeControl", &black_time);
     }
     tag("Termination", termination(game.ending));
-    text + &format!("\n{}\n\n", wrap(movetext(heading.opening, game).into_iter().chain([result.into()])))
+    text + &format!("\n{}\n\n", wrap(movetext(heading.opening, game).into_iter().chain([result.into()]), LINE_WIDTH))
+}
+
+pub fn tag_line(name: &str, value: &str) -> String {
+    format!("[{name} \"{}\"]\n", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The standard has no form for a move time, so that is a period of one move.
@@ -81,15 +82,15 @@ fn movetext(opening: &Position, game: &Played) -> Vec<String> {
 }
 
 /// An engine's own words may be in it.
-fn comment(text: &str) -> String {
+pub fn comment(text: &str) -> String {
     format!("{{{}}}", printable(text).replace(['{', '}'], "?"))
 }
 
-fn wrap(pieces: impl Iterator<Item = String>) -> String {
+pub fn wrap(pieces: impl Iterator<Item = String>, width: usize) -> String {
     let mut text = String::new();
     let mut line_start = 0;
     for piece in pieces {
-        if text.len() - line_start + piece.len() >= LINE_WIDTH && !text.is_empty() {
+        if text.len() - line_start + piece.len() >= width && !text.is_empty() {
             text.push('\n');
             line_start = text.len();
         } else if !text.is_empty() {
@@ -101,7 +102,7 @@ fn wrap(pieces: impl Iterator<Item = String>) -> String {
 }
 
 /// The standard's own words.
-fn termination(ending: Cause) -> &'static str {
+pub fn termination(ending: Cause) -> &'static str {
     match ending {
         Cause::AdjudicatedWin | Cause::AdjudicatedDraw | Cause::Tablebase | Cause::MoveCap => "adjudication",
         Cause::TimeLoss => "time forfeit",

@@ -9,8 +9,8 @@ pub use super::limit_flags::{GameLimitFlags, LimitFlags};
 use crate::lab::games::openings::Order;
 use crate::lab::games::referee::Adjudication;
 use crate::lab::players::limit::Limit;
-use crate::lab::runs::SpeedHistory;
 use crate::lab::runs::shard::Shard;
+use crate::lab::runs::{Oversight, SpeedHistory};
 use crate::lab::system::console::warn;
 
 /// The size of a search, unless a flag sets another.
@@ -44,7 +44,7 @@ pub struct ClockFlags {
     /// Accept a move that comes this many milliseconds after its clock has run out.
     #[arg(long, value_name = "MS")]
     pub time_margin: Option<u32>,
-    /// Keep each job, with its engines, to one core.
+    /// Keep each job, with its engines, to one core. Separate physical cores are filled first.
     #[arg(long)]
     pub pin: bool,
     /// How long an outside engine may take to start, and over a move that has no clock.
@@ -119,7 +119,7 @@ impl AdjudicationFlags {
             draw_moves: self.draw_moves.unwrap_or(usual.draw_moves),
             draw_after: self.draw_after.unwrap_or(usual.draw_after),
             max_moves: self.max_moves.unwrap_or(usual.max_moves),
-            convention: usual.convention,
+            ..usual
         }
     }
 }
@@ -153,6 +153,8 @@ pub struct RunFlags {
     pub openings: OpeningFlags,
     #[command(flatten)]
     pub adjudication: AdjudicationFlags,
+    #[command(flatten)]
+    pub oversight: Oversight,
 }
 
 /// Reads `90s`, `10m` or `1h 30m`. A bare number is seconds.

@@ -88,15 +88,15 @@ pub fn conclude(run: &Run) -> Output {
     output
 }
 
-/// Fewer, where a player has several threads.
+/// Fewer, where a player has several threads, or ponders.
 fn jobs(players: &[Player], pool: &Pool) -> usize {
-    match players.iter().map(Player::threads).max() {
+    match players.iter().map(Player::cores_per_game).max() {
         Some(threads @ 2..) => pool.jobs.min(pool::cores() / threads).max(1),
         _ => pool.jobs,
     }
 }
 
-fn open_tablebases(folders: &str) -> Result<Tablebases> {
+pub fn open_tablebases(folders: &str) -> Result<Tablebases> {
     let tables =
         Tablebases::open(folders).map_err(Error::msg).with_context(|| format!("the tablebases in {folders}"))?;
     for fault in &tables.faults {

@@ -109,6 +109,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
         patience_ms: flags.timing.patience.map(|time| time.as_micros().div_ceil(1000).min(u32::MAX.into()) as u32),
         time_margin_ms: flags.timing.time_margin.unwrap_or(0),
         pin: flags.timing.pin,
+        oversight: flags.oversight.for_plan()?,
         virtual_clock,
     };
     let jobs = jobs(&players, pool).min(pool::cores()) as f64;
@@ -120,7 +121,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
     if stopping == Stopping::InSteps && plan.book.as_ref().is_some_and(|book| Some(book.openings) < plan.rounds) {
         warn("the book has fewer openings than the run has pairs, so the values will suit those openings best");
     }
-    Ok((plan, Equipment { players, book, further_books, tablebases }))
+    Ok((plan, Equipment { players, book, further_books, tablebases, venue: None }))
 }
 
 pub fn rules_of<'a>(mut books: impl Iterator<Item = &'a Book>) -> Rules {
@@ -152,8 +153,8 @@ fn check_clock(players: &[Player], is_virtual: bool, flags: &RunFlags, pool: &Po
             "{name} has several threads, which a virtual clock cannot charge for"
         );
         ensure!(
-            !flags.timing.pin || player.threads() == 1,
-            "{name} has several threads, and --pin gives a job one core"
+            !flags.timing.pin || player.cores_per_game() == 1,
+            "{name} has several threads or ponders, and --pin gives a job one core"
         );
     }
     ensure!(
@@ -183,6 +184,16 @@ fn warn_of_idle_flags(
             "--patience has no effect without an outside engine",
         ),
         (timing.time_margin.is_some(), has_real_clock, "--time-margin has no effect without --tc on the real clock"),
+        (
+            players.iter().any(Player::ponders),
+            !is_virtual && pairings.iter().any(Pairing::is_timed),
+            "ponder= has no effect without the real clock",
+        ),
+        (
+            flags.oversight.log.is_some() || flags.oversight.check_mate_pvs,
+            players.iter().any(Player::is_outside),
+            "--log and --check-mate-pvs have no effect without an outside engine",
+        ),
         (!timing.speeds.is_empty(), needs_speeds, "--speeds has no effect at equal nodes, or on the real clock"),
         (timing.remeasure, needs_speeds, "--remeasure has no effect at equal nodes, or on the real clock"),
     ] {

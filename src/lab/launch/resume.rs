@@ -48,7 +48,7 @@ fn equip(plan: &Plan, moved_book: Option<&Path>, family: &Family, pool: &Pool) -
         }
     })?;
     let tablebases = plan.syzygy.as_deref().map(open_tablebases).transpose()?;
-    Ok(Equipment { players, book, further_books, tablebases })
+    Ok(Equipment { players, book, further_books, tablebases, venue: None })
 }
 
 fn recall(identity: &Identity, family: &Family) -> Result<Player> {

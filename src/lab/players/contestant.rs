@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::limit::Limit;
-use super::outside::Outside;
+use super::outside::{Outside, Remarks};
 use super::{Answer, Fault, Kind, Player, Turn};
 use crate::chess::{Game, Position, Rules};
 use crate::engine::{DEFAULT_OVERHEAD, Engine};
@@ -49,6 +49,27 @@ impl Contestant {
         }
     }
 
+    /// What it said beside its last move.
+    pub fn take_remarks(&mut self) -> Remarks {
+        match self {
+            Self::Own(..) => Remarks::default(),
+            Self::Outside(outside) => outside.take_remarks(),
+        }
+    }
+
+    /// It has just moved. Only an outside engine can think on its opponent's time.
+    pub fn ponder(&mut self, turn: &Turn) {
+        if let Self::Outside(outside) = self {
+            outside.ponder(turn);
+        }
+    }
+
+    pub fn end_game(&mut self, control: &Control) {
+        if let Self::Outside(outside) = self {
+            outside.end_game(control);
+        }
+    }
+
     /// How long it has had a core, since some fixed time. It begins again when an outside engine is restarted.
     pub fn processor_time(&self) -> Duration {
         match self {
@@ -81,12 +102,8 @@ impl Contestant {
         }
     }
 
-    /// All that an outside engine said and was told in its last game.
-    pub fn transcript(&self) -> Option<String> {
-        match self {
-            Self::Own(..) => None,
-            Self::Outside(outside) => Some(outside.transcript()),
-        }
+    pub fn outside(&self) -> Option<&Outside> {
+        if let Self::Outside(outside) = self { Some(outside) } else { None }
     }
 }
 

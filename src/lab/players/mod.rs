@@ -6,7 +6,7 @@ mod family;
 mod identity;
 pub mod limit;
 pub mod lineup;
-mod outside;
+pub mod outside;
 pub mod probe;
 mod reserve;
 mod revision;
@@ -107,5 +107,14 @@ impl Player {
 
     pub fn threads(&self) -> usize {
         self.option("Threads").and_then(|value| value.parse().ok()).unwrap_or(1)
+    }
+
+    pub fn ponders(&self) -> bool {
+        self.program().is_some_and(|program| program.handling.ponders)
+    }
+
+    /// How many one of its games keeps busy, against an opponent like itself.
+    pub fn cores_per_game(&self) -> usize {
+        self.threads().saturating_mul(1 + usize::from(self.ponders()))
     }
 }

@@ -60,6 +60,11 @@ impl Reserve {
         Ok(Reserved { contestant, player, changed: wanted, opponent })
     }
 
+    /// Takes in a player that was started elsewhere.
+    pub fn adopt(&mut self, index: usize, player: &Player, contestant: Contestant) {
+        self.put_back(Reserved { contestant, player: index, changed: player.clone(), opponent: None });
+    }
+
     pub fn put_back(&mut self, reserved: Reserved) {
         self.0.push(reserved);
         if self.0.len() > KEPT {

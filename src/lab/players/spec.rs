@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::limit::{Limit, TimeControl, milliseconds};
-use super::outside::{Program, Timeouts};
+use super::outside::{Handling, Program, Timeouts};
 use super::{Kind, Player, Setting, revision};
 use crate::knobs::{file, nearest, retired};
 use crate::lab::system::console::warn;
@@ -48,10 +48,12 @@ impl Player {
                 "arg" => player.add_argument(value)?,
                 "nodes" | "depth" | "tc" | "movetime" | "st" => player.set_limit(key, value)?,
                 "startup-ms" | "ucinewgame-ms" | "ping-ms" => player.set_timeout(key, value)?,
+                _ if Handling::KEYS.contains(&key) => player.set_handling(key, value)?,
                 EngineSpec::WEIGHTS_KEY => player.set_weights(value)?,
                 _ if player.is_outside() && !key.starts_with("option.") => bail!(
                     "an outside engine takes option.NAME=, arg=, dir=, name=, nodes=, depth=, tc=, movetime=, st=, \
-                     startup-ms=, ucinewgame-ms= and ping-ms=, not {key}="
+                     startup-ms=, ucinewgame-ms=, ping-ms= and {}=, not {key}=",
+                    Handling::KEYS.join("=, ")
                 ),
                 _ => {
                     let setting = Setting::new(key, value)?;
@@ -112,7 +114,13 @@ impl Player {
     }
 
     fn of_program(name: &str, command: PathBuf, folder: Option<PathBuf>) -> Self {
-        let program = Program { command, arguments: Vec::new(), folder, timeouts: Timeouts::default() };
+        let program = Program {
+            command,
+            arguments: Vec::new(),
+            folder,
+            timeouts: Timeouts::default(),
+            handling: Handling::default(),
+        };
         let mut player =
             Self::plain(name, &format!("cmd={}", program.command.display()), Kind::Outside(program.clone()));
         if let Some(folder) = program.folder {
@@ -145,6 +153,13 @@ impl Player {
         };
         *timeout = Some(Duration::from_millis(time.into()));
         self.note_in_spec(key, value);
+        Ok(())
+    }
+
+    fn set_handling(&mut self, key: &str, value: &str) -> Result<()> {
+        let Kind::Outside(Program { handling, .. }) = &mut self.kind else { bail!("{key}= goes with cmd= or rev=") };
+        let value = handling.set(key, value)?;
+        self.note_in_spec(key, &value);
         Ok(())
     }
 

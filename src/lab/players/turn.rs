@@ -18,12 +18,22 @@ pub struct Turn<'a> {
     pub clocks: [Option<Clock>; 2],
     /// On a virtual clock, the nodes a second at which the player is charged.
     pub virtual_nps: Option<NonZeroU64>,
+    /// How far past its clock a move is still accepted.
+    pub time_margin: Duration,
 }
 
 impl<'a> Turn<'a> {
     /// The first move of a game.
     pub fn first(game: &'a Game, limit: Limit) -> Self {
-        Self { start: game.position(), moves: &[], game, limit, clocks: [full_clock(limit); 2], virtual_nps: None }
+        Self {
+            start: game.position(),
+            moves: &[],
+            game,
+            limit,
+            clocks: [full_clock(limit); 2],
+            virtual_nps: None,
+            time_margin: Duration::ZERO,
+        }
     }
 
     pub fn own_clock(&self) -> Option<Clock> {

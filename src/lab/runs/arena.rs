@@ -2,18 +2,18 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Charges, Pair, Plan, Run, ScheduledPair, Side, Standings};
+use super::oversight::Warnings;
+use super::{Charges, Pair, Plan, Run, ScheduledPair, Side, Standings, Venue};
 use crate::chess::Position;
 use crate::lab::games::book::Book;
 use crate::lab::games::game::{self, Competitor, Conditions, PlayedPair};
-use crate::lab::games::openings::Openings;
-use crate::lab::players::{Contestant, Player, Reserve, Reserved};
-use crate::lab::system::console::{Meter, warn};
+use crate::lab::games::openings::{Opening, Openings};
+use crate::lab::players::{Player, Reserve, Reserved};
+use crate::lab::system::console::Meter;
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
 use crate::tablebase::Tablebases;
@@ -24,6 +24,8 @@ pub struct Equipment {
     pub book: Option<Book>,
     pub further_books: Vec<Book>,
     pub tablebases: Option<Tablebases>,
+    /// In place of the plan's, from a caller that itself warns of what the engines say.
+    pub venue: Option<Venue>,
 }
 
 /// Hears of each pair once it is recorded.
@@ -42,13 +44,13 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
         let (scheduled, charges) = run.borrow_mut().standings.hand_out(pool.jobs)?;
         Some(openings.of(&scheduled).map(|opening| Task { scheduled, charges, opening }))
     });
-    let pinned_jobs = AtomicUsize::new(0);
-    let work = |job: &mut Job, task: Result<Task>, control: &Control| {
-        if plan.pin && !std::mem::replace(&mut job.is_pinned, true) {
-            pin_to_core(pinned_jobs.fetch_add(1, Relaxed));
-        }
-        job.play_pair(plan, equipment, task?, control)
+    let venue = match &equipment.venue {
+        Some(venue) => venue,
+        None => &Venue::of(plan)?,
     };
+    let mut warnings = equipment.venue.is_none().then(|| Warnings::new(&plan.oversight));
+    let work =
+        |job: &mut Job, task: Result<Task>, control: &Control| job.play_pair(plan, equipment, venue, task?, control);
     pool.run(tasks, work, |pair| {
         let mut run = run.borrow_mut();
         if run.standings.has_dropped(&pair) {
@@ -56,18 +58,13 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
         }
         let scheduled = run.record(&pair)?;
         watch(&run.standings, &scheduled, &pair)?;
+        if let Some(warnings) = &mut warnings {
+            warnings.after_pair(&scheduled, &pair)?;
+        }
         meter.expect(run.standings.expected_pairs().saturating_mul(2));
         meter.advance(2, || news(&run.standings));
         Ok(if run.standings.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })
-}
-
-/// Engines that the job starts afterwards inherit its core, on Linux.
-fn pin_to_core(job: usize) {
-    let cores = core_affinity::get_core_ids().unwrap_or_default();
-    if !cores.get(job).is_some_and(|&core| core_affinity::set_for_current(core)) {
-        warn(&format!("job {} could not be pinned to a core", job + 1));
-    }
 }
 
 struct Task {
@@ -81,11 +78,19 @@ struct Job {
     reserve: Reserve,
     /// Of the engines in the reserve.
     batch: u64,
-    is_pinned: bool,
+    number: Option<usize>,
 }
 
 impl Job {
-    fn play_pair(&mut self, plan: &Plan, equipment: &Equipment, task: Task, control: &Control) -> Result<Pair> {
+    fn play_pair(
+        &mut self,
+        plan: &Plan,
+        equipment: &Equipment,
+        venue: &Venue,
+        task: Task,
+        control: &Control,
+    ) -> Result<Pair> {
+        let number = *self.number.get_or_insert_with(|| venue.admit_job());
         let Task { scheduled, charges, opening } = task;
         let is_on_real_clock = !plan.virtual_clock && scheduled.sides.iter().any(|side| side.limit.is_timed());
         let measures_effort = plan.measures_speeds && !is_on_real_clock;
@@ -94,20 +99,25 @@ impl Job {
         }
         let time_margin = Duration::from_millis(plan.time_margin_ms.into());
         let tablebases = equipment.tablebases.as_ref();
-        let conditions = Conditions { adjudication: plan.adjudication, tablebases, time_margin, measures_effort };
+        let conditions = Conditions {
+            adjudication: plan.adjudication,
+            tablebases,
+            time_margin,
+            measures_effort,
+            pause: venue.pause,
+        };
 
         let mut reserved = self.take_contestants(plan, equipment, &scheduled)?;
         let mut competitors = Vec::new();
         for (reserved, side) in reserved.iter_mut().zip(&scheduled.sides) {
-            if let Contestant::Outside(outside) = &mut reserved.contestant {
-                outside.time_margin = time_margin;
-            }
+            venue.admit_player(&mut reserved.contestant, &side.name, number);
             let allowance = side.allowance(plan, &charges);
             let contestant = &mut reserved.contestant;
             competitors.push(Competitor { contestant, limit: allowance.limit, virtual_nps: allowance.virtual_nps });
         }
         let competitors = competitors.try_into().ok().context("a pair has two sides")?;
-        let PlayedPair { games, replays, efforts } = game::play_pair(competitors, &opening, conditions, control);
+        let PlayedPair { games, replays, efforts } =
+            game::play_pair(competitors, &Opening::at(opening.clone()), conditions, control);
         for reserved in reserved {
             self.reserve.put_back(reserved);
         }

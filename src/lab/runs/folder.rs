@@ -76,7 +76,7 @@ impl Run {
         let mut replayed = Ok(());
         let written = files::replace(&folder.join(GAMES), |games| {
             replayed = reader.replay(&mut standings, interrupt, |standings, scheduled, pair| {
-                let text = pgn_of(&standings.plan, scheduled, pair, None)?;
+                let text = pgn_of(&standings.plan, scheduled, pair)?;
                 games.write_all(text.as_bytes()).with_context(|| format!("writing {GAMES}"))
             });
             ensure!(replayed.is_ok(), "the log was not read");
@@ -112,24 +112,22 @@ impl Run {
             }
         }
         self.log.write_all(pair.to_line()?.as_bytes())?;
-        self.games.write_all(pgn_of(&self.standings.plan, scheduled, pair, None)?.as_bytes())?;
+        self.games.write_all(pgn_of(&self.standings.plan, scheduled, pair)?.as_bytes())?;
         Ok(())
     }
 }
 
-/// Both games of a pair. `place` is an event and a site, in place of the lab's own.
-pub fn pgn_of(plan: &Plan, scheduled: &ScheduledPair, pair: &Pair, place: Option<[&str; 2]>) -> Result<String> {
+/// Both games of a pair.
+fn pgn_of(plan: &Plan, scheduled: &ScheduledPair, pair: &Pair) -> Result<String> {
     let opening = pair.position()?;
     let pairing = &plan.pairings[pair.pairing];
     let clock = if plan.virtual_clock && pairing.is_timed() { ", virtual clock" } else { "" };
-    let own_event = format!("standpat-lab, {}{clock}", pairing.limit_text());
-    let [event, site] = place.unwrap_or([&own_event, "?"]);
+    let event = format!("standpat-lab, {}{clock}", pairing.limit_text());
     let [first, second] = &scheduled.sides;
     let mut text = String::new();
     for ((number, game), sides) in (1..).zip(&pair.games).zip([[first, second], [second, first]]) {
         let heading = Heading {
-            event,
-            site,
+            event: &event,
             round: format!("{}.{number}", pair.round.saturating_add(1)),
             names: sides.map(|side| side.name.as_str()),
             limits: sides.map(|side| side.limit),

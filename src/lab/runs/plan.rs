@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
-use super::{Results, SpeedHistory};
+use super::{Oversight, Results, SpeedHistory};
 use crate::lab::analysis::speed::Speed;
 use crate::lab::experiments::Question;
 use crate::lab::games::book::Book;
@@ -58,6 +58,8 @@ pub struct Plan {
     /// Whether each job keeps to one core.
     #[serde(default)]
     pub pin: bool,
+    #[serde(default)]
+    pub oversight: Oversight,
     /// Whether clocks and move times are charged by nodes.
     #[serde(default)]
     pub virtual_clock: bool,

@@ -1,5 +1,6 @@
 //! What the lab needs of the machine: its terminal, files and threads.
 
+pub mod affinity;
 pub mod console;
 pub mod files;
 pub mod pool;

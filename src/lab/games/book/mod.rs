@@ -1,6 +1,8 @@
 //! Files of positions that users bring: EPD, FEN or PGN, plain, gzipped or zipped.
 
 pub mod archive;
+pub mod listing;
+pub mod polyglot;
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -20,6 +20,19 @@ pub struct Adjudication {
     /// A game is drawn after this many moves from its opening.
     pub max_moves: u16,
     pub convention: Convention,
+    pub tablebases: TablebaseRules,
+}
+
+/// Which games the tablebases end, if there are any.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TablebaseRules {
+    /// 0 for as many as the tables have.
+    pub most_pieces: u8,
+    /// Whether a win counts that the fifty-move rule would draw.
+    pub ignores_fifty_moves: bool,
+    /// Whether these are played out.
+    pub leaves_wins: bool,
+    pub leaves_draws: bool,
 }
 
 /// Whose reading of the rules applies.
@@ -28,9 +41,11 @@ pub struct Adjudication {
 pub enum Convention {
     /// Both players must agree on a win, and `draw_after` counts from the opening.
     Lab,
-    /// A player resigns on its own move, and by its own scores alone unless `two_sided`.
+    /// A player resigns on its own move, and by its own scores alone. With `two_sided` the other's must be as large.
     /// `draw_after` counts from move 1, and a capture or pawn move restarts the count of `draw_moves`.
     Fastchess { two_sided: bool },
+    /// The same, but two sides must agree on who wins, and `draw_after` and `max_moves` count the opening's moves.
+    Cutechess { two_sided: bool },
 }
 
 impl Default for Adjudication {
@@ -48,6 +63,12 @@ impl Adjudication {
         draw_after: 32,
         max_moves: 250,
         convention: Convention::Lab,
+        tablebases: TablebaseRules {
+            most_pieces: 0,
+            ignores_fifty_moves: false,
+            leaves_wins: false,
+            leaves_draws: false,
+        },
     };
 
     /// `white_scores` has one for each move that led to `position`.
@@ -72,21 +93,24 @@ impl Adjudication {
         let has_just_moved = position.side() != side;
         match self.convention {
             Convention::Lab => streak(latest, is_lost) >= plies(self.resign_moves),
-            Convention::Fastchess { .. } if !has_just_moved => false,
-            Convention::Fastchess { two_sided: true } => streak(latest, is_lost) >= plies(self.resign_moves),
-            Convention::Fastchess { two_sided: false } => {
-                streak(latest.step_by(2), is_lost) >= self.resign_moves.into()
+            _ if !has_just_moved => false,
+            Convention::Fastchess { two_sided: true } => {
+                let is_decisive = |score: i32| is_lost(-sign * score.abs());
+                streak(latest.clone().take(1), is_lost) == 1 && streak(latest, is_decisive) >= plies(self.resign_moves)
             }
+            Convention::Cutechess { two_sided: true } => streak(latest, is_lost) >= plies(self.resign_moves),
+            _ => streak(latest.step_by(2), is_lost) >= self.resign_moves.into(),
         }
     }
 
     fn is_drawn(self, position: &Position, white_scores: &[Option<i32>]) -> bool {
         let level_plies = streak(white_scores.iter().rev(), |score| score.abs() < i32::from(self.draw_score));
+        let since_reset = position.halfmove_clock() as usize;
+        let has_lasted = white_scores.len() >= plies(self.draw_after);
         let (level_plies, is_late) = match self.convention {
-            Convention::Lab => (level_plies, white_scores.len() >= plies(self.draw_after)),
-            Convention::Fastchess { .. } => {
-                (level_plies.min(position.halfmove_clock() as usize + 1), position.fullmove() > self.draw_after)
-            }
+            Convention::Lab => (level_plies, has_lasted),
+            Convention::Fastchess { .. } => (level_plies.min(since_reset + 1), position.fullmove() > self.draw_after),
+            Convention::Cutechess { .. } => (level_plies.min(since_reset), has_lasted),
         };
         self.draw_moves > 0 && is_late && level_plies >= plies(self.draw_moves)
     }

@@ -5,7 +5,7 @@ mod mating_chances;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::adjudication::{Adjudication, Convention};
+pub use self::adjudication::{Adjudication, Convention, TablebaseRules};
 pub use self::mating_chances::can_mate;
 use crate::chess::{Color, Ending, Game, Move, Position};
 use crate::search::Score;
@@ -94,6 +94,14 @@ impl<'a> Referee<'a> {
         self.game.play(mv);
     }
 
+    /// Only cutechess-cli counts the opening's moves toward its limits.
+    pub fn play_from_book(&mut self, mv: Move) {
+        match self.rules.convention {
+            Convention::Cutechess { .. } => self.play(mv, None),
+            _ => self.game.play(mv),
+        }
+    }
+
     /// `None` while the game goes on.
     pub fn decision(&self) -> Option<Decision> {
         self.by_law().or_else(|| self.by_tablebases()).or_else(|| self.by_scores())
@@ -120,14 +128,20 @@ impl<'a> Referee<'a> {
 
     fn by_tablebases(&self) -> Option<Decision> {
         let position = self.game.position();
-        let tables = self.tablebases.filter(|tables| position.occupied().count() as usize <= tables.most_pieces)?;
+        let rules = self.rules.tablebases;
+        let pieces = position.occupied().count() as usize;
+        let is_allowed = rules.most_pieces == 0 || pieces <= rules.most_pieces.into();
+        let tables = self.tablebases.filter(|tables| is_allowed && pieces <= tables.most_pieces)?;
+        let winner = match tables.outcome(position)? {
+            Outcome::Win => position.side(),
+            Outcome::Loss => !position.side(),
+            Outcome::CursedWin if rules.ignores_fifty_moves => position.side(),
+            Outcome::BlessedLoss if rules.ignores_fifty_moves => !position.side(),
+            _ => return (!rules.leaves_draws).then(|| Decision::draw(Cause::Tablebase)),
+        };
         // The tables assume a fresh fifty-move count. A draw stays one, but a win may no longer come in time.
-        let is_fresh = position.halfmove_clock() == 0;
-        match tables.outcome(position)? {
-            Outcome::Win => is_fresh.then(|| Decision::win(position.side(), Cause::Tablebase)),
-            Outcome::Loss => is_fresh.then(|| Decision::win(!position.side(), Cause::Tablebase)),
-            Outcome::Draw | Outcome::CursedWin | Outcome::BlessedLoss => Some(Decision::draw(Cause::Tablebase)),
-        }
+        let is_in_time = position.halfmove_clock() == 0 || rules.ignores_fifty_moves;
+        (is_in_time && !rules.leaves_wins).then(|| Decision::win(winner, Cause::Tablebase))
     }
 
     fn by_scores(&self) -> Option<Decision> {

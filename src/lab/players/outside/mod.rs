@@ -1,33 +1,45 @@
 //! Any UCI engine as a player. After a fault its process is ended, and the next game starts a new one.
 
+mod checks;
+mod commands;
 mod info;
+mod log;
 mod options;
+mod pipes;
 mod process;
+mod program;
+mod search;
+mod session;
+mod supervision;
 mod transcript;
 
-use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use self::checks::Checker;
+pub use self::checks::{Flaw, Objection, ending_words};
+use self::commands::Request;
 use self::info::Info;
-use self::options::Declarations;
+pub use self::info::{has_form_of_move, pv_words};
+pub use self::log::Log;
+pub use self::options::Declarations;
 use self::process::Process;
-pub use self::process::{Program, Timeouts};
-use self::transcript::Transcript;
-use super::{Answer, Fault, Turn};
-use crate::chess::{Position, Rules};
+pub use self::program::{Handling, Program, Timeouts};
+pub use self::search::Remarks;
+use self::session::Session;
+pub use self::supervision::{Checks, Etiquette, Supervision};
+use self::transcript::{Tap, Transcript};
+use super::Fault;
+use crate::chess::Rules;
 use crate::lab::system::{processor_time, stalls};
 use crate::search::Control;
 
 /// For a handshake, and beyond what a move's limit can need.
 const PATIENCE: Duration = Duration::from_secs(10);
-const PATIENCE_AT_DEPTH: Duration = Duration::from_secs(60);
-/// Slower than any engine searches.
-const SLOWEST_NODES_PER_SECOND: u64 = 10_000;
-/// After the flag has fallen, to tell a slow engine from a stuck one.
-const GRACE: Duration = Duration::from_secs(1);
 const CHESS960: &str = "UCI_Chess960";
+const PONDER: &str = "Ponder";
 
 /// Names and values.
 type Options = Vec<(String, String)>;
@@ -37,20 +49,14 @@ pub struct Outside {
     /// As they are wanted for the next game.
     pub options: Options,
     patience: Option<Duration>,
-    /// How far past its clock a move is still accepted.
-    pub time_margin: Duration,
+    supervision: Arc<Supervision>,
     session: Option<Session>,
     transcript: Transcript,
-}
-
-/// A running engine, and what it has been told.
-struct Session {
-    process: Process,
-    declared: Declarations,
-    options: Options,
-    rules: Rules,
-    /// The time that its moves have taken.
-    thought: Duration,
+    request: Request,
+    /// Of its last search.
+    info: Info,
+    checker: Checker,
+    remarks: Remarks,
 }
 
 impl Outside {
@@ -59,10 +65,24 @@ impl Outside {
             program: program.clone(),
             options: options.clone(),
             patience,
-            time_margin: Duration::ZERO,
+            supervision: Arc::default(),
             session: None,
             transcript: Transcript::default(),
+            request: Request::default(),
+            info: Info::default(),
+            checker: Checker::default(),
+            remarks: Remarks::default(),
         }
+    }
+
+    /// The name and the job's number are for the log.
+    pub fn supervise(&mut self, supervision: &Arc<Supervision>, name: &str, job: usize) {
+        self.supervision = supervision.clone();
+        self.transcript.copy_to(supervision.log.clone().map(|log| Tap { log, name: name.into(), job }));
+    }
+
+    pub fn handling(&self) -> &Handling {
+        &self.program.handling
     }
 
     /// Starts the engine, and returns what it says of itself.
@@ -76,7 +96,15 @@ impl Outside {
             };
             anyhow!("it {fault} when sent \"uci\"{}{advice}", self.last_words())
         })?;
+        let is_able = session.declared.has(PONDER) || self.supervision.etiquette != Etiquette::Lab;
+        ensure!(is_able || !self.handling().ponders, "it has no option {PONDER}, so it cannot ponder");
         Ok(self.session.insert(session).declared.clone())
+    }
+
+    /// Sends lines to an engine that has been introduced. Returns its own, up to one whose first word is `reply`.
+    pub fn ask(&mut self, lines: &str, reply: &str, control: &Control) -> Result<Vec<String>, Fault> {
+        let wait = self.wait(self.program.timeouts.ping);
+        self.session.as_mut().ok_or(Fault::Crash)?.ask(lines, reply, wait, control)
     }
 
     /// A clause for an error, if the engine wrote to its standard error.
@@ -88,57 +116,28 @@ impl Outside {
         let mut session = match self.session.take() {
             Some(session) => session,
             None => {
-                self.transcript = Transcript::default();
+                self.transcript.begin_process();
                 let process = Process::start(&self.program, &self.transcript).map_err(|_| Fault::Crash)?;
                 self.shake_hands(process, control)?
             }
         };
-        let is_new = session.options.is_empty();
-        if !is_new {
+        if session.has_played {
             self.transcript.begin_game();
         }
-        let mut commands = session.changes(&self.options, rules);
-        if !commands.is_empty() {
-            commands.push("isready".into());
-            self.ask(&mut session.process, &commands.join("\n"), "readyok", self.program.timeouts.ping, control)?;
+        let Timeouts { ping, new_game, .. } = self.program.timeouts;
+        let etiquette = self.supervision.etiquette;
+        let commands = session.changes(&self.options, rules, self.handling().ponders, etiquette);
+        if etiquette == Etiquette::Fastchess {
+            session.process.send(&commands);
+        } else if !commands.is_empty() {
+            session.ask(&(commands + "isready\n"), "readyok", self.wait(ping), control)?;
         }
-        if is_new {
+        if !std::mem::replace(&mut session.has_played, true) {
             self.transcript.begin_game();
         }
-        self.ask(&mut session.process, "ucinewgame\nisready", "readyok", self.program.timeouts.new_game, control)?;
+        session.ask("ucinewgame\nisready\n", "readyok", self.wait(new_game), control)?;
         self.session = Some(session);
         Ok(())
-    }
-
-    pub fn think(&mut self, turn: &Turn, control: &Control, watch: &mut dyn FnMut(Answer)) -> Result<Answer, Fault> {
-        let mut session = self.session.take().ok_or(Fault::Crash)?;
-        let position = turn.game.position();
-        let commands = format!("{}\n{}", position_command(turn), go_command(turn));
-        let start = Instant::now();
-        let deadline = start + self.allowance(turn);
-        session.process.send(&commands);
-        let mut info = Info::default();
-        loop {
-            let line = session.process.receive(deadline, control)?;
-            // The UCI text has unknown leading words skipped.
-            let mut words = line.split_whitespace().skip_while(|&word| word != "info" && word != "bestmove");
-            match words.next() {
-                Some("info") => {
-                    if let Some(mv) = info.read(words).and_then(|text| position.parse_uci(text).ok()) {
-                        watch(info.answer(mv, start));
-                    }
-                }
-                Some(_) => {
-                    let text = words.next().unwrap_or_default();
-                    let illegal = |_| Fault::IllegalMove(text.chars().take(12).collect());
-                    let mv = position.parse_uci(text).map_err(illegal)?;
-                    session.thought += start.elapsed();
-                    self.session = Some(session);
-                    return Ok(info.answer(mv, start));
-                }
-                None => {}
-            }
-        }
     }
 
     /// Where the system does not say, it is the time that has passed over its moves.
@@ -151,41 +150,24 @@ impl Outside {
         self.session.as_ref().map_or(Duration::ZERO, |session| stalls::process_waited(session.process.id()))
     }
 
+    /// All that it said and was told in its last game.
     pub fn transcript(&self) -> String {
         self.transcript.text()
     }
 
     fn shake_hands(&self, mut process: Process, control: &Control) -> Result<Session, Fault> {
-        let lines = self.ask(&mut process, "uci", "uciok", self.program.timeouts.startup, control)?;
-        let declared = Declarations::read(&lines);
-        Ok(Session { process, declared, options: Vec::new(), rules: Rules::Standard, thought: Duration::ZERO })
+        if self.supervision.etiquette == Etiquette::Fastchess {
+            process.farewell = "stop\nquit\n";
+        }
+        let mut session = Session::new(process);
+        let greeting: String = self.handling().first_lines.iter().flat_map(|line| [line, "\n"]).collect();
+        let lines = session.ask(&(greeting + "uci\n"), "uciok", self.wait(self.program.timeouts.startup), control)?;
+        session.declared = Declarations::read(&lines);
+        Ok(session)
     }
 
-    /// The lines that come before `reply`.
-    fn ask(
-        &self,
-        process: &mut Process,
-        command: &str,
-        reply: &str,
-        timeout: Option<Duration>,
-        control: &Control,
-    ) -> Result<Vec<String>, Fault> {
-        let deadline = Instant::now() + timeout.unwrap_or(self.patience.unwrap_or_default().max(PATIENCE));
-        process.send(command);
-        std::iter::repeat_with(|| process.receive(deadline, control))
-            .take_while(|line| line.as_deref() != Ok(reply))
-            .collect()
-    }
-
-    /// How long a move may take before the engine counts as hung.
-    fn allowance(&self, turn: &Turn) -> Duration {
-        let by_clock = turn.own_clock().map(|clock| clock.remaining + GRACE);
-        let by_move_time = turn.limit.move_time().map(|time| time + self.patience.unwrap_or(GRACE));
-        let untimed = match turn.limit.nodes {
-            Some(nodes) => PATIENCE + Duration::from_secs((nodes / SLOWEST_NODES_PER_SECOND).min(1 << 30)),
-            None => PATIENCE_AT_DEPTH,
-        };
-        by_clock.or(by_move_time).or(self.patience).unwrap_or(untimed) + self.time_margin
+    fn wait(&self, timeout: Option<Duration>) -> Duration {
+        timeout.unwrap_or(self.patience.unwrap_or_default().max(PATIENCE))
     }
 }
 
@@ -196,66 +178,4 @@ pub fn check_options(declared: &Declarations, options: &Options, rules: Rules) -
     }
     ensure!(rules == Rules::Standard || declared.has(CHESS960), "it has no {CHESS960}, which these positions need");
     Ok(())
-}
-
-impl Session {
-    /// The commands that lead from the present options to those wanted.
-    fn changes(&mut self, wanted: &Options, rules: Rules) -> Vec<String> {
-        let is_wanted = |name: &str| wanted.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
-        let mut settings = Vec::new();
-        for (name, _) in self.options.iter().filter(|(name, _)| !is_wanted(name)) {
-            settings.extend(self.declared.default_of(name).map(|default| (name.as_str(), default)));
-        }
-        for (name, value) in wanted.iter().filter(|option| !self.options.contains(option)) {
-            settings.push((name, value));
-        }
-        // The opening decides the rules, whatever the user has set.
-        settings.retain(|(name, _)| !name.eq_ignore_ascii_case(CHESS960));
-        if rules != self.rules {
-            settings.push((CHESS960, if rules == Rules::Chess960 { "true" } else { "false" }));
-        }
-        // The options were checked before the run.
-        let commands = settings.into_iter().filter_map(|(name, value)| self.declared.command(name, value).ok()?);
-        let commands = commands.collect();
-        self.options = wanted.clone();
-        self.rules = rules;
-        commands
-    }
-}
-
-fn position_command(turn: &Turn) -> String {
-    let mut command = match turn.start {
-        start if *start == Position::start() => "position startpos".into(),
-        start => format!("position fen {start}"),
-    };
-    if !turn.moves.is_empty() {
-        command += " moves";
-    }
-    for mv in turn.moves {
-        command.push(' ');
-        command += &mv.to_uci(turn.start.rules());
-    }
-    command
-}
-
-fn go_command(turn: &Turn) -> String {
-    let mut command = "go".to_string();
-    let mut add = |key: &str, value: Option<u128>| {
-        if let Some(value) = value {
-            let _ = write!(command, " {key} {value}");
-        }
-    };
-    if let Some(own) = turn.own_clock() {
-        // An opponent without a clock is shown with ours, since some engines need both.
-        let [white, black] = turn.clocks.map(|clock| clock.unwrap_or(own));
-        add("wtime", Some(white.remaining.as_millis().max(1)));
-        add("btime", Some(black.remaining.as_millis().max(1)));
-        add("winc", Some(white.increment.as_millis()));
-        add("binc", Some(black.increment.as_millis()));
-        add("movestogo", own.moves_to_go.map(u128::from));
-    }
-    add("movetime", turn.limit.move_time_ms.map(u128::from));
-    add("nodes", turn.limit.nodes.map(u128::from));
-    add("depth", turn.limit.depth.map(u128::from));
-    command
 }

@@ -11,6 +11,7 @@ const EMPTY: &str = "<empty>";
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
     pub engine_name: String,
+    pub author: String,
     options: Vec<Declared>,
 }
 
@@ -24,7 +25,15 @@ struct Declared {
 #[derive(Clone, Debug)]
 enum Kind {
     Check,
-    Spin { min: i64, max: i64 },
+    Spin {
+        min: i64,
+        max: i64,
+    },
+    /// A spin that the engine declares with a fraction, as some do for tuning.
+    Decimal {
+        min: f64,
+        max: f64,
+    },
     Combo(Vec<String>),
     Button,
     Text,
@@ -36,6 +45,7 @@ impl Declarations {
         for line in lines {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["id", "name", ref name @ ..] => declarations.engine_name = name.join(" "),
+                ["id", "author", ref name @ ..] => declarations.author = name.join(" "),
                 ["option", "name", ref rest @ ..] => declarations.options.extend(Declared::read(rest)),
                 _ => {}
             }
@@ -88,6 +98,13 @@ impl Declared {
         let default = head.iter().position(|&word| word == "default").map(|at| head[at + 1..].join(" "));
         let (kind, default) = match rest[1] {
             "check" => (Kind::Check, default),
+            "spin" if rest.iter().any(|word| word.contains('.')) => {
+                let bound = |key, absent| after(key).and_then(|text| text.parse().ok()).unwrap_or(absent);
+                (
+                    Kind::Decimal { min: bound("min", f64::MIN), max: bound("max", f64::MAX) },
+                    after("default").map(String::from),
+                )
+            }
             "spin" => {
                 let kind =
                     Kind::Spin { min: number("min").unwrap_or(i64::MIN), max: number("max").unwrap_or(i64::MAX) };
@@ -114,6 +131,10 @@ impl Declared {
                 let number = value.parse::<i64>().ok().filter(|number| (min..=max).contains(&number));
                 number.with_context(|| format!("it takes {min} to {max}"))?.to_string()
             }
+            Kind::Decimal { min, max } => {
+                ensure!(value.parse().is_ok_and(|number| (*min..=*max).contains(&number)), "it takes {min} to {max}");
+                value.into()
+            }
             Kind::Combo(choices) => {
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
                 choice.with_context(|| format!("it takes {}", choices.join(", ")))?.clone()
@@ -132,11 +153,13 @@ fn each_type_of_option_is_sent_as_the_engine_spells_it() {
         "option\tname  Ponder type check default false",
         "option name Play Style type combo default Very Solid var Very Solid var Risky",
         "option name Clear Hash type button",
+        "option name Base type spin default 0.75 min 0 max 1.5",
         "option name Book type string default my book.bin",
     ];
     let declared = Declarations::read(&lines.map(String::from));
     for (name, value, sent) in [
         ("move overhead", "+07", "Move Overhead value 7"),
+        ("base", "1.25", "Base value 1.25"),
         ("PONDER", "True", "Ponder value true"),
         ("play style", "very solid", "Play Style value Very Solid"),
         ("clear hash", "true", "Clear Hash"),
@@ -147,7 +170,9 @@ fn each_type_of_option_is_sent_as_the_engine_spells_it() {
     }
     assert_eq!(declared.command("Clear Hash", "false").unwrap(), None);
     assert_eq!(["Play Style", "Book"].map(|name| declared.default_of(name)), [Some("Very Solid"), Some("my book.bin")]);
-    for (name, value) in [("Move Overhead", "100"), ("Ponder", "1"), ("Play Style", "x"), ("Book", "a\nquit")] {
+    for (name, value) in
+        [("Move Overhead", "100"), ("Base", "1.6"), ("Ponder", "1"), ("Play Style", "x"), ("Book", "a\nquit")]
+    {
         assert!(declared.command(name, value).is_err(), "{name}");
     }
 }

@@ -1,12 +1,14 @@
 //! A child process that is spoken to in lines, and can neither block the lab nor outlive it.
 
+use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::process::{Child, ChildStderr, Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::Program;
+use super::pipes::{self, Pipes};
 use super::transcript::{Transcript, Voice};
 use crate::lab::players::Fault;
 use crate::lab::system::process_group::ProcessGroup;
@@ -16,38 +18,20 @@ const MAX_LINE_BYTES: usize = 1 << 16;
 /// Between two commands. An engine that analyses for hours says far less.
 const MAX_BYTES: usize = 8 << 20;
 const MAX_LINES: usize = 100_000;
-const QUEUED_LINES: usize = 256;
 const CONTROL_POLL: Duration = Duration::from_millis(50);
 /// How long an engine has to obey `quit`.
 const QUIT_GRACE: Duration = Duration::from_millis(500);
 
-/// How an engine is started.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Program {
-    pub command: PathBuf,
-    pub arguments: Vec<String>,
-    /// Its working folder, if not the lab's.
-    pub folder: Option<PathBuf>,
-    pub timeouts: Timeouts,
-}
-
-/// How long an engine may take to answer, where it has a time of its own for that.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Timeouts {
-    /// For `uciok`.
-    pub startup: Option<Duration>,
-    /// For `readyok` after `ucinewgame`.
-    pub new_game: Option<Duration>,
-    /// For any other `readyok`.
-    pub ping: Option<Duration>,
-}
-
 pub struct Process {
     child: Child,
-    commands: Sender<String>,
-    lines: Receiver<String>,
+    pipes: Box<dyn Pipes>,
+    /// What has come from it, and how much of that has been given out as lines.
+    output: Vec<u8>,
+    given: usize,
     heard_lines: usize,
     heard_bytes: usize,
+    /// The last thing that it is told.
+    pub farewell: &'static str,
     transcript: Transcript,
     error_listener: JoinHandle<()>,
     group: ProcessGroup,
@@ -55,71 +39,104 @@ pub struct Process {
 
 impl Process {
     pub fn start(program: &Program, transcript: &Transcript) -> io::Result<Self> {
+        let open = |path| {
+            let file = File::options().create(true).append(true).open(path);
+            file.map_err(|error| io::Error::other(format!("its stderr= file cannot be written: {error}")))
+        };
+        let error_file = program.handling.error_file.as_ref().map(open).transpose()?;
         let mut command = Command::new(&program.command);
         command.args(&program.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }
         let (mut child, group) = ProcessGroup::spawn(&mut command)?;
-        let (Some(mut input), Some(output), Some(errors)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-
-        let (commands, to_write) = mpsc::channel::<String>();
-        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|text| input.write_all(text.as_bytes())))?;
-        let (heard, lines) = mpsc::sync_channel(QUEUED_LINES);
-        thread::Builder::new().spawn(move || lines_of(output).try_for_each(|line| heard.send(line)))?;
-        let error_listener = thread::Builder::new().spawn({
-            let transcript = transcript.clone();
-            move || {
-                for line in lines_of(errors) {
-                    transcript.note(Voice::StandardError, line.trim_end());
-                }
-            }
-        })?;
-        let transcript = transcript.clone();
-        Ok(Self { child, commands, lines, heard_lines: 0, heard_bytes: 0, transcript, error_listener, group })
+        Ok(Self {
+            child,
+            pipes: pipes::connect(input, output, program.handling.ponders)?,
+            output: Vec::new(),
+            given: 0,
+            heard_lines: 0,
+            heard_bytes: 0,
+            farewell: "quit\n",
+            transcript: transcript.clone(),
+            error_listener: listen_to_errors(errors, transcript.clone(), error_file)?,
+            group,
+        })
     }
 
     pub fn id(&self) -> u32 {
         self.child.id()
     }
 
+    /// Each line has its newline.
     pub fn send(&mut self, lines: &str) {
         self.heard_lines = 0;
         self.heard_bytes = 0;
         for line in lines.lines() {
             self.transcript.note(Voice::Lab, line);
         }
-        // A process that has gone is noticed when its answer is due.
-        let _ = self.commands.send(format!("{lines}\n"));
+        self.pipes.send(lines.as_bytes());
     }
 
-    pub fn receive(&mut self, deadline: Instant, control: &Control) -> Result<String, Fault> {
-        while Instant::now() < deadline && !control.is_stopped() {
-            match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()).min(CONTROL_POLL)) {
-                Ok(line) => return self.hear(&line),
-                // Its own children may hold the pipe open after it has died.
-                Err(RecvTimeoutError::Timeout) if self.is_running() => {}
-                Err(_) => return Err(Fault::Crash),
+    /// The next line, trimmed.
+    pub fn receive(&mut self, deadline: Instant, control: &Control) -> Result<Cow<'_, str>, Fault> {
+        let length = self.await_line(deadline, control)?;
+        let line = &self.output[self.given..][..length];
+        self.given += length;
+        self.heard_lines += 1;
+        self.heard_bytes += length;
+        let line = line.trim_ascii();
+        // The check alone is several times as quick as the conversion.
+        let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed);
+        self.transcript.note(Voice::Engine, &line);
+        let floods = length >= MAX_LINE_BYTES || self.heard_lines > MAX_LINES || self.heard_bytes > MAX_BYTES;
+        if floods { Err(Fault::Flood) } else { Ok(line) }
+    }
+
+    /// Its length, with its newline. One that is too long is cut.
+    fn await_line(&mut self, deadline: Instant, control: &Control) -> Result<usize, Fault> {
+        loop {
+            let mut unread = &self.output[self.given..];
+            let length = unread.skip_until(b'\n').unwrap_or(0);
+            if length >= MAX_LINE_BYTES || self.output[self.given..][..length].ends_with(b"\n") {
+                return Ok(length);
+            }
+            self.output.drain(..std::mem::take(&mut self.given));
+            let wait = deadline.saturating_duration_since(Instant::now());
+            if wait.is_zero() || control.is_stopped() {
+                return Err(Fault::Hang);
+            }
+            let is_closed = self.pipes.receive(&mut self.output, wait.min(CONTROL_POLL)).is_err();
+            // Its own children may hold the pipe open after it has died.
+            if is_closed || (self.output.len() == length && !self.is_running()) {
+                // It may have spoken just before it ended, and without a newline.
+                let _ = self.pipes.receive(&mut self.output, Duration::ZERO);
+                if self.output.is_empty() {
+                    return Err(Fault::Crash);
+                }
+                self.output.push(b'\n');
             }
         }
-        Err(Fault::Hang)
-    }
-
-    fn hear(&mut self, line: &str) -> Result<String, Fault> {
-        self.heard_lines += 1;
-        self.heard_bytes += line.len();
-        self.transcript.note(Voice::Engine, line.trim_end());
-        let floods = line.len() >= MAX_LINE_BYTES || self.heard_lines > MAX_LINES || self.heard_bytes > MAX_BYTES;
-        if floods { Err(Fault::Flood) } else { Ok(line.trim().into()) }
     }
 
     fn is_running(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(None))
     }
+}
+
+fn listen_to_errors(errors: ChildStderr, transcript: Transcript, mut file: Option<File>) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().spawn(move || {
+        for line in lines_of(errors) {
+            transcript.note(Voice::StandardError, line.trim_end());
+            if let Some(file) = &mut file {
+                let _ = file.write_all(line.as_bytes());
+            }
+        }
+    })
 }
 
 /// A line that is too long comes in pieces.
@@ -134,7 +151,7 @@ fn lines_of(pipe: impl Read) -> impl Iterator<Item = String> {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.send("quit");
+        self.send(self.farewell);
         wait_until(|| !self.is_running());
         self.group.kill();
         let _ = self.child.kill();

@@ -1,89 +1,135 @@
 //! What was said to and by an engine, kept in case it forfeits.
 
-use std::collections::VecDeque;
 use std::fmt::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-/// Beyond this the oldest lines go, so that an engine that floods cannot fill the memory.
-const MOST_BYTES: usize = 4 << 20;
+use super::Log;
 
-#[derive(Clone, Copy)]
+/// Beyond this the older half of a game's lines go, so that an engine that floods cannot fill the memory.
+const MOST_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Voice {
     Lab,
     Engine,
     StandardError,
 }
 
+impl Voice {
+    pub fn mark(self) -> char {
+        match self {
+            Self::Lab => '>',
+            Self::Engine => '<',
+            Self::StandardError => '!',
+        }
+    }
+}
+
+/// Where a copy of each line goes, and under what name.
+#[derive(Clone)]
+pub struct Tap {
+    pub log: Log,
+    pub name: String,
+    pub job: usize,
+}
+
+/// Lines in one piece of text, so that a line costs no allocation.
+#[derive(Default)]
+struct Passage {
+    text: String,
+    lines: Vec<Line>,
+}
+
 struct Line {
     time: Instant,
     voice: Voice,
-    text: String,
+    length: usize,
 }
 
 #[derive(Default)]
-struct Lines {
+struct Passages {
     /// The engine's start, which is kept from game to game.
-    start: Vec<Line>,
-    game: VecDeque<Line>,
-    game_bytes: usize,
+    start: Passage,
+    game: Passage,
     dropped: usize,
+    tap: Option<Tap>,
 }
 
 /// Clones share their lines.
 #[derive(Clone, Default)]
-pub struct Transcript(Arc<Mutex<Lines>>);
+pub struct Transcript(Arc<Mutex<Passages>>);
 
 impl Transcript {
+    pub fn copy_to(&self, tap: Option<Tap>) {
+        self.passages().tap = tap;
+    }
+
     pub fn note(&self, voice: Voice, text: &str) {
-        let size = |text: &str| text.len() + size_of::<Line>();
-        let mut lines = self.lines();
-        lines.game.push_back(Line { time: Instant::now(), voice, text: text.into() });
-        lines.game_bytes += size(text);
-        while lines.game_bytes > MOST_BYTES
-            && let Some(oldest) = lines.game.pop_front()
-        {
-            lines.game_bytes -= size(&oldest.text);
-            lines.dropped += 1;
+        let Passages { game, dropped, tap, .. } = &mut *self.passages();
+        if let Some(Tap { log, name, job }) = tap {
+            log.note_engine(name, *job, voice, text);
         }
+        game.text += text;
+        game.lines.push(Line { time: Instant::now(), voice, length: text.len() });
+        if game.text.len() + size_of_val(&game.lines[..]) > MOST_BYTES {
+            let older = game.lines.len().div_ceil(2);
+            game.text.drain(..game.lines.drain(..older).map(|line| line.length).sum::<usize>());
+            *dropped += older;
+        }
+    }
+
+    /// Forgets the process before.
+    pub fn begin_process(&self) {
+        let mut passages = self.passages();
+        *passages = Passages { tap: passages.tap.take(), ..Passages::default() };
     }
 
     /// Forgets the game before, and keeps the engine's start.
     pub fn begin_game(&self) {
-        let mut lines = self.lines();
-        let Lines { start, game, .. } = std::mem::take(&mut *lines);
-        lines.start = if start.is_empty() { game.into() } else { start };
+        let Passages { start, game, dropped, .. } = &mut *self.passages();
+        if start.lines.is_empty() {
+            std::mem::swap(start, game);
+        }
+        game.text.clear();
+        game.lines.clear();
+        *dropped = 0;
     }
 
     /// Each line has its time in seconds, and `>` if the lab said it, `<` the engine, or `!` its standard error.
     pub fn text(&self) -> String {
-        let lines = self.lines();
+        let passages = self.passages();
         let mut text = String::new();
         let mut origin = None;
-        for (index, line) in lines.start.iter().chain(&lines.game).enumerate() {
-            if index == lines.start.len() && lines.dropped > 0 {
-                let _ = writeln!(text, "({} lines are left out)", lines.dropped);
+        for (index, (line, words)) in passages.start.read().chain(passages.game.read()).enumerate() {
+            if index == passages.start.lines.len() && passages.dropped > 0 {
+                let _ = writeln!(text, "({} lines are left out)", passages.dropped);
             }
             let seconds = (line.time - *origin.get_or_insert(line.time)).as_secs_f64();
-            let mark = match line.voice {
-                Voice::Lab => '>',
-                Voice::Engine => '<',
-                Voice::StandardError => '!',
-            };
-            let _ = writeln!(text, "{seconds:9.3} {mark} {}", line.text);
+            let _ = writeln!(text, "{seconds:9.3} {} {words}", line.voice.mark());
         }
         text
     }
 
     /// The last thing on standard error, which is often why an engine died.
     pub fn last_complaint(&self) -> Option<String> {
-        let lines = self.lines();
-        let mut all = lines.start.iter().chain(&lines.game);
-        let line = all.rfind(|line| matches!(line.voice, Voice::StandardError) && !line.text.is_empty())?;
-        Some(line.text.chars().take(200).collect())
+        let passages = self.passages();
+        let all = passages.start.read().chain(passages.game.read());
+        let (_, words) = all.filter(|(line, words)| line.voice == Voice::StandardError && !words.is_empty()).last()?;
+        Some(words.chars().take(200).collect())
     }
 
-    fn lines(&self) -> MutexGuard<'_, Lines> {
+    fn passages(&self) -> MutexGuard<'_, Passages> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Passage {
+    fn read(&self) -> impl Iterator<Item = (&Line, &str)> {
+        let mut end = 0;
+        self.lines.iter().map(move |line| {
+            end += line.length;
+            (line, &self.text[end - line.length..end])
+        })
     }
 }
