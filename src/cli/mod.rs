@@ -18,24 +18,28 @@ use serde_json::json;
 use self::commands::{Cli, Lab, config_file};
 use crate::engine::STACK_BYTES;
 use crate::lab::output::{Exit, Output, printable};
-use crate::lab::system::console;
 use crate::lab::system::pool::{self, Pool};
+use crate::lab::system::{command_line, console};
 use crate::search::Control;
 use crate::variants::Family;
 
 pub fn main(family: Family) -> ExitCode {
     if let Some(persona) = fastchess::Persona::of_program_name() {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        words.insert(words.len().min(1), "fastchess".into());
+        command_line::remember(&words);
         let interrupt = Control::default();
         let exit = execute(&interrupt, || Ok(fastchess::stand_in(persona, &interrupt)));
         return exit.unwrap_or_else(|error| fastchess::fail(persona, &error));
     }
     let words = config_file::expand(std::env::args_os().collect(), Cli::command(), &family);
-    let Cli { command, json, jobs, .. } = words.and_then(parse).unwrap_or_else(|error| {
-        if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
-            let _ = writeln!(io::stdout(), "{}", json!({"error": error.to_string().trim()}));
-        }
-        error.exit()
-    });
+    let Cli { command, json, jobs, .. } =
+        words.inspect(|words| command_line::remember(words)).and_then(parse).unwrap_or_else(|error| {
+            if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+                let _ = writeln!(io::stdout(), "{}", json!({"error": error.to_string().trim()}));
+            }
+            error.exit()
+        });
     let pool = Pool { jobs: jobs.map_or_else(pool::cores, usize::from), interrupt: Control::default() };
     let lab = Lab { family, pool };
     let answer = lab.family.check_names().and_then(|()| execute(&lab.pool.interrupt, || command.run(&lab)));

@@ -10,6 +10,7 @@ pub mod analysis;
 pub mod experiments;
 pub mod games;
 pub mod launch;
+pub mod notebook;
 pub mod output;
 pub mod players;
 pub mod report;

@@ -9,7 +9,7 @@ use super::recipe::MATCH_NODES;
 use crate::lab::experiments::estimates::Estimates;
 use crate::lab::experiments::{Question, duel};
 use crate::lab::launch::flags::{ClockFlags, ClockKind, OpeningFlags};
-use crate::lab::launch::{self, RunFlags};
+use crate::lab::launch::{self, Resumption, RunFlags};
 use crate::lab::players::Player;
 use crate::lab::players::limit::{Limit, TimeControl};
 use crate::lab::runs::{Evidence, Run};
@@ -51,7 +51,7 @@ impl Contest<'_> {
         if !self.folder.exists() {
             return Ok(None);
         }
-        match launch::resume(self.folder.into(), None, &Family::shipped(), pool) {
+        match launch::resume(self.folder.into(), Resumption::default(), &Family::shipped(), pool) {
             Ok(run) => Ok(Some(run)),
             Err(error) if pool.interrupt.is_stopped() || is_failure_to_write(&error) => Err(error),
             Err(error) => {

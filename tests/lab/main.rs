@@ -7,6 +7,7 @@ mod docs;
 #[cfg(unix)]
 mod equal_time;
 mod learning;
+mod notebook;
 mod openings;
 mod other_pgn;
 #[cfg(unix)]
@@ -22,6 +23,8 @@ mod self_play;
 mod stand_in;
 mod stored;
 mod study;
+#[cfg(unix)]
+mod switches;
 mod tuning;
 mod verdicts;
 mod weighing;

@@ -18,6 +18,7 @@ mod openbench;
 mod ratings;
 mod report;
 mod resume;
+mod runs;
 mod scale;
 mod screen;
 mod speed;
@@ -45,6 +46,7 @@ A player is a variant (chessml), a variant file (mine.toml), a UCI engine (cmd=P
 this folder (rev=HEAD; rev=. is the working tree), with settings after commas:
   default,quiescence.check_plies=2
   cmd=stockfish,option.Hash=16,tc=1+0.01,name=SF
+  rev=.,define.MARGIN=90,feature.razoring=true,make.ARCH=avx2
 
 Exit codes: 0 done, or the SPRT passed; 1 it failed; 3 it is undecided; 2 error; 130 interrupted.
 
@@ -110,6 +112,7 @@ commands! {
         study::Study,
     ]
     "Runs, games and figures (any UCI engine)" => [
+        runs::Runs,
         report::Report,
         resume::Resume,
         merge::Merge,

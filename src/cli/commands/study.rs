@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Lab;
 use crate::lab::experiments::setup::Design;
 use crate::lab::launch::RunFlags;
-use crate::lab::launch::flags::{LimitFlags, parse_duration};
+use crate::lab::launch::flags::{LimitFlags, NotebookFlags, parse_duration};
 use crate::lab::output::Output;
 use crate::lab::study::{self, Request};
 use crate::lab::system::console::warn;
@@ -22,7 +22,7 @@ pub struct Study {
     /// The study; docs/studies.md describes its keys.
     file: PathBuf,
     /// Say which results are done, unfinished or stale, and change nothing.
-    #[arg(long, conflicts_with_all = ["budget", "out", "design"])]
+    #[arg(long, conflicts_with_all = ["budget", "out", "design", "note", "queue"])]
     status: bool,
     /// Play only the experiments that have this in their names.
     #[arg(long, value_name = "TEXT", default_value = "")]
@@ -39,12 +39,14 @@ pub struct Study {
     /// How the contrasts in one base share games [default: as the study says].
     #[arg(long, value_parser = parse_design, value_name = "together|apart")]
     design: Option<Design>,
-    /// Stop after about this time: 90s, 10m, 2h.
+    /// End the games after this time: 90s, 10m, 2h.
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     budget: Option<Duration>,
     /// The folder for this run's games [default: a new one in runs/].
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    notebook: NotebookFlags,
 }
 
 impl Study {
@@ -58,7 +60,7 @@ impl Study {
             }
             return Ok(study.status());
         }
-        let flags = RunFlags { budget: self.budget, out: self.out, ..RunFlags::default() };
+        let flags = RunFlags { budget: self.budget, out: self.out, notebook: self.notebook, ..RunFlags::default() };
         study.advance(Request { only: &self.only, is_busy: self.busy, design: self.design, flags }, family, pool)
     }
 }

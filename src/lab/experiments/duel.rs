@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::estimates::{Estimates, Figures};
 use super::setup::{Length, Setup};
-use crate::lab::output::{Exit, Findings, Output, charts, percent};
+use crate::lab::output::{Exit, Findings, Gist, Output, Table, charts, percent};
 use crate::lab::players::Player;
 use crate::lab::players::limit::Limit;
-use crate::lab::runs::{Basis, ELO_PER_DOUBLING, Forfeits, Pairing, Standings};
+use crate::lab::runs::{Basis, ELO_PER_DOUBLING, Forfeits, Pairing, Results, Standings, Thinking};
 use crate::lab::stats::{Correction, Estimate, Model, Pentanomial, Sprt, Verdict, interval};
 
 pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";
@@ -72,11 +72,44 @@ pub struct Duel {
     #[serde(flatten)]
     statistics: Statistics,
     conclusion: String,
+    /// Of the pairs: those whose two games have the same moves.
+    identical_share: Option<f64>,
+    /// By player.
+    thinking: Vec<Means>,
+    #[serde(skip)]
+    short_verdict: String,
     #[serde(skip)]
     is_shard: bool,
     /// Games so far, and the log-likelihood ratio.
     #[serde(skip)]
     trace: Vec<(f64, f64)>,
+}
+
+/// Over all of a player's moves.
+#[derive(Serialize)]
+struct Means {
+    name: String,
+    depth: Option<f64>,
+    nps: Option<f64>,
+    seconds_per_move: Option<f64>,
+}
+
+impl Means {
+    fn of(name: &str, thinking: &Thinking) -> Self {
+        Self {
+            name: name.into(),
+            depth: thinking.mean_depth(),
+            nps: thinking.nodes_per_second(),
+            seconds_per_move: thinking.seconds_per_move(),
+        }
+    }
+
+    fn cells(&self) -> [String; 4] {
+        let text =
+            |figure: Option<f64>, decimals: usize| figure.map_or("-".into(), |figure| format!("{figure:.decimals$}"));
+        let milliseconds = self.seconds_per_move.map(|seconds| 1000.0 * seconds);
+        [self.name.clone(), text(self.depth, 2), text(self.nps, 0), text(milliseconds, 2)]
+    }
 }
 
 pub fn findings(standings: &Standings, estimates: &Estimates) -> Duel {
@@ -88,7 +121,20 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Duel {
         figures.estimate = Estimate { score: figures.estimate.score, ..Estimate::default() };
     }
     let is_found = Correction::of([&mut figures.estimate]).is_found(0);
+    let Results { outcomes, records, .. } = &standings.results;
+    let identical = outcomes.iter().filter(|outcome| outcome.is_identical).count();
+    let means = |player: usize| Means::of(&plan.players[player].name, &records[player].thinking);
     Duel {
+        identical_share: (!outcomes.is_empty()).then(|| identical as f64 / outcomes.len() as f64),
+        thinking: [plan.pairings[0].first, plan.pairings[0].second].map(means).into(),
+        short_verdict: match standings.verdict() {
+            Some(Verdict::Pass) => "the SPRT passed".into(),
+            Some(Verdict::Fail) => "the SPRT failed".into(),
+            Some(Verdict::Undecided) => "the SPRT is undecided".into(),
+            None if figures.identical => "every game identical".into(),
+            None if is_found => format!("{} is stronger", if figures.estimate.leads() { first } else { second }),
+            None => "cannot tell".into(),
+        },
         title: format!("{first} against {second}"),
         statistics: Statistics {
             estimate: figures.estimate,
@@ -117,7 +163,15 @@ impl Findings for Duel {
             output.say(format!("Speed        {} times the opponent's", self.figures.speed.ratio_text()));
         }
         let endings = if tally.games == 0 { "-".into() } else { Forfeits::text(&tally.endings) };
-        output.say(format!("Endings      {endings}\n\n"));
+        if let Some(share) = self.identical_share {
+            output.say(format!("Alike        {} of the pairs, move for move", percent(share)));
+        }
+        output.say(format!("Endings      {endings}"));
+        let mut means = Table::new(["Player", "Mean depth", "Nodes a second", "ms a move"]);
+        self.thinking.iter().for_each(|player| means.row(player.cells()));
+        output.show(means);
+        let result = format!("{} Elo", self.figures.elo_text());
+        output.gist = Gist { result: Some(result), verdict: Some(self.short_verdict.clone()) };
         output.say(&self.conclusion);
         output.plot("Elo, with 95% intervals", charts::forest(&[(self.title.clone(), self.figures.estimate)]));
         if let Some(sprt) = self.statistics.sprt {

@@ -4,6 +4,7 @@
 
 pub mod duel;
 pub mod estimates;
+mod fixed_design;
 mod forfeits;
 mod rounds;
 pub mod setup;
@@ -21,6 +22,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use self::estimates::Estimates;
+pub use self::fixed_design::share_builds;
 use self::rounds::Rounds;
 use self::spsa::Spsa;
 pub use self::summary::summarize;
@@ -119,10 +121,13 @@ impl Question {
 /// The standings of a run that has no games yet.
 pub fn begin(plan: Plan) -> Standings {
     warn_once_each(plan.players.iter().flat_map(Identity::retired_knobs));
-    let schedule: Box<dyn Schedule> = match &plan.question {
+    Standings::new(plan, schedule)
+}
+
+fn schedule(plan: &Plan) -> Box<dyn Schedule> {
+    match &plan.question {
         Question::Tune(tuning) => Box::new(Spsa::new(plan.clone(), tuning.parameters.clone())),
         Question::Screen => Box::new(Screen::new(plan.clone())),
         _ => Box::new(Rounds::new(plan.clone())),
-    };
-    Standings::new(plan, schedule)
+    }
 }

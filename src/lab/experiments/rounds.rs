@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use super::estimates::Estimates;
+use super::fixed_design;
 use crate::lab::runs::{
     Block, Credit, Member, Plan, Results, Schedule, ScheduledPair, SharedDesign, Side, Stage, batch_of,
 };
+use crate::lab::stats::factorial::Assignment;
 use crate::lab::stats::{Precision, factorial};
 use crate::random::Random;
 
@@ -119,15 +121,19 @@ fn next_look(round: u64) -> u64 {
 
 /// Those that are precise enough, and those with a player that keeps forfeiting.
 fn close_pairings(block: &mut Block, plan: &Plan, estimates: &Estimates, results: &Results) {
+    let is_sound = |pairing: usize| results.broken_player(&plan.pairings[pairing]).is_none();
     let is_open = |pairing: usize| {
         let found = &estimates.pairings[pairing];
         let precision = plan.pairings[pairing].precision;
         let is_reached = |precision: Precision| precision.is_reached(found.evidence.pentanomial, &found.estimate);
-        !precision.is_some_and(is_reached) && results.broken_player(&plan.pairings[pairing]).is_none()
+        !precision.is_some_and(is_reached) && is_sound(pairing)
     };
     block.apart.retain(|&pairing| is_open(pairing));
     for shared in &mut block.shared_designs {
-        shared.members.retain(|member| is_open(member.pairing));
+        // Switches would need new builds without one of them, so they end together.
+        let is_fixed = !shared.fixed_members().is_empty();
+        let goes_on_whole = is_fixed && shared.members.iter().any(|member| is_open(member.pairing));
+        shared.members.retain(|member| is_open(member.pairing) || (goes_on_whole && is_sound(member.pairing)));
     }
     block.shared_designs.retain(|shared| !shared.members.is_empty());
 }
@@ -165,12 +171,7 @@ fn scheduled_pairs(plan: &Plan, block: &Block, round: u64, batch: u64) -> Vec<Sc
         // Each design has its own random numbers, so finishing one does not change the games of another.
         let stream = Random::stream(plan.seed, round).next();
         let mut random = Random::stream(stream, shared.members[0].pairing as u64);
-        let clash = |one: usize, other: usize| {
-            let (one, other) = (&shared.members[one].settings, &shared.members[other].settings);
-            one.iter().any(|ours| other.iter().any(|theirs| ours.has_key_of(theirs)))
-        };
-        let members: Vec<usize> = (0..shared.members.len()).collect();
-        for assignment in factorial::assign(&members, pairs_per_round(shared), clash, &mut random) {
+        for assignment in assignments(shared, round, &mut random) {
             let changes = assignment.map(|side| side.iter().map(|&member| &shared.members[member]).collect::<Vec<_>>());
             let mut credits = Vec::new();
             for (side, is_second) in changes.iter().zip([false, true]) {
@@ -197,15 +198,28 @@ fn scheduled_pairs(plan: &Plan, block: &Block, round: u64, batch: u64) -> Vec<Sc
     scheduled_pairs
 }
 
+/// One for each of the design's pairs in this round.
+fn assignments(shared: &SharedDesign, round: u64, random: &mut Random) -> Vec<Assignment> {
+    let fixed = shared.fixed_members();
+    let free: Vec<usize> = (0..shared.members.len()).filter(|member| !fixed.contains(member)).collect();
+    let clash = |one: usize, other: usize| shared.members[one].clashes_with(&shared.members[other]);
+    let mut assignments = factorial::assign(&free, pairs_per_round(shared), clash, random);
+    if !fixed.is_empty() {
+        let mut sides = fixed_design::sides(&fixed, round);
+        sides.rotate_left(random.below(2));
+        assignments.resize(assignments.len().max(1), Assignment::default());
+        for (side, members) in assignments[0].iter_mut().zip(sides) {
+            side.extend(members);
+        }
+    }
+    assignments
+}
+
 /// The base with these changes.
 fn shared_side(plan: &Plan, shared: &SharedDesign, changes: &[&Member]) -> Side {
-    let changed_player = |member: &&Member| {
-        let pairing = &plan.pairings[member.pairing];
-        if member.is_reversed { pairing.second } else { pairing.first }
-    };
     let settings = changes.iter().flat_map(|member| member.settings.clone()).collect();
     let base = Side::new(plan, shared.base, plan.pairings[shared.members[0].pairing].limit);
-    base.changed(settings, changes.iter().map(changed_player).collect())
+    base.changed(settings, changes.iter().map(|member| member.player(&plan.pairings)).collect())
 }
 
 #[cfg(test)]

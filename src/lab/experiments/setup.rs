@@ -38,7 +38,6 @@ pub enum SpeedsUse {
 #[derive(Clone, Copy)]
 pub enum Length {
     Games(u64),
-    Seconds(f64),
     UntilDecided(Sprt),
     /// Until every pairing has its own precision.
     UntilPrecise,

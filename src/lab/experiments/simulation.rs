@@ -10,7 +10,7 @@ use crate::knobs::{KNOBS, Role};
 use crate::lab::games::game::{Effort, Played};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::{Identity, Player, Setting};
-use crate::lab::runs::{Pair, Plan, Side, Standings};
+use crate::lab::runs::{Amendment, Pair, Plan, Side, Standings};
 use crate::lab::stats::coverage::play_pair;
 use crate::lab::stats::{Model, Sprt};
 use crate::random::Random;
@@ -48,8 +48,11 @@ fn normal(random: &mut Random) -> f64 {
 
 /// Sides of one strength that get the same nodes play the same game.
 fn play(plan: Plan, truth: impl Fn(&Side) -> Truth) -> (Standings, Value) {
-    let mut random = Random::stream(plan.seed, 1);
-    let mut standings = begin(plan);
+    play_on(begin(plan), truth)
+}
+
+fn play_on(mut standings: Standings, truth: impl Fn(&Side) -> Truth) -> (Standings, Value) {
+    let mut random = Random::stream(standings.plan.seed, 1 + standings.results.pairs);
     while let Some((scheduled, charges)) = standings.hand_out(1).filter(|_| !standings.is_over()) {
         let nodes =
             scheduled.sides.each_ref().map(|side| side.allowance(&standings.plan, &charges).limit.nodes.unwrap());
@@ -101,6 +104,43 @@ fn a_match_at_equal_time_covers_the_elo_that_is_left_after_the_cost() {
         println!("equal time, {elo} Elo and {slowdown} times as slow: {covered} of 2000");
         assert!(covered >= 1860, "{elo} {slowdown}: {covered} of 2000");
     }
+}
+
+/// A user doubles a match until it shows something, up to four times. Returns how many of them do, by look.
+fn findings_by_look(elo: f64, users: u64, allows_for_looks: bool) -> [u64; 5] {
+    let players = ["chal", "chessml"].map(|name| Player::parse(name, &Family::shipped()).unwrap());
+    let mut usual = plan(duel::setup(players, Limit::nodes(5000), None), Question::Match, Some(50), None, 0);
+    usual.measures_speeds = false;
+    // Players of exactly one strength would play the same game.
+    let truth = |side: &Side| Truth { elo: if side.player == 0 { elo + 1e-9 } else { 0.0 }, doublings_of_speed: 0.0 };
+    let mut findings = [0; 5];
+    for seed in 0..users {
+        let mut standings = begin(Plan { seed, ..usual.clone() });
+        for look in 0..findings.len() {
+            let found;
+            (standings, found) = play_on(standings, truth);
+            if found["conclusion"].as_str().unwrap().contains("is stronger than") {
+                findings[look..].iter_mut().for_each(|count| *count += 1);
+                break;
+            }
+            let rounds = Some(2 * standings.results.pairs);
+            standings
+                .amend(&Amendment { rounds, is_extension: allows_for_looks, ..Amendment::of(&standings.plan) })
+                .unwrap();
+        }
+    }
+    findings
+}
+
+/// `USERS=20000` gives the figures in docs/statistics.md.
+#[test]
+fn extending_a_match_until_it_shows_something_hardly_adds_false_findings() {
+    let users: u64 = std::env::var("USERS").map_or(600, |count| count.parse().unwrap());
+    let cases = [(0.0, true), (0.0, false), (40.0, true)];
+    let [allowed_for, naive, real] = cases.map(|(elo, allows)| findings_by_look(elo, users, allows));
+    println!("of {users}, by look: false {allowed_for:?}; without the allowance {naive:?}; of 40 Elo {real:?}");
+    assert!(100 * (allowed_for[4] - allowed_for[0]) <= users, "{allowed_for:?}");
+    assert!(naive[4] > 2 * naive[0] && 10 * real[4] > 9 * users, "{naive:?} {real:?}");
 }
 
 #[test]

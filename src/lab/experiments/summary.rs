@@ -12,6 +12,7 @@ use crate::lab::games::openings::Order;
 use crate::lab::output::{Output, Table};
 use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Forfeits, Pairing, Plan, Standings};
+use crate::lab::stats::widening_after;
 
 /// The JSON has the full bench counts of so many players, since each takes about a second.
 const BENCHED_PLAYERS: usize = 2;
@@ -52,6 +53,8 @@ pub fn summarize(standings: &Standings) -> Output {
     output.note(json!({
         "kind": question.name(),
         "complete": standings.is_complete(),
+        "note": plan.note,
+        "extensions": standings.extensions,
         "conditions": conditions,
         "cautions": cautions,
         "seed": plan.seed,
@@ -132,7 +135,9 @@ fn cautions(standings: &Standings, estimates: &Estimates, is_spoiled: bool) -> V
     caution(results.repeats > 0, &format!("Pairs that repeat an earlier game, and do not count: {}.", results.repeats));
     let ends_with_book =
         plan.is_deterministic() && plan.book.as_ref().is_some_and(|book| Some(book.openings) == plan.rounds);
-    let is_exhausted = (ends_with_book && plan.budget.is_none() && !standings.is_decided()) || standings.only_repeats();
+    let may_end_by_time =
+        plan.budget.is_some() || (plan.deadline.is_some() && Some(standings.most_rounds()) < plan.rounds);
+    let is_exhausted = (ends_with_book && !may_end_by_time && !standings.is_decided()) || standings.only_repeats();
     caution(is_exhausted, "The run ends with its book, since more games would repeat these.");
     let is_few =
         |row: usize| results.tallies[row].pentanomial.is_too_few() && estimates.pairings[row].culprit.is_none();
@@ -141,6 +146,13 @@ fn cautions(standings: &Standings, estimates: &Estimates, is_spoiled: bool) -> V
     caution(
         plan.shard.of > 1,
         &format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of),
+    );
+    caution(
+        standings.extensions > 0,
+        &format!(
+            "The run was extended after a look at its result, so its intervals are {:.2} times as wide.",
+            widening_after(standings.extensions)
+        ),
     );
     caution(!standings.is_complete(), "The run is unfinished.");
     cautions

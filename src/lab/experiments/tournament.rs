@@ -8,7 +8,7 @@ use crate::lab::output::{Findings, Output, Table, charts, percent};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::{Player, lineup};
 use crate::lab::runs::{Outcome, Pairing, Plan, Standings};
-use crate::lab::stats::{Encounter, Estimate, Fit, Ratings, interval};
+use crate::lab::stats::{Encounter, Estimate, Fit, Ratings, interval, widening_after};
 
 const USUAL_GAMES: u64 = 200;
 
@@ -64,13 +64,14 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> RatingList {
     }
 
     let rated: Vec<usize> = (0..ratings.len()).filter(|&player| ratings[player].games > 0).collect();
+    let widening = widening_after(standings.extensions);
     let anchor = rated.first().copied().unwrap_or(0);
     if let Some(fit) = fit(standings, estimates, &rated) {
         for (place, &player) in rated.iter().enumerate() {
             let rating = &mut ratings[player];
             let has_scored_and_conceded = 0.0 < rating.points && rating.points < rating.games as f64;
             let error = fit.error_against(place, 0).filter(|_| has_scored_and_conceded);
-            let error = error.map(|error| error.hypot(speed_error(plan, estimates, player)));
+            let error = error.map(|error| error.hypot(speed_error(plan, estimates, player)) * widening);
             rating.elo = Some(fit.elos[place] - fit.elos[0]);
             rating.elo_error = if player == anchor { Some(0.0) } else { error };
         }
@@ -122,6 +123,11 @@ impl Findings for RatingList {
             pairings.row([label.clone(), elo].into_iter().chain(counts).chain([figures.speed.ratio_text()]));
         }
         output.say(format!("Maximum-likelihood ratings, against {}", self.anchor));
+        let best = self.ratings.first().filter(|best| best.elo.is_some());
+        output.gist.result = best.map(|best| match best.name == self.anchor {
+            true => format!("{} rates highest", best.name),
+            false => format!("{} rates highest, at {} Elo", best.name, interval(best.elo, best.elo_error)),
+        });
         output.show(table);
         output.show(pairings);
         output.plot("Elo, with 95% intervals", charts::forest(&forest));

@@ -125,12 +125,22 @@ impl AdjudicationFlags {
 }
 
 #[derive(Clone, Default, clap::Args)]
+pub struct NotebookFlags {
+    /// What this run tests, in your words. `runs` and the report show it.
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Option<String>,
+    /// Make the run and its builds, and leave the games to `resume`.
+    #[arg(long)]
+    pub queue: bool,
+}
+
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "The run")]
 pub struct RunFlags {
     /// Games for each figure, rounded up to whole pairs.
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_GAMES))]
     pub games: Option<u64>,
-    /// Play as many games as fit in about this time: 90s, 10m, 2h.
+    /// End the games after this time, at the latest: 90s, 10m, 2h.
     #[arg(long, value_name = "TIME", value_parser = parse_duration, conflicts_with_all = ["games", "shard"])]
     pub budget: Option<Duration>,
     /// End a figure's games once its half-width is this many Elo.
@@ -145,6 +155,8 @@ pub struct RunFlags {
     /// Play only every Nth opening, from the Ith; `merge` joins the shards.
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub notebook: NotebookFlags,
     #[command(flatten)]
     pub limit: GameLimitFlags,
     #[command(flatten)]

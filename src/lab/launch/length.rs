@@ -10,7 +10,7 @@ use crate::lab::stats::{Precision, widening};
 use crate::lab::system::console::warn;
 
 /// Where no flag fixes the games: an effect is clear once it is known to a fifth of itself.
-const CLEAR: Precision = Precision { error: 2.0, relative: 0.2 };
+pub const CLEAR: Precision = Precision { error: 2.0, relative: 0.2 };
 /// A run that only its precision would end stops here at the latest.
 const MOST_ROUNDS: u64 = 250_000;
 
@@ -28,36 +28,41 @@ pub fn check(length: Length, stopping: Stopping, flags: &RunFlags) -> Result<()>
     Ok(())
 }
 
-/// Sets the plan's rounds, budget and precisions. `rows` is how many figures share the table of findings.
+/// Sets the plan's rounds, deadline and precisions. `rows` is how many figures share the table of findings.
 pub fn settle(plan: &mut Plan, length: Length, stopping: Stopping, rows: usize, flags: &RunFlags) {
     if !matches!(length, Length::UntilPrecise) {
         set_precisions(plan, length, stopping, rows, flags);
     }
-    let has_confirmation = plan.pairings.iter().any(|pairing| pairing.confirms);
-    let share = if has_confirmation { SCREENING_SHARE } else { 1.0 };
-    let is_adaptive = plan.pairings.iter().any(|pairing| pairing.precision.is_some());
-    let length = match (flags.games, flags.budget) {
-        (Some(games), _) => Length::Games(games),
-        (_, Some(time)) => Length::Seconds(share * time.as_secs_f64()),
-        _ if flags.precision.is_some() => Length::UntilPrecise,
-        _ => length,
-    };
-    plan.rounds = match length {
-        Length::Games(games) => Some(games.div_ceil(2)),
-        Length::Seconds(seconds) if is_adaptive => {
-            plan.budget = Some(seconds);
-            None
+    plan.deadline = flags.budget.map(|time| time.as_secs_f64());
+    let length = if flags.precision.is_some() { Length::UntilPrecise } else { length };
+    plan.rounds = match (flags.games, plan.deadline, length) {
+        (Some(games), ..) | (_, None, Length::Games(games)) => Some(games.div_ceil(2)),
+        // The steps shrink toward the last, so their number must be known.
+        (_, Some(seconds), _) if stopping == Stopping::InSteps => {
+            Some(((seconds / Setup::seconds_per_round(plan).max(1e-4)) as u64).max(1))
         }
-        Length::Seconds(seconds) => Some(((seconds / Setup::seconds_per_round(plan).max(1e-4)) as u64).max(1)),
-        Length::UntilPrecise | Length::UntilWithin(_) => Some(MOST_ROUNDS),
-        Length::UntilDecided(_) => None,
+        (_, Some(_), _) | (.., Length::UntilDecided(_)) => None,
+        (.., Length::UntilPrecise | Length::UntilWithin(_)) => Some(MOST_ROUNDS),
     };
-    if stopping != Stopping::InSteps {
-        end_with_book(plan, length);
+    if let Some(most) = most_rounds(plan).filter(|_| stopping != Stopping::InSteps) {
+        let is_asked_for = flags.games.is_some() || !matches!(length, Length::UntilWithin(_));
+        if let Some(book) = plan.book.as_ref().filter(|book| is_asked_for && plan.rounds > Some(book.openings)) {
+            let (openings, games) = (book.openings, 2 * most);
+            warn(&format!(
+                "the book has {openings} openings, so each figure gets {games} games: more would repeat them"
+            ));
+        }
+        plan.rounds = Some(plan.rounds.unwrap_or(most).min(most));
     }
-    if let Some(book) = plan.book.as_ref().filter(|_| has_confirmation) {
-        let screened = ((share * book.openings as f64).ceil() as u64).min(book.openings - 1).max(1);
-        plan.rounds = Some(plan.rounds.unwrap_or(screened).min(screened));
+}
+
+/// Without a real clock, a second pass through the book would only repeat the games of the first. And a screen keeps
+/// part of its book for the leaders.
+pub fn most_rounds(plan: &Plan) -> Option<u64> {
+    let openings = plan.book.as_ref()?.openings;
+    match plan.confirmation() {
+        Some(_) => Some(((SCREENING_SHARE * openings as f64).ceil() as u64).min(openings - 1).max(1)),
+        None => plan.is_deterministic().then_some(openings),
     }
 }
 
@@ -87,16 +92,4 @@ fn set_precisions(plan: &mut Plan, length: Length, stopping: Stopping, rows: usi
             None => asked.or(usual),
         };
     }
-}
-
-/// Without a real clock, a second pass through the book would only repeat the games of the first.
-fn end_with_book(plan: &mut Plan, length: Length) {
-    let Some(openings) = plan.book.as_ref().map(|book| book.openings).filter(|_| plan.is_deterministic()) else {
-        return;
-    };
-    if plan.budget.is_none() && plan.rounds > Some(openings) && !matches!(length, Length::UntilWithin(_)) {
-        let games = 2 * openings;
-        warn(&format!("the book has {openings} openings, so each figure gets {games} games: more would repeat them"));
-    }
-    plan.rounds = Some(plan.rounds.unwrap_or(openings).min(openings));
 }

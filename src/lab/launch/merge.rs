@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::lab::experiments;
 use crate::lab::output::{Output, shell_line};
 use crate::lab::runs::shard::Shard;
-use crate::lab::runs::{LOG_FILE, LogReader, Plan, Run, choose_folder, first_line, trees_line};
+use crate::lab::runs::{Event, LOG_FILE, LogReader, Plan, Run, choose_folder, first_line};
 use crate::lab::system::console::{Meter, warn};
 use crate::lab::system::files;
 use crate::search::Control;
@@ -78,7 +78,7 @@ fn join<'a>(parts: &mut [Part<'a>], log: &mut dyn Write, interrupt: &Control) ->
         while !interrupt.is_stopped() && part.log.next_pair()?.is_some() {}
     }
     if let Some(trees) = parts.iter().find_map(|part| part.log.trees.as_ref()) {
-        log.write_all(trees_line(trees).as_bytes())?;
+        log.write_all(Event::Trees(trees.clone()).to_line().as_bytes())?;
     }
     Ok(unfinished)
 }

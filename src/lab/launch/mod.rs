@@ -1,6 +1,8 @@
 //! From an experiment and its flags to a finished run: starting one, going on with one, and joining shards.
 
+mod budget;
 mod equal_time;
+mod extension;
 pub mod flags;
 mod length;
 mod limit_flags;
@@ -8,21 +10,24 @@ mod merge;
 mod planning;
 mod resume;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
 use serde_json::json;
 
+pub use self::extension::More;
 pub use self::flags::RunFlags;
 pub use self::merge::merge;
-pub use self::resume::resume;
+pub use self::resume::{Resumption, resume};
 use super::analysis::speed;
 use super::experiments::setup::Setup;
+use super::experiments::weighing::MoreTime;
 use super::experiments::{self, Question};
 use super::output::{Output, printable, shell_line};
 use super::players::Player;
 use super::players::limit::Limit;
-use super::runs::arena::{self, Equipment, Watcher};
+use super::runs::arena::{Equipment, Watcher};
 use super::runs::{Run, choose_folder};
 use super::system::console::{remark, roughly, warn};
 use super::system::pool::{self, Pool};
@@ -31,11 +36,23 @@ use crate::tablebase::Tablebases;
 /// The most play that a kill keeps out of what a question saves beside its run.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
-/// Plays a new run to its end, and sums it up.
+/// Plays a new run to its end, and sums it up; or only queues it.
 pub fn launch(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<Output> {
     let (mut run, equipment) = start(setup, question, flags, pool)?;
+    if flags.notebook.queue {
+        return Ok(queued(&run));
+    }
     play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
     Ok(conclude(&run))
+}
+
+pub fn queued(run: &Run) -> Output {
+    let plan = &run.standings.plan;
+    let folder = run.folder.display().to_string();
+    let queue = run.folder.parent().filter(|parent| *parent != Path::new("")).unwrap_or(&run.folder);
+    let next = shell_line(["standpat-lab", "resume", &queue.to_string_lossy()]);
+    let json = json!({"kind": plan.question.name(), "folder": folder, "complete": false, "note": plan.note});
+    Output::sentence(format!("The run is queued in {folder}. To play it: {next}"), json)
 }
 
 /// Makes the run's folder.
@@ -43,7 +60,7 @@ pub fn start(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) ->
     let make_folder = choose_folder(flags.out.as_deref())?;
     let (plan, equipment) = planning::plan(setup, question, flags, pool)?;
     let run = Run::create(make_folder(plan.question.name())?, experiments::begin(plan))?;
-    announce(&run);
+    announce(&run, if flags.notebook.queue { "It will play" } else { "Playing" });
     Ok((run, equipment))
 }
 
@@ -58,7 +75,7 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     let _claim = question.claim()?;
     question.save(&run.standings, &folder)?;
     let mut saved = Instant::now();
-    let played = arena::play(run, equipment, &pool, &mut |standings, scheduled, pair| {
+    let played = budget::play(run, equipment, &pool, &mut |standings, scheduled, pair| {
         if saved.elapsed() >= SAVE_INTERVAL {
             question.save(standings, &folder)?;
             saved = Instant::now();
@@ -68,7 +85,9 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     played.and(question.save(&run.standings, &folder))?;
     if let Some(depth) = question.lacking_tree_depth(&run.standings).filter(|_| !pool.interrupt.is_stopped()) {
         // The games have given their verdicts, which a player that fails here must not take away.
-        match speed::passes(&equipment.players, Limit::depth(depth), 1, run.standings.plan.patience(), &pool) {
+        let players: Result<Vec<Player>> = equipment.players.iter().cloned().map(Player::built).collect();
+        let patience = run.standings.plan.patience();
+        match players.and_then(|players| speed::passes(&players, Limit::depth(depth), 1, patience, &pool)) {
             Ok(passes) => run.record_trees(passes.concat())?,
             Err(error) => warn(&printable(&format!("the trees were not measured: {error:#}"))),
         }
@@ -85,6 +104,15 @@ pub fn conclude(run: &Run) -> Output {
     let next = if run.standings.is_complete() || output.error.is_some() { "report" } else { "resume" };
     output.say(format!("The run is in {folder}. Next: standpat-lab {next} {}", shell_line([folder.as_str()])));
     output.note(json!({"folder": folder}));
+    let can_extend = run.standings.is_complete() && extension::check_extensible(&run.standings).is_ok();
+    if let Some(seconds) = output.more_seconds.filter(|_| can_extend) {
+        let command = shell_line(["standpat-lab", "resume", &folder, "--budget", &MoreTime::of(seconds).as_budget()]);
+        output.say(format!("To play on until the nearest open verdict should be in: {command}"));
+        output.note(json!({"extend": command}));
+    }
+    if let Some(words) = output.last_words.take() {
+        output.say(words);
+    }
     output
 }
 
@@ -105,8 +133,12 @@ pub fn open_tablebases(folders: &str) -> Result<Tablebases> {
     Ok(tables)
 }
 
-fn announce(run: &Run) {
+fn announce(run: &Run, verb: &str) {
     let plan = &run.standings.plan;
+    let folder = run.folder.display();
+    if let Some(deadline) = plan.deadline {
+        return remark(&format!("{verb} for up to {}, into {folder}", roughly(deadline)));
+    }
     // An SPRT expects few pairs only while its players have played alike, which at the start is no sign.
     let pairs = plan
         .sprt
@@ -114,7 +146,7 @@ fn announce(run: &Run) {
         .map_or(run.standings.expected_pairs(), |sprt| sprt.expected_pairs().min(plan.rounds.unwrap_or(u64::MAX)));
     let seconds_per_pair =
         plan.pairings.iter().map(|pairing| pairing.seconds).sum::<f64>() / plan.pairings.len() as f64;
-    let time = roughly(plan.budget.unwrap_or(seconds_per_pair * pairs as f64));
+    let time = roughly(seconds_per_pair * pairs as f64);
     let games = pairs.saturating_mul(2);
     let count = if plan.sprt.is_some() && plan.shard.of == 1 {
         format!("{games} games if the test is close")
@@ -123,5 +155,5 @@ fn announce(run: &Run) {
     } else {
         format!("{games} games")
     };
-    remark(&format!("Playing {count}, in about {time}, into {}", run.folder.display()));
+    remark(&format!("{verb} {count}, in about {time}, into {folder}"));
 }

@@ -1,5 +1,7 @@
 //! Settling all that decides a run's games, and checking it before the first is played.
 
+use std::time::SystemTime;
+
 use anyhow::{Result, ensure};
 
 use super::equal_time::{self, Trial};
@@ -7,21 +9,22 @@ use super::flags::{ClockKind, RunFlags, USUAL_NODES};
 use super::{jobs, length, open_tablebases};
 use crate::chess::Rules;
 use crate::lab::analysis::speed::Speed;
-use crate::lab::experiments::Question;
 use crate::lab::experiments::setup::{Length, Setup, SpeedsUse, Stopping};
+use crate::lab::experiments::{Question, share_builds};
 use crate::lab::games::book::Book;
 use crate::lab::output::printable;
-use crate::lab::players::Player;
 use crate::lab::players::limit::Limit;
 use crate::lab::players::lineup::{self, Demands};
+use crate::lab::players::{Player, builds};
 use crate::lab::runs::arena::Equipment;
 use crate::lab::runs::shard::Shard;
 use crate::lab::runs::{BookRecord, Pairing, Plan, StopRules, estimate_seconds};
+use crate::lab::system::command_line;
 use crate::lab::system::console::warn;
 use crate::lab::system::pool::{self, Pool};
 
 pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<(Plan, Equipment)> {
-    let Setup { mut players, mut pairings, blocks, further_books, length, stopping, rows, speeds_use, .. } = setup;
+    let Setup { mut players, mut pairings, mut blocks, further_books, length, stopping, rows, speeds_use, .. } = setup;
     length::check(length, stopping, flags)?;
     give_own_limits(&mut pairings, &players, flags)?;
     if flags.timing.clock == Some(ClockKind::Real) {
@@ -42,6 +45,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
     if speeds_use != SpeedsUse::Ignored || pairings.iter().any(Pairing::is_timed) {
         lineup::compare_twin_with_twin(&mut players);
     }
+    builds::build(&mut players, &share_builds(&mut blocks, &pairings), pool)?;
     if let Some(trouble) = lineup::same_build_twice(&players) {
         warn(&trouble);
     }
@@ -84,7 +88,9 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
     let wants_speeds = needs_speeds || (speeds_use == SpeedsUse::Reported && has_even_pairing);
 
     let mut plan = Plan {
-        command: std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect(),
+        command: command_line::words(),
+        made: Some(humantime::format_rfc3339_micros(SystemTime::now()).to_string()),
+        note: flags.notebook.note.clone(),
         question,
         speeds,
         measures_speeds: wants_speeds && (given_speeds.is_empty() || flags.timing.remeasure),
@@ -96,6 +102,7 @@ pub fn plan(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> 
         pairings,
         blocks,
         rounds: None,
+        deadline: None,
         budget: None,
         sprt: if let Length::UntilDecided(sprt) = length { Some(sprt) } else { None },
         shard: flags.shard.unwrap_or(Shard::WHOLE),

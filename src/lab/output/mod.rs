@@ -35,6 +35,18 @@ pub struct Output {
     /// Why what is said here is no answer.
     pub error: Option<String>,
     pub exit: Exit,
+    pub gist: Gist,
+    /// The further play that would decide the nearest verdict that is still open.
+    pub more_seconds: Option<f64>,
+    /// What to do next, said after all the rest.
+    pub last_words: Option<String>,
+}
+
+/// A run's answer in a line, for a list of runs.
+#[derive(Default, Serialize)]
+pub struct Gist {
+    pub result: Option<String>,
+    pub verdict: Option<String>,
 }
 
 /// They may need to run a player.

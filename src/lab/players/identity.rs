@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::outside::Program;
-use super::{Player, retired_settings};
+use super::spec::split;
+use super::{Player, Revision, retired_settings};
 use crate::chess::Game;
 use crate::engine::bench;
 use crate::knobs::{KNOBS, Knobs, retired};
@@ -49,6 +50,8 @@ pub struct Identity {
     /// How an outside engine strayed from its limit in a trial.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strays: Vec<String>,
+    #[serde(flatten)]
+    pub revision: Option<Revision>,
 }
 
 /// Something by which two records of a player are compared.
@@ -60,8 +63,8 @@ struct Feature {
 impl Identity {
     /// What is known without running the player.
     pub(super) fn of(player: &Player) -> Result<Self> {
-        let Player { name, spec, options, idle, .. } = player.clone();
-        let mut identity = Self { name, spec, options, idle, twin: player.is_twin(), ..Self::default() };
+        let Player { name, spec, options, idle, revision, .. } = player.clone();
+        let mut identity = Self { name, spec, options, idle, revision, twin: player.is_twin(), ..Self::default() };
         if let Ok(engine_spec) = player.engine_spec() {
             identity.knobs = Some(describe::knobs_json(&engine_spec.knobs));
             identity.network_sha256 = engine_spec.weights().ok().map(hash_weights).transpose()?;
@@ -78,7 +81,16 @@ impl Identity {
                 values.retain(|key, value| *value != base[section][key]);
             }
         }
-        Self { name: name.into(), spec: String::new(), knobs, idle: Vec::new(), ..self.clone() }
+        Self { name: name.into(), spec: String::new(), knobs, idle: Vec::new(), revision: None, ..self.clone() }
+    }
+
+    /// For the PGN, where `rev=.` would be the same name for every state of the tree. A name that the user gave stays.
+    pub fn lasting_name(&self) -> String {
+        let is_chosen = || split(&self.spec).iter().any(|part| part.strip_prefix("name=") == Some(&self.name));
+        self.revision
+            .as_ref()
+            .filter(|_| !is_chosen())
+            .map_or(self.name.clone(), |revision| revision.shorten(&self.spec))
     }
 
     /// How `now` differs from this, if it does. Names and paths may differ.

@@ -1,11 +1,14 @@
 //! What is done to all the players of a run together.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::builds::{self, Sharing};
 use super::limit::Limit;
 use super::outside::{Outside, Program, check_options};
+use super::spec::split;
 use super::{Identity, Kind, Player, lab_sha256, processor, vetting};
 use crate::chess::Rules;
 use crate::lab::output::printable;
@@ -40,7 +43,12 @@ pub fn parse<'a>(names: impl IntoIterator<Item = &'a String>, family: &Family) -
     names.into_iter().map(|name| Player::parse(name, family)).collect()
 }
 
-/// Fails if a player cannot play, or lacks one of its options.
+/// Builds those that are revisions, all at once.
+pub fn build(players: &mut [Player], pool: &Pool) -> Result<()> {
+    builds::build(players, &Sharing::default(), pool)
+}
+
+/// The players must be built. Fails if one cannot play, or lacks one of its options.
 pub fn identify(players: &[Player], demands: &Demands, pool: &Pool) -> Result<Vec<Identity>> {
     let lab = demands.is_timed.then(lab_sha256).transpose()?;
     let cpu = demands.is_timed.then(processor);
@@ -87,7 +95,18 @@ pub fn identify(players: &[Player], demands: &Demands, pool: &Pool) -> Result<Ve
             identities[index] = Identity { uci_name, binary_sha256, arguments, ..identities[index].clone() };
         }
     }
+    keep_each_diff_once(&mut identities);
     Ok(identities)
+}
+
+/// With the first player that has that working tree.
+fn keep_each_diff_once(identities: &mut [Identity]) {
+    let mut seen = BTreeSet::new();
+    for revision in identities.iter_mut().flat_map(|identity| &mut identity.revision) {
+        if !seen.insert(revision.name.clone()) {
+            revision.history.diff = None;
+        }
+    }
 }
 
 pub fn warn_of_troubles(players: &[Identity]) {
@@ -102,7 +121,9 @@ pub fn warn_of_troubles(players: &[Identity]) {
 /// As when the working tree has no change. An SPRT of the two would take hours to say so.
 pub fn same_build_twice(players: &[Player]) -> Option<String> {
     let [first, second] = players else { return None };
-    let is_disguised = first.is_outside() && first.spec == second.spec && first.name != second.name;
+    let is_alike = (first.program(), &first.options, first.limit) == (second.program(), &second.options, second.limit);
+    let is_named = |player: &Player| split(&player.spec).iter().any(|part| part.starts_with("name="));
+    let is_disguised = first.is_outside() && is_alike && first.name != second.name && !players.iter().any(is_named);
     is_disguised.then(|| printable(&format!("{} and {} are the same build", first.name, second.name)))
 }
 

@@ -1,6 +1,7 @@
 //! Players: what a name on the command line stands for, and how it is asked for a move.
 
 mod beside;
+pub mod builds;
 mod contestant;
 mod family;
 mod identity;
@@ -25,6 +26,7 @@ pub use self::identity::{Identity, processor};
 use self::limit::Limit;
 use self::outside::Program;
 pub use self::reserve::{Reserve, Reserved};
+pub use self::revision::Revision;
 pub use self::setting::Setting;
 pub use self::spec::{escape, retired_settings};
 pub use self::techniques::Technique;
@@ -36,7 +38,7 @@ use crate::variants::{EngineSpec, Variant};
 #[derive(Clone, Debug)]
 pub struct Player {
     pub name: String,
-    /// What `parse` makes this player from again, in any folder.
+    /// What `parse` makes this player from again, whatever is committed meanwhile.
     pub spec: String,
     pub kind: Kind,
     /// UCI options. A player in process has Hash and Threads.
@@ -45,6 +47,8 @@ pub struct Player {
     pub limit: Option<Limit>,
     /// Settings that cannot matter, and why.
     pub idle: Vec<String>,
+    /// Of a `rev=` player. Its program is there only once it has been built.
+    pub revision: Option<Revision>,
 }
 
 #[derive(Clone, Debug)]

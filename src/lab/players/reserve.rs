@@ -44,13 +44,13 @@ impl Reserve {
             _ => true,
         };
         let fits = |kept: &Reserved| match wanted.kind {
-            // It takes new options between games, so any process of that player will do.
-            Kind::Outside(_) => kept.player == player,
+            // It takes new options between games, so any process of that build will do.
+            Kind::Outside(_) => kept.player == player && kept.changed.switches() == wanted.switches(),
             _ => is_same_engine(&kept.changed, &wanted) && has_same_opponent(kept),
         };
         let mut contestant = match self.0.iter().rposition(fits) {
             Some(place) => self.0.remove(place).contestant,
-            None => Contestant::new(&wanted, patience)?,
+            None => Contestant::new(&wanted.clone().built()?, patience)?,
         };
         match (&mut contestant, &wanted.kind) {
             (Contestant::Outside(outside), _) => outside.options = wanted.options.clone(),

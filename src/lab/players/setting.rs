@@ -1,10 +1,13 @@
-//! One change to a player: a knob, or a UCI option.
+//! One change to a player: a knob, a UCI option, or a compile-time switch.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::outside::Program;
+use super::revision::Switch;
 use super::{Kind, Player, escape};
 use crate::engine::MAX_THREADS;
 use crate::knobs::{Knob, retired, suggestion};
@@ -15,7 +18,7 @@ const OWN_OPTIONS: [(&str, usize); 2] = [("Hash", 1 << 20), ("Threads", MAX_THRE
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Setting {
-    /// A knob's name, or `option.NAME`.
+    /// A knob's name, `option.NAME`, or a switch such as `define.NAME`.
     pub key: String,
     pub value: String,
 }
@@ -29,8 +32,12 @@ impl Setting {
 
     /// A knob's value is checked, and written in the usual way.
     pub fn new(key: &str, value: &str) -> Result<Self> {
-        if key.starts_with(OPTION) {
-            return Ok(Self { key: key.into(), value: value.into() });
+        let as_typed = Self { key: key.into(), value: value.into() };
+        if as_typed.is_switch() {
+            Switch::of(&as_typed)?;
+        }
+        if as_typed.is_switch() || key.starts_with(OPTION) {
+            return Ok(as_typed);
         }
         let knob = Knob::named(key).map_err(Error::msg)?;
         Ok(Self::of_knob(knob, knob.parse_typed(value).map_err(Error::msg)?))
@@ -44,7 +51,7 @@ impl Setting {
         Self { key: format!("{OPTION}{name}"), value: value.into() }
     }
 
-    /// `None` for an option.
+    /// `None` for an option or a switch.
     pub fn knob(&self) -> Option<&'static Knob> {
         self.option().is_none().then(|| Knob::named(&self.key).ok())?
     }
@@ -53,8 +60,14 @@ impl Setting {
         self.key.strip_prefix(OPTION)
     }
 
+    /// Whether it takes a build of its own.
+    pub fn is_switch(&self) -> bool {
+        Switch::is_key(&self.key)
+    }
+
+    /// Case tells switches apart, and not options.
     pub fn has_key_of(&self, other: &Self) -> bool {
-        self.key.eq_ignore_ascii_case(&other.key)
+        self.key == other.key || (!self.is_switch() && self.key.eq_ignore_ascii_case(&other.key))
     }
 
     /// Several settings, as a player's name has them.
@@ -83,6 +96,7 @@ impl Player {
         match setting.option() {
             Some(name) if self.is_outside() => self.set_option(name, &setting.value),
             Some(name) => self.set_option(own_option(name, &setting.value)?, &setting.value),
+            None if setting.is_switch() => self.set_switch(setting)?,
             None if self.is_outside() => {
                 bail!("an outside engine has no knobs; its options are set as option.{}", setting)
             }
@@ -99,6 +113,15 @@ impl Player {
         Ok(())
     }
 
+    fn set_switch(&mut self, switch: &Setting) -> Result<()> {
+        let (Some(revision), Kind::Outside(program)) = (&mut self.revision, &mut self.kind) else {
+            bail!("{switch} is set when an engine is built, so it needs a player such as rev=. or rev=HEAD")
+        };
+        revision.set(switch);
+        program.command = revision.binary().cloned().unwrap_or_default();
+        Ok(())
+    }
+
     fn set_option(&mut self, name: &str, value: &str) {
         self.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
         self.options.push((name.into(), value.into()));
@@ -108,7 +131,7 @@ impl Player {
     pub fn settings_from(&self, base: &Self) -> Option<Vec<Setting>> {
         let mut settings = Vec::new();
         match (&self.kind, &base.kind) {
-            (Kind::Outside(ours), Kind::Outside(theirs)) if ours == theirs => {}
+            (Kind::Outside(_), Kind::Outside(_)) => settings = self.switches_from(base)?,
             _ => {
                 let (ours, mut theirs) = (self.engine_spec().ok()?, base.engine_spec().ok()?);
                 let changed = ours.knobs.differences(&theirs.knobs);
@@ -121,6 +144,18 @@ impl Player {
         settings.extend(changed.map(|(name, value)| Setting::of_option(name, value)));
         let keeps_options = base.options.iter().all(|(name, _)| self.option(name).is_some());
         (keeps_options && self.limit == base.limit).then_some(settings)
+    }
+
+    /// Those that make this player's program from that of `base`, if switches can.
+    fn switches_from(&self, base: &Self) -> Option<Vec<Setting>> {
+        let (Some(ours), Some(theirs)) = (&self.revision, &base.revision) else {
+            return (self.program() == base.program()).then(Vec::new);
+        };
+        let but_for_binary = |player: &Self| Some(Program { command: PathBuf::new(), ..player.program()?.clone() });
+        let keeps = |old: &Setting| ours.switches.iter().any(|new| new.has_key_of(old));
+        let is_kin = ours.has_sources_of(theirs) && but_for_binary(self) == but_for_binary(base);
+        let changed = ours.switches.iter().filter(|switch| !theirs.switches.contains(switch));
+        (is_kin && theirs.switches.iter().all(keeps)).then(|| changed.cloned().collect())
     }
 }
 

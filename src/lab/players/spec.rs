@@ -8,22 +8,42 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::limit::{Limit, TimeControl, milliseconds};
 use super::outside::{Handling, Program, Timeouts};
-use super::{Kind, Player, Setting, revision};
+use super::revision::Switch;
+use super::{Identity, Kind, Player, Revision, Setting};
 use crate::knobs::{file, nearest, retired};
 use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Family, Variant};
 
 impl Player {
+    /// A `rev=` player gets its snapshot here, and is built with the rest of its lineup.
     pub fn parse(text: &str, family: &Family) -> Result<Self> {
-        Self::from_parts(&split(text), family).with_context(|| format!("player {text:?}"))
+        Self::from_parts(&split(text), family, None).with_context(|| format!("player {text:?}"))
     }
 
     /// As `parse`, for a name from a run or a study, which may set knobs that have since been retired.
     pub fn parse_stored(text: &str, family: &Family) -> Result<Self> {
+        Self::from_stored(text, family, None)
+    }
+
+    /// The player that a run began with. It needs no repository, and builds nothing.
+    pub fn recall(identity: &Identity, family: &Family) -> Result<Self> {
+        let mut player = Self::from_stored(&identity.spec, family, identity.revision.as_ref())?;
+        player.name = identity.name.clone();
+        if identity.twin {
+            player.become_twin();
+        }
+        if let (Some(revision), Kind::Outside(program)) = (&player.revision, &mut player.kind) {
+            program.command = revision.binary().or(revision.stand_in.as_ref()).cloned().unwrap_or_default();
+            ensure!(program.command.is_file(), "the build of {} is no longer in the cache", identity.name);
+        }
+        Ok(player)
+    }
+
+    fn from_stored(text: &str, family: &Family, revision: Option<&Revision>) -> Result<Self> {
         let mut parts = split(text);
         parts.retain(|part| retired_setting(part).is_none());
-        Self::from_parts(&parts, family).with_context(|| format!("player {text:?}"))
+        Self::from_parts(&parts, family, revision).with_context(|| format!("player {text:?}"))
     }
 
     /// The variant's name or the file's path, if no setting follows it.
@@ -31,12 +51,15 @@ impl Player {
         <[String; 1]>::try_from(split(&self.spec)).ok().map(|[head]| head)
     }
 
-    fn from_parts(parts: &[String], family: &Family) -> Result<Self> {
+    fn from_parts(parts: &[String], family: &Family, known: Option<&Revision>) -> Result<Self> {
         let pairs: Vec<(&str, &str)> = parts[1..].iter().map(|part| key_and_value(part)).collect::<Result<_>>()?;
         let last_value = |wanted| pairs.iter().rfind(|(key, _)| *key == wanted).map(|&(_, value)| value);
         let mut player = match parts[0].split_once('=') {
             Some(("cmd", command)) => Self::of_command(command, last_value("dir"))?,
-            Some(("rev", revision)) => Self::of_revision(revision, last_value("build"), last_value("dir"))?,
+            Some(("rev", asked)) => {
+                let revision = known.cloned().map_or_else(|| Revision::take(asked, last_value("build")), Ok)?;
+                Self::of_revision(revision, last_value("dir"))?
+            }
             _ => Self::of_variant(&parts[0], family)?,
         };
         let mut knobs_set = Vec::new();
@@ -50,9 +73,10 @@ impl Player {
                 "startup-ms" | "ucinewgame-ms" | "ping-ms" => player.set_timeout(key, value)?,
                 _ if Handling::KEYS.contains(&key) => player.set_handling(key, value)?,
                 EngineSpec::WEIGHTS_KEY => player.set_weights(value)?,
-                _ if player.is_outside() && !key.starts_with("option.") => bail!(
+                _ if player.is_outside() && !key.starts_with("option.") && !Switch::is_key(key) => bail!(
                     "an outside engine takes option.NAME=, arg=, dir=, name=, nodes=, depth=, tc=, movetime=, st=, \
-                     startup-ms=, ucinewgame-ms=, ping-ms= and {}=, not {key}=",
+                     startup-ms=, ucinewgame-ms=, ping-ms= and {}=, and with rev= also build=, define.NAME=, \
+                     feature.NAME= and make.NAME=, not {key}=",
                     Handling::KEYS.join("=, ")
                 ),
                 _ => {
@@ -76,7 +100,8 @@ impl Player {
     }
 
     fn plain(name: &str, head: &str, kind: Kind) -> Self {
-        Self { name: name.into(), spec: escape(head), kind, options: Vec::new(), limit: None, idle: Vec::new() }
+        let spec = escape(head);
+        Self { name: name.into(), spec, kind, options: Vec::new(), limit: None, idle: Vec::new(), revision: None }
     }
 
     fn of_variant(head: &str, family: &Family) -> Result<Self> {
@@ -103,17 +128,20 @@ impl Player {
         let folder = folder.map(existing_folder).transpose()?;
         let command = find_program(command, folder.as_deref())?;
         let name = command.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::of_program(&name, command, folder))
+        Ok(Self::of_program(&name, &format!("cmd={}", command.display()), command, folder))
     }
 
-    /// Its spec names the binary that was built, so that a run goes on with that one whatever becomes of the tree.
-    fn of_revision(revision: &str, build_command: Option<&str>, folder: Option<&str>) -> Result<Self> {
+    fn of_revision(revision: Revision, folder: Option<&str>) -> Result<Self> {
         let folder = folder.map(existing_folder).transpose()?;
-        let command = revision::build(revision, build_command)?.binary;
-        Ok(Self::of_program(&format!("rev={revision}"), command, folder))
+        let [name, head] = [&revision.asked, &revision.name].map(|name| format!("rev={name}"));
+        let mut player = Self::of_program(&name, &head, PathBuf::new(), folder);
+        if let Some(command) = &revision.command {
+            player.note_in_spec("build", command);
+        }
+        Ok(Self { revision: Some(revision), ..player })
     }
 
-    fn of_program(name: &str, command: PathBuf, folder: Option<PathBuf>) -> Self {
+    fn of_program(name: &str, head: &str, command: PathBuf, folder: Option<PathBuf>) -> Self {
         let program = Program {
             command,
             arguments: Vec::new(),
@@ -121,8 +149,7 @@ impl Player {
             timeouts: Timeouts::default(),
             handling: Handling::default(),
         };
-        let mut player =
-            Self::plain(name, &format!("cmd={}", program.command.display()), Kind::Outside(program.clone()));
+        let mut player = Self::plain(name, head, Kind::Outside(program.clone()));
         if let Some(folder) = program.folder {
             player.note_in_spec("dir", &folder.display().to_string());
         }

@@ -1,9 +1,11 @@
 //! What can be switched on or off in a player: a variant's knobs, or an outside engine's check options.
 
+use std::time::Duration;
+
 use anyhow::{Context, Error, Result, ensure};
 
 use super::limit::Limit;
-use super::outside::Outside;
+use super::outside::{Declarations, Outside};
 use super::{Player, Setting};
 use crate::knobs::{Knob, Knobs, Role};
 use crate::search::Control;
@@ -54,10 +56,16 @@ impl Player {
         setting.knob()?.idle_reason_in_games(&self.knobs().ok()?, limit.clock.is_some())
     }
 
+    /// It starts an outside engine to ask.
+    pub fn declared_options(&self, patience: Option<Duration>) -> Result<Declarations> {
+        let built = self.clone().built()?;
+        let program = built.program().context("a variant declares no options")?;
+        let declared = Outside::new(program, &self.options, patience).introduce(&Control::default());
+        declared.with_context(|| format!("player {:?}", self.name))
+    }
+
     fn check_options(&self, only: &[String]) -> Result<Vec<Technique>> {
-        let program = self.program().context("a variant declares no options")?;
-        let declared = Outside::new(program, &self.options, None).introduce(&Control::default());
-        let declared = declared.with_context(|| format!("player {:?}", self.name))?;
+        let declared = self.declared_options(None)?;
         let mut names = Vec::new();
         for asked in only {
             let asked = asked.strip_prefix("option.").unwrap_or(asked);

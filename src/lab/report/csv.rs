@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::lost_pairs::LostPair;
 use crate::lab::experiments::estimates::{Estimates, Figures};
 use crate::lab::runs::Standings;
 
@@ -11,7 +12,7 @@ const HEADINGS: &str = "label,first,second,limit,games,wins,draws,losses,\
 pub fn table(standings: &Standings) -> Result<String> {
     let plan = &standings.plan;
     let estimates = Estimates::reported(standings);
-    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    let mut table = writer();
     table.write_record(HEADINGS.split(','))?;
     for (index, pairing) in plan.pairings.iter().enumerate() {
         let Figures { tally, estimate, .. } = estimates.figures(standings, index);
@@ -24,6 +25,20 @@ pub fn table(standings: &Standings) -> Result<String> {
         table.write_record(texts.into_iter().chain(counts.map(|count| count.to_string())).chain(figures))?;
     }
     Ok(String::from_utf8(table.into_inner()?)?)
+}
+
+pub fn lost_pairs(pairs: &[LostPair]) -> Result<String> {
+    let mut table = writer();
+    table.write_record(["round", "points", "plies_alike", "first", "second"])?;
+    for pair in pairs {
+        let figures = [pair.round.to_string(), pair.points.to_string(), pair.plies_alike.to_string()];
+        table.write_record(figures.into_iter().chain(pair.choices()))?;
+    }
+    Ok(String::from_utf8(table.into_inner()?)?)
+}
+
+fn writer() -> csv::Writer<Vec<u8>> {
+    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new())
 }
 
 /// An apostrophe keeps a spreadsheet from running text as a formula.

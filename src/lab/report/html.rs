@@ -1,12 +1,11 @@
-//! One page that needs no other file, and no script.
+//! One page that needs no other file. Only its boards need a script.
 
-use super::Contents;
+use super::{Contents, boards};
 use crate::lab::output::{Block, Table, escape_html as escape};
 
 pub fn page(contents: &Contents) -> String {
-    let title = escape(&contents.title);
-    let style = include_str!("page.css");
-    let mut body = format!("<h1>{title}</h1>\n");
+    let note = contents.standings.plan.note.as_ref();
+    let mut body = note.map_or(String::new(), |note| format!("<p><b>{}</b></p>\n", escape(note)));
     for block in &contents.summary.blocks {
         body += &match block {
             Block::Text(text) => {
@@ -19,11 +18,20 @@ pub fn page(contents: &Contents) -> String {
         body += &format!("<h2>{}</h2>\n{}\n", escape(&plot.heading), plot.svg);
     }
     body += &format!("<h2>Players</h2>\n{}", table(&contents.players));
+    body.extend(contents.sources.iter().map(|source| source.to_html()));
     body += &format!("<h2>To reproduce</h2>\n<pre>{}</pre>\n", escape(&contents.command));
+    body += &boards::section(&contents.lost, contents.names());
+    document(&contents.title, &body)
+}
+
+/// `body` is HTML, and `title` is text.
+pub fn document(title: &str, body: &str) -> String {
+    let title = escape(title);
+    let style = include_str!("page.css");
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{style}</style>\n<main>\n{body}</main>\n</html>\n"
+         <title>{title}</title>\n<style>\n{style}</style>\n<main>\n<h1>{title}</h1>\n{body}</main>\n</html>\n"
     )
 }
 

@@ -1,10 +1,13 @@
 //! A run as documents: HTML, Markdown, CSV and JSON.
 
+mod boards;
 mod command;
 mod csv;
-mod html;
+pub mod html;
+mod lost_pairs;
 mod markdown;
 mod players;
+pub mod sources;
 
 use std::fs;
 use std::io::BufRead;
@@ -13,7 +16,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::experiments;
+use self::lost_pairs::LostPairs;
+use self::sources::Source;
+use super::experiments::{self, Question};
 use super::output::{Output, Table};
 use super::runs::{LogReader, Standings};
 use super::system::files;
@@ -25,6 +30,9 @@ pub struct Contents {
     standings: Standings,
     title: String,
     players: Table,
+    sources: Vec<Source>,
+    /// Only a match has them.
+    lost: LostPairs,
     /// It plays the same games, into a new folder.
     command: String,
 }
@@ -32,31 +40,53 @@ pub struct Contents {
 impl Contents {
     pub fn new(mut log: LogReader<impl BufRead>, family: &Family, interrupt: &Control) -> Result<Self> {
         let mut standings = experiments::begin(log.plan.clone());
-        log.replay(&mut standings, interrupt, |_, _, _| Ok(()))?;
+        let mut lost = LostPairs::default();
+        log.replay(&mut standings, interrupt, |standings, _, pair| {
+            let is_repeat = standings.results.latest_repeats > 0;
+            if matches!(standings.plan.question, Question::Match) && !is_repeat {
+                lost.consider(pair);
+            }
+            Ok(())
+        })?;
         let plan = &standings.plan;
         let mut summary = experiments::summarize(&standings);
         summary.whole_json(family);
         if let Some(error) = summary.error.take() {
             summary.say(format!("No verdict: {error}."));
         }
+        if matches!(plan.question, Question::Match) {
+            let shown: Vec<_> = lost.shown.iter().map(|(lost, _)| lost).collect();
+            summary.note(json!({"lost_pairs": shown}));
+        }
         let title = format!("standpat-lab {}", plan.question.name());
         Ok(Self {
             summary,
             title,
             players: players::table(&plan.players),
+            sources: sources::of(&plan.players),
+            lost,
             command: command::to_reproduce(&standings),
             standings,
         })
     }
 
     /// Names and texts.
-    pub fn files(&self) -> Result<[(&'static str, String); 4]> {
-        Ok([
+    pub fn files(&self) -> Result<Vec<(&'static str, String)>> {
+        let mut files = vec![
             ("report.html", html::page(self)),
             ("report.md", markdown::page(self)),
             ("report.csv", csv::table(&self.standings)?),
             ("report.json", format!("{:#}\n", self.summary.json)),
-        ])
+        ];
+        if !self.lost.are_all_shown() {
+            files.push(("report-lost.csv", csv::lost_pairs(&self.lost.all)?));
+        }
+        Ok(files)
+    }
+
+    /// Those of a match.
+    fn names(&self) -> [&str; 2] {
+        self.standings.plan.names(&self.standings.plan.pairings[0])
     }
 }
 

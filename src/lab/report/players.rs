@@ -23,13 +23,15 @@ pub fn table(players: &[Identity]) -> Table {
 
 fn facts(player: &Identity) -> String {
     let hash = |what: &str, hash: &Option<String>| hash.as_ref().map(|hash| format!("{what} {hash:.12}"));
+    let is_built_alone = player.revision.as_ref().is_none_or(|revision| revision.stand_in.is_none());
     let facts = [
+        player.revision.as_ref().map(|revision| revision.shorten(&player.spec)),
         player.uci_name.clone(),
         player.bench.map(|nodes| format!("bench {nodes}")),
         player.fingerprint.map(|nodes| format!("fingerprint {nodes}")),
         player.twin.then(|| "twin".into()),
         hash("network", &player.network_sha256),
-        hash("binary", &player.binary_sha256),
+        hash("binary", &player.binary_sha256).filter(|_| is_built_alone),
         player.cpu.clone(),
     ];
     let options = player.options.iter().map(|(name, value)| format!("{name}={value}"));

@@ -1,16 +1,16 @@
 //! The log: lines of JSON, only ever appended. The plan comes first, then each pair in the schedule's order.
 //!
-//! `compare` adds a line for the sizes of its players' trees.
+//! A few other lines may stand between the pairs; see [`Event`].
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Charges, Plan, ScheduledPair, Standings};
+use super::{Amendment, Charges, Plan, ScheduledPair, Standings};
 use crate::chess::{Position, Rules};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::games::game::{Effort, Played};
@@ -42,15 +42,37 @@ pub struct Pair {
     pub charges: Charges,
 }
 
+/// A line that is no pair.
 #[derive(Serialize, Deserialize)]
-struct Trees {
-    trees: Vec<Totals>,
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The sizes of the players' trees, which `compare` measures after its games.
+    Trees(Vec<Totals>),
+    /// The seconds of play so far, in a run that has a deadline.
+    Spent(f64),
+    Amended(Amendment),
 }
 
-const TREES_LINE_START: &[u8] = b"{\"trees\":";
+const EVENT_STARTS: [&[u8]; 3] = [b"{\"trees\":", b"{\"spent\":", b"{\"amended\":"];
 
-pub fn trees_line(trees: &[Totals]) -> String {
-    format!("{}\n", json!(Trees { trees: trees.into() }))
+enum Line {
+    Pair(Box<Pair>),
+    Event(Event),
+}
+
+impl Event {
+    pub fn to_line(&self) -> String {
+        format!("{}\n", json!(self))
+    }
+
+    pub(super) fn apply(self, standings: &mut Standings) -> Result<()> {
+        match self {
+            Self::Trees(trees) => standings.trees = Some(trees),
+            Self::Spent(seconds) => standings.seconds_spent = seconds,
+            Self::Amended(amendment) => standings.amend(&amendment)?,
+        }
+        Ok(())
+    }
 }
 
 impl Pair {
@@ -71,7 +93,7 @@ pub struct LogReader<R = BufReader<File>> {
     input: R,
     pub path: PathBuf,
     pub plan: Plan,
-    /// Once their line has been read.
+    /// Once `next_pair` has passed their line.
     pub trees: Option<Vec<Totals>>,
     lines: u64,
     /// The length of the lines read so far.
@@ -102,21 +124,39 @@ impl<R: BufRead> LogReader<R> {
         let kibibytes = self.path.metadata().map_or(0, |file| file.len() >> 10);
         let mut meter = Meter::new("KiB of the log read", 0, kibibytes);
         let mut shown = 0;
-        while let Some(pair) = self.next_pair()? {
+        while let Some(line) = self.next_line()? {
+            let pair = match line {
+                Line::Pair(pair) => pair,
+                Line::Event(event) => {
+                    event.apply(standings).with_context(|| self.damage())?;
+                    continue;
+                }
+            };
             ensure!(!interrupt.is_stopped(), "interrupted while reading {}", self.path.display());
             let scheduled = standings.record(&pair).with_context(|| self.damage())?;
             each(standings, &scheduled, &pair)?;
             meter.advance((self.whole_bytes >> 10) - shown, String::new);
             shown = self.whole_bytes >> 10;
         }
-        standings.trees.clone_from(&self.trees);
         Ok(())
     }
 
-    /// `None` at the end. A last line that was cut off while being written does not count.
+    /// For a shard, whose length never changes.
     pub fn next_pair(&mut self) -> Result<Option<Pair>> {
+        loop {
+            match self.next_line()? {
+                None => return Ok(None),
+                Some(Line::Pair(pair)) => return Ok(Some(*pair)),
+                Some(Line::Event(Event::Trees(trees))) => self.trees = Some(trees),
+                Some(Line::Event(_)) => bail!("{} is the log of a whole run, and not of a shard", self.path.display()),
+            }
+        }
+    }
+
+    /// `None` at the end. A last line that was cut off while being written does not count.
+    fn next_line(&mut self) -> Result<Option<Line>> {
         self.lines += 1;
-        self.read_pair().with_context(|| self.damage())
+        self.read_line().with_context(|| self.damage())
     }
 
     /// What to say of the line last read, if it is wrong.
@@ -125,19 +165,18 @@ impl<R: BufRead> LogReader<R> {
         format!("{place}: the log is damaged (with this line and all after it deleted, `resume` plays them again)")
     }
 
-    fn read_pair(&mut self) -> Result<Option<Pair>> {
-        let Some(line) = whole_line(&mut self.input)? else { return Ok(None) };
-        if self.trees.is_none() && line.starts_with(TREES_LINE_START) {
-            self.trees = Some(serde_json::from_slice::<Trees>(&line)?.trees);
-            self.whole_bytes += line.len() as u64;
-            self.lines += 1;
-            return self.read_pair();
-        }
-        let pair: Pair = serde_json::from_slice(&line)?;
-        ensure!(pair.games.iter().all(|game| game.white_half_points <= 2), "a game has an impossible result");
-        pair.position()?;
-        self.whole_bytes += line.len() as u64;
-        Ok(Some(pair))
+    fn read_line(&mut self) -> Result<Option<Line>> {
+        let Some(text) = whole_line(&mut self.input)? else { return Ok(None) };
+        let line = if EVENT_STARTS.iter().any(|start| text.starts_with(start)) {
+            Line::Event(serde_json::from_slice(&text)?)
+        } else {
+            let pair: Pair = serde_json::from_slice(&text)?;
+            ensure!(pair.games.iter().all(|game| game.white_half_points <= 2), "a game has an impossible result");
+            pair.position()?;
+            Line::Pair(Box::new(pair))
+        };
+        self.whole_bytes += text.len() as u64;
+        Ok(Some(line))
     }
 }
 

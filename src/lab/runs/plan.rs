@@ -21,6 +21,12 @@ use crate::lab::stats::{Measure, Pentanomial, Precision, Sprt};
 pub struct Plan {
     /// The arguments that made the run.
     pub command: Vec<String>,
+    /// When, as in RFC 3339.
+    #[serde(default)]
+    pub made: Option<String>,
+    /// The user's own words on it.
+    #[serde(default)]
+    pub note: Option<String>,
     /// What the games are for. Only the experiments read it.
     pub question: Question,
     pub players: Vec<Identity>,
@@ -30,8 +36,11 @@ pub struct Plan {
     pub blocks: Vec<Block>,
     /// A round is one opening, with a pair that counts for each pairing. Something else may end the run sooner.
     pub rounds: Option<u64>,
-    /// Estimated seconds, for a run whose pairings end at different times.
+    /// The seconds of play after which it ends, if nothing has ended it before.
     #[serde(default)]
+    pub deadline: Option<f64>,
+    /// Logs before format 3 have estimated seconds in place of a deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget: Option<f64>,
     pub sprt: Option<Sprt>,
     pub shard: Shard,
@@ -287,6 +296,21 @@ impl Plan {
 
     pub fn names(&self, pairing: &Pairing) -> [&str; 2] {
         [pairing.first, pairing.second].map(|player| self.players[player].name.as_str())
+    }
+
+    /// What the PGN calls a player.
+    pub fn name_in_games(&self, player: usize) -> String {
+        let name = self.players[player].lasting_name();
+        let is_namesake = |earlier: &&Identity| earlier.revision.is_some() && earlier.lasting_name() == name;
+        match self.players[..player].iter().filter(is_namesake).count() {
+            0 => name,
+            namesakes => format!("{name} #{}", namesakes + 1),
+        }
+    }
+
+    /// The pairing of a screen's leaders. A log before format 3 has none.
+    pub fn confirmation(&self) -> Option<usize> {
+        self.pairings.iter().position(|pairing| pairing.confirms)
     }
 
     /// Checks what indexing relies on, since a log may have been edited.

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Serialize;
 
 use super::forfeits::{Causes, Conduct, Forfeits, LEAST_FATAL, LEAST_FATAL_WITH_CHANGES};
-use super::{Credit, Pair, Pairing, Plan, ScheduledPair, SpeedHistory};
+use super::{Credit, Pair, Pairing, Plan, ScheduledPair, SpeedHistory, Thinking};
 use crate::chess::Color;
 use crate::lab::games::game::{self, Effort};
 use crate::lab::games::referee::Cause;
@@ -56,6 +56,8 @@ pub struct PlayerRecord {
     /// Whether it has forfeited so often that playing on would measure nothing else.
     pub is_broken: bool,
     pub effort: Effort,
+    /// It is kept only in a run of one pairing.
+    pub thinking: Thinking,
     /// The speeds that it was charged at.
     pub charges: SpeedHistory,
 }
@@ -74,8 +76,8 @@ pub struct Results {
     pub latest_repeats: u64,
     pub replays: u64,
     has_differing_pair: bool,
-    /// Hashes of the games so far. Generated openings never recur, so it is kept only with a book.
-    seen: Option<HashSet<u64>>,
+    /// The games so far, as pairings and hashes. Generated openings never recur, so it is kept only with a book.
+    seen: Option<HashSet<(usize, u64)>>,
 }
 
 impl Results {
@@ -113,6 +115,9 @@ impl Results {
         for (side, effort) in scheduled.sides.iter().zip(pair.efforts.unwrap_or_default()) {
             self.records[side.player].effort = self.records[side.player].effort + effort;
         }
+        for (index, side) in scheduled.sides.iter().enumerate().filter(|_| plan.pairings.len() == 1) {
+            self.records[side.player].thinking.add(pair, index);
+        }
         for &credit in &scheduled.credits {
             self.tallies[credit.pairing].add(credit, pair);
         }
@@ -132,6 +137,15 @@ impl Results {
             charged: scheduled.charged_leads(plan, &pair.charges),
         });
         self.judge_conduct(plan, scheduled, pair);
+    }
+
+    /// The pairing's games so far no longer count.
+    pub fn set_aside(&mut self, pairing: usize) {
+        self.tallies[pairing] = Tally::default();
+        self.outcomes.retain(|outcome| outcome.credits[0].pairing != pairing);
+        if let Some(seen) = &mut self.seen {
+            seen.retain(|&(other, _)| other != pairing);
+        }
     }
 
     fn judge_conduct(&mut self, plan: &Plan, scheduled: &ScheduledPair, pair: &Pair) {
@@ -179,9 +193,9 @@ impl Results {
         let mut is_repeat = false;
         for (number, game) in pair.games.iter().enumerate() {
             let mut hasher = DefaultHasher::new();
-            (scheduled.credits[0].pairing, &pair.opening, number, &game.moves).hash(&mut hasher);
+            (&pair.opening, number, &game.moves).hash(&mut hasher);
             scheduled.sides.each_ref().map(|side| &side.settings).hash(&mut hasher);
-            is_repeat |= !seen.insert(hasher.finish());
+            is_repeat |= !seen.insert((scheduled.credits[0].pairing, hasher.finish()));
         }
         is_repeat
     }

@@ -78,7 +78,7 @@ pub struct Allowance {
 impl Side {
     /// The player as it is.
     pub fn new(plan: &Plan, player: usize, limit: Limit) -> Self {
-        let name = plan.players[player].name.clone();
+        let name = plan.name_in_games(player);
         Self { player, settings: Vec::new(), changes: Vec::new(), speed_factor: 1.0, name, limit }
     }
 

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result, ensure};
 
+use super::amendment::Leg;
 use super::pace::Pace;
 use super::sequential::SequentialTest;
-use super::{Basis, Charges, Pair, Plan, Results, Schedule, ScheduledPair, SpeedHistory, Speeds, Stage};
+use super::{Amendment, Basis, Charges, Pair, Plan, Results, Schedule, ScheduledPair, SpeedHistory, Speeds, Stage};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::stats::Verdict;
 
@@ -22,7 +23,17 @@ pub struct Standings {
     pub results: Results,
     /// By player, what a search to a fixed depth took, once that has been measured.
     pub trees: Option<Vec<Totals>>,
+    /// Of play, while the run has had a deadline.
+    pub seconds_spent: f64,
+    /// How often it was made longer when there was a result to see. An SPRT is built for that, and counts none.
+    pub extensions: u32,
+    pub leg: Leg,
+    make_schedule: fn(&Plan) -> Box<dyn Schedule>,
     schedule: Box<dyn Schedule>,
+    /// By pairing, the round after its last pair.
+    rounds_reached: Vec<u64>,
+    /// The same when the schedule began. After an amendment it begins again, and those rounds are passed over.
+    rounds_before: Vec<u64>,
     /// What is left of the present stage, in this shard.
     stage: std::iter::Peekable<Stage>,
     /// Handed out, and not yet recorded.
@@ -35,13 +46,18 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn new(plan: Plan, schedule: Box<dyn Schedule>) -> Self {
-        let nothing: Stage = Box::new(std::iter::empty());
+    pub fn new(plan: Plan, make_schedule: fn(&Plan) -> Box<dyn Schedule>) -> Self {
         let mut standings = Self {
             results: Results::new(&plan),
             trees: None,
-            schedule,
-            stage: nothing.peekable(),
+            seconds_spent: 0.0,
+            extensions: 0,
+            leg: Leg::default(),
+            make_schedule,
+            schedule: make_schedule(&plan),
+            rounds_reached: vec![0; plan.pairings.len()],
+            rounds_before: vec![0; plan.pairings.len()],
+            stage: empty_stage(),
             in_play: VecDeque::new(),
             has_stages_left: true,
             is_given_up: false,
@@ -51,6 +67,33 @@ impl Standings {
         };
         standings.advance_stage();
         standings
+    }
+
+    pub fn amend(&mut self, amendment: &Amendment) -> Result<()> {
+        amendment.apply(&mut self.plan)?;
+        if amendment.is_extension {
+            self.extensions += u32::from(self.results.pairs > self.leg.pairs_before && self.plan.sprt.is_none());
+            self.leg = Leg { pairs_before: self.results.pairs, seconds_before: self.seconds_spent };
+        }
+        // More games may choose other leaders.
+        if let Some(pairing) = self.plan.confirmation() {
+            self.results.set_aside(pairing);
+            self.rounds_reached[pairing] = 0;
+        }
+        self.schedule = (self.make_schedule)(&self.plan);
+        self.rounds_before.clone_from(&self.rounds_reached);
+        self.stage = empty_stage();
+        self.in_play.clear();
+        self.has_stages_left = true;
+        self.advance_stage();
+        Ok(())
+    }
+
+    /// Those that were handed out, and will not be recorded, are handed out again.
+    pub fn take_back_pairs_in_play(&mut self) {
+        let rest = std::mem::replace(&mut self.stage, empty_stage());
+        let stage: Stage = Box::new(std::mem::take(&mut self.in_play).into_iter().chain(rest));
+        self.stage = stage.peekable();
     }
 
     /// The next pair to play, and its speeds. `None` at the end, and while it waits for results.
@@ -100,6 +143,9 @@ impl Standings {
         let (round, pairing) = (scheduled.round, scheduled.credits[0].pairing);
         ensure!((pair.round, pair.pairing) == (round, pairing), "round {round} of pairing {pairing} belongs here");
         self.results.add(&self.plan, &scheduled, pair);
+        for credit in &scheduled.credits {
+            self.rounds_reached[credit.pairing] = round.saturating_add(1);
+        }
         if let Some(test) = &mut self.test {
             test.catch_up(&self.plan, &self.results);
         }
@@ -127,7 +173,13 @@ impl Standings {
             let shard = self.plan.shard;
             match self.schedule.next_stage(&self.results) {
                 Some(stage) => {
-                    let share: Stage = Box::new(stage.filter(move |scheduled| shard.holds(scheduled.round)));
+                    let rounds_before = self.rounds_before.clone();
+                    let is_due = move |scheduled: &ScheduledPair| {
+                        let is_new =
+                            scheduled.credits.iter().all(|credit| scheduled.round >= rounds_before[credit.pairing]);
+                        is_new && shard.holds(scheduled.round)
+                    };
+                    let share: Stage = Box::new(stage.filter(is_due));
                     self.stage = share.peekable();
                     self.skip_dropped();
                 }
@@ -195,9 +247,41 @@ impl Standings {
         self.results.latest_repeats >= pass.max(LEAST_FATAL_REPEATS)
     }
 
+    fn rounds_of_rows(&self) -> impl Iterator<Item = u64> {
+        let is_playing = |&row: &usize| self.results.broken_player(&self.plan.pairings[row]).is_none();
+        self.plan.rows().filter(is_playing).map(|row| self.rounds_reached[row])
+    }
+
+    /// The openings that every figure has had.
+    pub fn fewest_rounds(&self) -> u64 {
+        self.rounds_of_rows().min().unwrap_or(0)
+    }
+
+    /// The openings that any figure has had.
+    pub fn most_rounds(&self) -> u64 {
+        self.rounds_of_rows().max().unwrap_or(0)
+    }
+
+    /// Whether a match of leaders is still to follow the pair that is due.
+    pub fn is_screening(&mut self) -> bool {
+        let Some(confirmation) = self.plan.confirmation().filter(|_| !self.is_over()) else { return false };
+        self.due().is_some_and(|due| due.credits[0].pairing != confirmation)
+    }
+
+    pub fn has_test_ended(&self) -> bool {
+        self.deciding_test().is_some_and(|test| test.is_over(&self.results))
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.plan.deadline.is_some_and(|deadline| self.seconds_spent >= deadline)
+    }
+
+    pub fn is_given_up(&self) -> bool {
+        self.is_given_up
+    }
+
     pub fn is_complete(&self) -> bool {
-        let has_test_ended = self.deciding_test().is_some_and(|test| test.is_over(&self.results));
-        !self.has_stages_left || has_test_ended || self.only_repeats()
+        !self.has_stages_left || self.has_test_ended() || self.is_out_of_time() || self.only_repeats()
     }
 
     /// Whether no further game would be of use.
@@ -209,8 +293,20 @@ impl Standings {
     pub fn expected_pairs(&self) -> u64 {
         let by_schedule = self.schedule.expected_pairs().div_ceil(self.plan.shard.of);
         let by_test = self.deciding_test().map_or(u64::MAX, |test| test.expected_pairs(&self.results));
-        by_schedule.min(by_test).max(self.results.pairs)
+        by_schedule.min(by_test).min(self.pairs_by_deadline().unwrap_or(u64::MAX)).max(self.results.pairs)
     }
+
+    /// At the pace since the last extension.
+    fn pairs_by_deadline(&self) -> Option<u64> {
+        let Leg { pairs_before, seconds_before } = self.leg;
+        let pace = (self.results.pairs - pairs_before) as f64 / (self.seconds_spent - seconds_before).max(1e-3);
+        Some(pairs_before.saturating_add((pace * (self.plan.deadline? - seconds_before)) as u64))
+    }
+}
+
+fn empty_stage() -> std::iter::Peekable<Stage> {
+    let nothing: Stage = Box::new(std::iter::empty());
+    nothing.peekable()
 }
 
 /// A shard plays on with a broken player, since the whole run may drop that player later than the shard would.

@@ -87,6 +87,9 @@ impl Study {
         let (file, sizes) = (self.path.clone(), self.file.nodes.clone());
         let question = Question::Study(StudyRun { file, starts, sizes, keeps_speeds, replayed });
         let (mut run, equipment) = launch::start(setup, question, &flags, pool)?;
+        if flags.notebook.queue {
+            return Ok(launch::queued(&run));
+        }
         let played = launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()));
         self.results = StudyResults::beside(&self.path)?;
         played.and(self.publish())?;

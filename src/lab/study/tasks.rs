@@ -105,7 +105,8 @@ fn identify(
 ) -> Result<BTreeMap<String, Identity>> {
     let names: BTreeSet<&String> = goals.iter().flat_map(|goal| &goal.experiment.players).collect();
     warn_once_each(names.iter().flat_map(|name| retired_settings(name)));
-    let players: Vec<Player> = names.iter().map(|name| player(folder, name, family)).collect::<Result<_>>()?;
+    let mut players: Vec<Player> = names.iter().map(|name| player(folder, name, family)).collect::<Result<_>>()?;
+    lineup::build(&mut players, pool)?;
     let identities = lineup::identify(&players, &Demands::NONE, pool)?;
     let stored = goals.iter().filter_map(|goal| results.get(&goal.experiment)).flat_map(|result| &result.players);
     let stored: Vec<&Identity> = stored.collect();

@@ -72,6 +72,12 @@ pub fn lock(path: &Path) -> Result<Lock> {
     }
 }
 
+/// Whether some process has that lock just now.
+pub fn is_locked(path: &Path) -> bool {
+    let file = File::open(with_suffix(path, ".lock"));
+    file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 /// For what can be made again: builds of revisions, and measured speeds. `STANDPAT_CACHE` names another.
 pub fn cache_folder() -> Result<PathBuf> {
     let folder = match std::env::var_os("STANDPAT_CACHE") {

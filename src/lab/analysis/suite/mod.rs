@@ -53,6 +53,7 @@ pub fn solve(
     conditions: Conditions,
     pool: &Pool,
 ) -> Result<Solutions> {
+    lineup::build(&mut players, pool)?;
     lineup::distinguish_names(&mut players);
     let is_timed = players.iter().any(|player| conditions.limit_of(player).is_timed());
     if is_timed {

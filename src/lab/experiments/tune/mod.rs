@@ -1,9 +1,12 @@
 //! `tune`: which values of many parameters play best?
 
+mod confirmation;
+mod declared;
 mod output_file;
 pub mod parameter_file;
 
 use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -39,7 +42,6 @@ pub struct Tuning {
 impl Tuning {
     /// Tunes the player's margins that have an effect, or those that `only` names.
     pub fn of_margins(player: &Player, only: &[String], limit: Limit) -> Result<Self> {
-        ensure!(!player.is_outside(), "an outside engine is tuned by its options; list them in --parameters FILE");
         let parent = player.bare_name();
         let parent = parent.context("the new file extends the variant, so put its settings in a variant file first")?;
         let start = player.knobs()?;
@@ -50,6 +52,11 @@ impl Tuning {
         ensure!(!margins.is_empty(), "none of these knobs is a margin that has an effect in {}", player.name);
         let parameters = margins.into_iter().map(|knob| margin(knob, &start)).collect();
         Ok(Self { parameters, extends: Some(parent), file: None })
+    }
+
+    /// Tunes the numbers that an outside engine declares as options, or those that `only` names.
+    pub fn of_options(player: &Player, only: &[String], patience: Option<Duration>) -> Result<Self> {
+        Ok(Self { parameters: declared::parameters(player, only, patience)?, extends: None, file: None })
     }
 
     pub fn of_file(player: &Player, path: &Path) -> Result<Self> {
@@ -144,7 +151,10 @@ impl Tuning {
             Some(file) => file.display().to_string(),
             None => format!("{} in the run's folder", self.usual_name()),
         };
-        Tuned { games: 2 * standings.results.outcomes.len(), margins, parameters, place }
+        let values = self.parameters.iter().zip(&spsa.latest().values);
+        let settings: Vec<_> = values.map(|(parameter, &value)| parameter.setting(value)).collect();
+        let confirm = confirmation::command(&standings.plan, &settings);
+        Tuned { games: 2 * standings.results.outcomes.len(), margins, parameters, place, confirm }
     }
 }
 
@@ -188,6 +198,8 @@ pub struct Tuned {
     parameters: Vec<TunedValue>,
     #[serde(skip)]
     place: String,
+    /// The command for a match of the new values against the old.
+    confirm: String,
 }
 
 impl Findings for Tuned {
@@ -199,8 +211,9 @@ impl Findings for Tuned {
         }
         output.say(format!("After {} games", self.games));
         output.show(table);
-        output.say(format!("The values are in {}.", self.place));
-        output
-            .say("Values also drift by chance: confirm them in a match with another seed. `report` plots their paths.");
+        output.say(format!("The values are in {}. `report` plots their paths.", self.place));
+        let moved = self.parameters.iter().filter(|found| found.value != found.start).count();
+        output.gist.result = Some(format!("{moved} of {} values moved", self.parameters.len()));
+        output.last_words = Some(format!("Values also drift by chance, so confirm them:\n{}", self.confirm));
     }
 }

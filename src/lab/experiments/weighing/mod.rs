@@ -17,7 +17,7 @@ mod worth;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-pub use self::payoff::Payoff;
+pub use self::payoff::{MoreTime, Payoff, SoFar};
 pub use self::table::{nothing_to_play, render_interactions};
 pub use self::trajectory::Trajectory;
 pub use self::worth::Worth;

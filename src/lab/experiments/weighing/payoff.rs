@@ -34,8 +34,8 @@ pub enum Payoff {
 }
 
 impl Payoff {
-    /// From a pairing's own games. `seconds` is what the run has taken.
-    pub fn of_games(figures: &Figures, finding: Finding, counts_time: bool, seconds: Option<f64>) -> Self {
+    /// From a pairing's own games.
+    pub fn of_games(figures: &Figures, finding: Finding, counts_time: bool, so_far: Option<SoFar>) -> Self {
         match finding {
             Finding::Void => Self::Void,
             Finding::Identical => Self::SameGames,
@@ -44,12 +44,12 @@ impl Payoff {
             Finding::Stronger => Self::StrongerBeforeCost,
             Finding::Weaker => Self::WeakerBeforeCost,
             Finding::CannotTell if figures.tally.pentanomial.is_too_few() => Self::TooFewGames,
-            Finding::CannotTell => Self::of(figures.estimate.measure(), false, seconds),
+            Finding::CannotTell => Self::of(figures.estimate.measure(), false, so_far),
         }
     }
 
     /// From Elo at equal time, with the interval that is shown beside it.
-    pub fn of(elo: Option<Measure>, is_found: bool, seconds: Option<f64>) -> Self {
+    pub fn of(elo: Option<Measure>, is_found: bool, so_far: Option<SoFar>) -> Self {
         let Some(elo) = elo else { return Self::TooFewGames };
         if is_found {
             return if elo.value > 0.0 { Self::Pays } else { Self::Costs };
@@ -58,9 +58,27 @@ impl Payoff {
             return Self::NoDifference;
         }
         let wanted_error = TELLING_WIDTH * elo.value.abs().max(NEGLIGIBLE_ELO);
-        let share_more = ((elo.error / wanted_error).powi(2) - 1.0).max(0.5);
-        Self::Open { more_seconds: seconds.map(|seconds| seconds * share_more) }
+        let more =
+            |so_far: SoFar| so_far.seconds * ((so_far.next_widening * elo.error / wanted_error).powi(2) - 1.0).max(0.5);
+        Self::Open { more_seconds: so_far.map(more) }
     }
+
+    pub fn more_seconds(self) -> Option<f64> {
+        if let Self::Open { more_seconds } = self { more_seconds } else { None }
+    }
+
+    /// Without the time that would decide it.
+    pub fn in_short(self) -> String {
+        if let Self::Open { .. } = self { Self::Open { more_seconds: None } } else { self }.to_string()
+    }
+}
+
+/// What a run has taken.
+#[derive(Clone, Copy)]
+pub struct SoFar {
+    pub seconds: f64,
+    /// The factor on its half-widths if it is extended now.
+    pub next_widening: f64,
 }
 
 impl fmt::Display for Payoff {
@@ -76,7 +94,7 @@ impl fmt::Display for Payoff {
             Self::NoDifference => write!(f, "makes no difference beyond {NEGLIGIBLE_ELO} Elo"),
             Self::Open { more_seconds: None } => write!(f, "too close to call"),
             Self::Open { more_seconds: Some(seconds) } => {
-                write!(f, "too close to call: about {} would tell", more(seconds))
+                write!(f, "too close to call: about {} would tell", MoreTime::of(seconds))
             }
             Self::TooFewGames => write!(f, "too few games, or too one-sided, to weigh"),
             Self::Void => write!(f, "void: forfeits decide it"),
@@ -84,16 +102,39 @@ impl fmt::Display for Payoff {
     }
 }
 
-fn more(seconds: f64) -> String {
-    let minutes = (seconds / 60.0).ceil();
-    match minutes {
-        ..2.0 => "1 more minute".into(),
-        ..120.0 => format!("{minutes} more minutes"),
-        _ => format!("{:.0} more hours", minutes / 60.0),
+/// Further play, rounded for people.
+pub enum MoreTime {
+    Minutes(f64),
+    Hours(f64),
+}
+
+impl MoreTime {
+    pub fn of(seconds: f64) -> Self {
+        match (seconds / 60.0).ceil().max(1.0) {
+            minutes @ ..120.0 => Self::Minutes(minutes),
+            minutes => Self::Hours((minutes / 60.0).round()),
+        }
+    }
+
+    /// As `--budget` takes it.
+    pub fn as_budget(&self) -> String {
+        match self {
+            Self::Minutes(minutes) => format!("{minutes}m"),
+            Self::Hours(hours) => format!("{hours}h"),
+        }
     }
 }
 
-/// Without the time that would tell, so that the same games give the same JSON on any machine.
+impl fmt::Display for MoreTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Minutes(1.0) => write!(f, "1 more minute"),
+            Self::Minutes(minutes) => write!(f, "{minutes} more minutes"),
+            Self::Hours(hours) => write!(f, "{hours} more hours"),
+        }
+    }
+}
+
 impl Serialize for Payoff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Payoff, Trajectory, Worth};
+use super::{Payoff, SoFar, Trajectory, Worth};
 use crate::lab::experiments::estimates::{Estimates, Figures, Finding, Interaction};
 use crate::lab::runs::{Pairing, Standings};
-use crate::lab::stats::{Correction, Measure};
+use crate::lab::stats::{Correction, Measure, widening_after};
 
 /// One change at one size.
 #[derive(Clone, Serialize)]
@@ -48,7 +48,7 @@ impl Rows {
     /// Of the pairings that `label` has a name for.
     pub fn labelled(standings: &Standings, estimates: &Estimates, label: impl Fn(&Pairing) -> Option<String>) -> Self {
         let plan = &standings.plan;
-        let seconds = seconds_played(standings);
+        let so_far = so_far(standings);
         let chosen: Vec<_> = plan.rows().filter_map(|index| Some((index, label(&plan.pairings[index])?))).collect();
         let mut figures: Vec<Figures> = chosen.iter().map(|&(index, _)| estimates.figures(standings, index)).collect();
         let correction = Correction::of(figures.iter_mut().map(|figures| &mut figures.estimate));
@@ -63,12 +63,12 @@ impl Rows {
                 nodes: pairing.limit.size(),
                 corrected_p,
                 finding,
-                verdict: Payoff::of_games(&figures, finding, pairing.counts_time(), seconds),
+                verdict: Payoff::of_games(&figures, finding, pairing.counts_time(), so_far),
                 figures,
                 worth: worth_of(standings, estimates, index),
             });
         }
-        judge_after_cost(&mut all, seconds);
+        judge_after_cost(&mut all, so_far);
         let base = plan.players[0].name.clone();
         Self { base, trends: trends(&all, estimates), all, interactions: estimates.interactions.clone() }
     }
@@ -92,11 +92,12 @@ pub fn by_change(rows: &[Row]) -> impl Iterator<Item = &[Row]> {
     rows.chunk_by(|a, b| a.label == b.label)
 }
 
-/// As estimated before the run, so that it is the same on every reading.
-pub fn seconds_played(standings: &Standings) -> Option<f64> {
+/// Where no deadline has timed it, the time is as estimated before the run, so that it is the same on every reading.
+pub fn so_far(standings: &Standings) -> Option<SoFar> {
     let outcomes = standings.results.outcomes.iter();
     let seconds: f64 = outcomes.map(|outcome| standings.plan.pairings[outcome.credits[0].pairing].seconds).sum();
-    (seconds > 0.0).then_some(seconds)
+    let next_widening = widening_after(standings.extensions + 1) / widening_after(standings.extensions);
+    (seconds > 0.0).then_some(SoFar { seconds: seconds.max(standings.seconds_spent), next_widening })
 }
 
 /// `None` unless the run has a doubling at this pairing's size.
@@ -118,7 +119,7 @@ pub fn worth_of(standings: &Standings, estimates: &Estimates, index: usize) -> O
 }
 
 /// Where games at equal nodes come with a doubling, the verdict is on the Elo that is left once their time is paid for.
-fn judge_after_cost(rows: &mut [Row], seconds: Option<f64>) {
+fn judge_after_cost(rows: &mut [Row], so_far: Option<SoFar>) {
     // With few pairs an interval looks surer than it is.
     let is_firm = |row: &Row| !row.figures.tally.pentanomial.is_too_few();
     let p_value = |row: &Row| row.worth.as_ref().filter(|_| is_firm(row)).map_or(1.0, Worth::p_value);
@@ -126,7 +127,7 @@ fn judge_after_cost(rows: &mut [Row], seconds: Option<f64>) {
     for (place, row) in rows.iter_mut().enumerate() {
         let is_firm = is_firm(row);
         let Some(worth) = &mut row.worth else { continue };
-        let after_cost = worth.judge(&correction, place, seconds);
+        let after_cost = worth.judge(&correction, place, so_far);
         // A rout has no interval, so it cannot be weighed, but it can be told.
         let is_rout = row.figures.estimate.measure().is_none();
         row.verdict = match row.finding {

@@ -5,7 +5,7 @@
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
-use super::rows::{Row, Rows, seconds_played};
+use super::rows::{Row, Rows, so_far};
 use super::{Change, Payoff, Weighing};
 use crate::lab::experiments::estimates::{Estimates, Figures};
 use crate::lab::experiments::rounds::Rounds;
@@ -61,7 +61,7 @@ impl Screen {
     fn confirmation_stage(&mut self, results: &Results) -> Option<Stage> {
         let plan = &self.plan;
         self.confirmation = Some(0);
-        let index = confirmation(plan).filter(|_| plan.shard.of == 1)?;
+        let index = plan.confirmation().filter(|_| plan.shard.of == 1)?;
         let leaders = leaders(plan, results);
         let settings = leaders.iter().filter_map(|&leader| plan.pairings[leader].label.split_once('='));
         let settings = settings.map(|(key, value)| Setting { key: key.into(), value: value.into() });
@@ -93,7 +93,7 @@ impl Schedule for Screen {
     }
 
     fn expected_pairs(&self) -> u64 {
-        let is_planned = confirmation(&self.plan).is_some() && self.plan.shard.of == 1 && self.plan.budget.is_none();
+        let is_planned = self.plan.confirmation().is_some() && self.plan.shard.of == 1 && self.plan.budget.is_none();
         let planned = self.plan.rounds.filter(|_| is_planned).map_or(0, confirming_rounds);
         let screening = self.rounds.expected_pairs();
         screening.saturating_add(self.confirmation.unwrap_or(planned.min(screening)))
@@ -102,11 +102,6 @@ impl Schedule for Screen {
 
 fn confirming_rounds(screened: u64) -> u64 {
     ((screened as f64 * (1.0 / SCREENING_SHARE - 1.0)).round() as u64).max(1)
-}
-
-/// The pairing of the leaders' match. A log before format 3 has none.
-fn confirmation(plan: &Plan) -> Option<usize> {
-    plan.pairings.iter().position(|pairing| pairing.confirms)
 }
 
 /// The estimates with the luck taken out, one size at a time.
@@ -142,7 +137,7 @@ impl Shrunk {
 
 /// Their pairings at the largest size, best first.
 fn leaders(plan: &Plan, results: &Results) -> Vec<usize> {
-    let Some(limit) = confirmation(plan).map(|index| plan.pairings[index].limit) else { return Vec::new() };
+    let Some(limit) = plan.confirmation().map(|index| plan.pairings[index].limit) else { return Vec::new() };
     let mut raw = Estimates::of_games_alone(plan, &results.outcomes);
     raw.void(plan.pairings.iter().map(|pairing| results.broken_player(pairing)));
     let shrunk = Shrunk::new(plan, raw.clone()).estimates;
@@ -206,15 +201,14 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
         Screened { change: row.label.clone(), row: row.clone(), raw_elo: raw.elo, raw_elo_error: raw.elo_error }
     };
     let mut verdict = rows.all.last().filter(|_| plan.players.len() == 2).map(|only| only.verdict);
-    let played = confirmation(plan).filter(|&index| standings.results.tallies[index].games > 0);
+    let played = plan.confirmation().filter(|&index| standings.results.tallies[index].games > 0);
     let leaders = leaders(plan, &standings.results);
-    let has_leaders = confirmation(plan).map(|_| !leaders.is_empty());
+    let has_leaders = plan.confirmation().map(|_| !leaders.is_empty());
     let leaders = played.map(|index| {
         let mut figures = estimates.figures(standings, index);
         let correction = Correction::of([&mut figures.estimate]);
         let finding = figures.finding(correction.p_values[0]);
-        verdict =
-            Some(Payoff::of_games(&figures, finding, plan.pairings[index].counts_time(), seconds_played(standings)));
+        verdict = Some(Payoff::of_games(&figures, finding, plan.pairings[index].counts_time(), so_far(standings)));
         Confirmation { changes: leaders.iter().map(|&leader| plan.pairings[leader].label.clone()).collect(), figures }
     });
     let outcomes = standings.results.outcomes.iter();
@@ -267,6 +261,8 @@ impl Confirmation {
             output.say(format!("Their speed is {} times the base's.", self.figures.speed.ratio_text()));
         }
         output.say(format!("Verdict on the leaders together: {verdict}.\n\n"));
+        output.gist.verdict = Some(format!("{}: {}", self.changes.join(","), verdict.in_short()));
+        output.more_seconds = output.more_seconds.into_iter().chain(verdict.more_seconds()).reduce(f64::min);
         output.plot("The leaders together, on fresh openings", charts::forest(&[("the leaders".into(), *estimate)]));
     }
 }

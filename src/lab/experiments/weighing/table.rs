@@ -1,10 +1,12 @@
 //! The one table of a weighing, and the notes and plots that go with it.
 
+use std::collections::BTreeMap;
+
 use super::Unplayed;
 use super::rows::{Row, Rows, by_change};
 use crate::lab::experiments::estimates::Interaction;
 use crate::lab::output::charts::{self, Curve};
-use crate::lab::output::{Output, Table, p_text};
+use crate::lab::output::{Gist, Output, Table, p_text};
 use crate::lab::stats::{Measure, interval};
 
 impl Rows {
@@ -59,6 +61,26 @@ impl Rows {
             ));
         }
         self.plot(output);
+        output.gist = self.gist();
+        output.more_seconds = self.all.iter().filter_map(|row| row.verdict.more_seconds()).reduce(f64::min);
+    }
+
+    /// The best change, and how many have each verdict, at the largest size.
+    fn gist(&self) -> Gist {
+        let rows: Vec<&Row> = by_change(&self.all).filter_map(<[Row]>::last).collect();
+        let Some(best) = rows.iter().max_by(|a, b| a.figures.merit().total_cmp(&b.figures.merit())) else {
+            return Gist::default();
+        };
+        let elo = best.figures.elo_text();
+        if rows.len() == 1 {
+            return Gist { result: Some(format!("{elo} Elo")), verdict: Some(best.verdict.in_short()) };
+        }
+        let mut counts = BTreeMap::<String, usize>::new();
+        for row in &rows {
+            *counts.entry(row.verdict.in_short()).or_default() += 1;
+        }
+        let counts: Vec<String> = counts.iter().map(|(verdict, count)| format!("{verdict} ({count})")).collect();
+        Gist { result: Some(format!("the best is {}, at {elo} Elo", best.label)), verdict: Some(counts.join("; ")) }
     }
 
     fn has_doublings(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Payoff;
+use super::{Payoff, SoFar};
 use crate::lab::analysis::speed::Speed;
 use crate::lab::stats::{Correction, Measure};
 
@@ -54,13 +54,13 @@ impl Worth {
         self.net().map_or(1.0, Measure::p_value)
     }
 
-    /// Widens the intervals as its row of the table needs, and gives the verdict. `seconds` is what the run has taken.
-    pub fn judge(&mut self, correction: &Correction, row: usize, seconds: Option<f64>) -> Payoff {
+    /// Widens the intervals as its row of the table needs, and gives the verdict.
+    pub fn judge(&mut self, correction: &Correction, row: usize, so_far: Option<SoFar>) -> Payoff {
         self.net_elo_error = self.net().map(|net| correction.interval(row, net).error);
         for error in [&mut self.worth_nodes_error, &mut self.cost_time_error].into_iter().flatten() {
             *error *= correction.widening;
         }
-        Payoff::of(self.net(), correction.is_found(row), seconds)
+        Payoff::of(self.net(), correction.is_found(row), so_far)
     }
 
     /// The worth, the cost, and the Elo after the cost.
@@ -91,7 +91,8 @@ fn a_gain_pays_only_if_it_is_worth_more_nodes_than_it_costs_time() {
         (920, "1.12", "too close to call: about 2 more minutes would tell"),
     ] {
         let mut worth = Worth::new(elo, doubling, Some(Speed::given(nps, 1030)));
-        let payoff = worth.judge(&Correction::new(&[worth.p_value()]), 0, Some(60.0));
+        let payoff =
+            worth.judge(&Correction::new(&[worth.p_value()]), 0, Some(SoFar { seconds: 60.0, next_widening: 1.0 }));
         let [worth, cost_in_time, _] = worth.cells();
         assert!(worth.starts_with("1.12") && cost_in_time.starts_with(cost), "{worth} {cost_in_time}");
         assert_eq!(payoff.to_string(), verdict);

@@ -1,5 +1,7 @@
 //! The options that an engine declares, and the commands that set them.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::knobs::nearest;
@@ -60,6 +62,14 @@ impl Declarations {
     /// The names of the options that are true or false.
     pub fn checks(&self) -> impl Iterator<Item = &str> {
         self.options.iter().filter(|option| matches!(option.kind, Kind::Check)).map(|option| option.name.as_str())
+    }
+
+    /// The names of the options that are whole numbers, with their ranges.
+    pub fn spins(&self) -> impl Iterator<Item = (&str, RangeInclusive<i64>)> {
+        self.options.iter().filter_map(|option| match option.kind {
+            Kind::Spin { min, max } => Some((option.name.as_str(), min..=max)),
+            _ => None,
+        })
     }
 
     pub fn default_of(&self, name: &str) -> Option<&str> {

@@ -67,6 +67,13 @@ pub fn mend_links(copy: &Path, original: &Path, reach: Reach) -> Result<()> {
     Ok(())
 }
 
+pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+    for entry in files_in(from)? {
+        copy_file(entry.path(), &to.join(entry.path().strip_prefix(from)?))?;
+    }
+    Ok(())
+}
+
 /// A file that has been deleted is passed over.
 pub fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to.with_file_name(""))?;

@@ -10,6 +10,10 @@ use super::contents::copy_file;
 
 /// What ties git to one repository, whatever the folder. They are set when the lab runs from a hook.
 pub const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
+/// The folders of the old and the new files, which are also what a diff calls them.
+pub const SIDES: [&str; 2] = ["a", "b"];
+/// Every run's folder has it, wherever `--out` has put that.
+const RUN_MARK: &str = "log.jsonl.lock";
 const SUBMODULE_MODE: &str = "160000";
 
 pub struct Repository {
@@ -35,9 +39,8 @@ impl Repository {
         self.ask(&["log", "-1", "--no-show-signature", "--format=%B", commit, "--"])
     }
 
-    /// Whether git sees no change from `HEAD`.
-    pub fn seems_unchanged(&self) -> Result<bool> {
-        Ok(self.ask(&["status", "--porcelain", "--untracked-files=no", "--ignore-submodules=none"])?.is_empty())
+    pub fn subject(&self, commit: &str) -> Result<String> {
+        Ok(self.ask(&["log", "-1", "--no-show-signature", "--format=%s", commit, "--"])?.trim().into())
     }
 
     /// As a clone would have it. `index` is a file for git to work in.
@@ -103,7 +106,14 @@ impl Repository {
     }
 
     fn own_files(&self) -> Result<Vec<PathBuf>> {
-        self.list(&["--cached", "--others", &self.exclude_runs()])
+        let mut paths = self.list(&["--cached", "--others", &self.exclude_runs()])?;
+        paths.retain(|path| !self.is_in_a_run(path));
+        Ok(paths)
+    }
+
+    fn is_in_a_run(&self, path: &Path) -> bool {
+        let folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        folders.map(|folder| self.top.join(folder).join(RUN_MARK)).any(|mark| mark.exists())
     }
 
     fn list(&self, kinds: &[&str]) -> Result<Vec<PathBuf>> {
@@ -135,6 +145,20 @@ impl Repository {
     }
 }
 
+/// From one of the `SIDES` in `folder` to the other, as `git apply` takes it.
+pub fn diff_of_sides(folder: &Path) -> Result<String> {
+    let mut command = git(folder);
+    command.args(["diff", "--no-index", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames"]);
+    let output = command.args(SIDES).output().context("git cannot be run")?;
+    // It exits with 1 if they differ.
+    ensure!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "git says: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
 #[cfg(unix)]
 fn path_of(name: &[u8]) -> PathBuf {
     <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
@@ -147,7 +171,7 @@ fn path_of(name: &[u8]) -> PathBuf {
 
 fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    // Or else `git status` would rewrite the user's index.
+    // Or else git might rewrite the user's index.
     command.env("GIT_OPTIONAL_LOCKS", "0").current_dir(folder).stdin(Stdio::null());
     for variable in REPOSITORY_VARIABLES {
         command.env_remove(variable);

@@ -14,7 +14,8 @@ use crate::text;
 
 pub const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 const OTHER_RECIPES: [&str; 4] = ["CMakeLists.txt", "Cargo.toml", "build.rs", "build.zig"];
-const RECIPE_ENDINGS: [&str; 5] = ["mk", "mak", "make", "cmake", "sh"];
+const RECIPE_ENDINGS: [&str; 2] = ["cmake", "sh"];
+const MAKEFILE_ENDINGS: [&str; 3] = ["mk", "mak", "make"];
 /// Tools read these without being told to.
 const CUSTOMARY_NAMES: &str = "GNUmakefile makefile .cargo config.toml Cargo.lock rust-toolchain rust-toolchain.toml";
 /// A larger file is data, whatever its name.
@@ -67,8 +68,7 @@ impl Mentions {
             return;
         }
         let Some(text) = fs::read(path).ok().filter(|bytes| !bytes.contains(&0)).map(text::decode) else { return };
-        let is_makefile = MAKEFILES.iter().any(|makefile| name.starts_with(makefile));
-        if is_makefile || OTHER_RECIPES.contains(&&*name) || RECIPE_ENDINGS.contains(&&*ending) {
+        if is_makefile(path) || OTHER_RECIPES.contains(&&*name) || RECIPE_ENDINGS.contains(&&*ending) {
             self.add_upward_paths(path, &text);
             return self.add_recipe(&text);
         }
@@ -156,6 +156,12 @@ impl Mentions {
         };
         words.filter(|word| word.contains('/')).filter_map(path).collect::<Vec<_>>().into_iter()
     }
+}
+
+pub fn is_makefile(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let ending = path.extension().unwrap_or_default();
+    MAKEFILES.iter().any(|makefile| name.starts_with(makefile)) || MAKEFILE_ENDINGS.iter().any(|known| ending == *known)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

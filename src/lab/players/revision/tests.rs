@@ -1,8 +1,17 @@
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
 
+use super::scratch::Scratch;
 use super::*;
+
+#[derive(Debug, PartialEq)]
+struct Build {
+    binary: PathBuf,
+    revision: String,
+}
 
 /// The "engine" is a script that is made of the `.part` files.
 const MAKEFILE: &str =
@@ -51,10 +60,15 @@ impl Project {
     }
 
     fn build_in(&self, here: &Path, revision: &str, command: Option<&str>) -> Result<Build, String> {
-        let variables = self.variables.clone();
-        Builder { here, cache: self.cache.path(), command, variables }
-            .build(revision)
-            .map_err(|error| format!("{error:#}"))
+        let build = || {
+            let revision = self.workshop().take_snapshot(here, revision, command)?;
+            anyhow::Ok(Build { binary: self.workshop().build(&revision)?.binary, revision: revision.name })
+        };
+        build().map_err(|error| format!("{error:#}"))
+    }
+
+    fn workshop(&self) -> Workshop {
+        Workshop { cache: self.cache.path().into(), variables: self.variables.clone() }
     }
 
     fn build(&self, revision: &str, command: Option<&str>) -> Result<Build, String> {
@@ -314,4 +328,84 @@ fn what_a_killed_lab_left_is_cleared_and_a_living_labs_folder_is_not() {
     fs::create_dir_all(abandoned.join("tree")).unwrap();
     project.build("HEAD", None).unwrap();
     assert!(living.path().exists() && !abandoned.exists());
+}
+
+impl Project {
+    fn switched(&self, command: Option<&str>, switch: &str) -> Result<(Outlook, String), String> {
+        let build = || {
+            let switch = Setting::parse(switch)?;
+            let mut revision = self.workshop().take_snapshot(self.tree.path(), ".", command)?;
+            revision.set(&switch);
+            let outlook = Switch::of(&switch)?.outlook(&self.workshop().sources(&revision.snapshot)?)?;
+            anyhow::Ok((outlook, fs::read_to_string(self.workshop().build(&revision)?.binary)?.trim().into()))
+        };
+        build().map_err(|error| format!("{error:#}"))
+    }
+}
+
+#[test]
+fn a_variable_reaches_make_as_it_would_from_the_command_line() {
+    let project = Project::new("");
+    project.write("Makefile", "DEFS = plain\nOTHER = x\nall:\n\tprintf %s '$(DEFS)' > $(EXE)\n");
+    for command in [None, Some("make")] {
+        let expected = (Outlook::Likely, r"-a  \b x".into());
+        assert_eq!(project.switched(command, r"make.DEFS=-a  \b $(OTHER)"), Ok(expected));
+    }
+    assert_eq!(project.switched(None, "make.DEFS=plain").unwrap().0, Outlook::Doubtful);
+}
+
+#[test]
+fn a_define_wins_over_the_sources_and_the_makefile_and_leaves_the_tree_alone() {
+    let outside = tempfile::tempdir().unwrap();
+    let header = "\u{feff}#ifndef GUARDED\r\n#define GUARDED 1\r\n#endif\r\n  #  define PLAIN 1 /* two\r\nlines */\r\n";
+    fs::write(outside.path().join("real.h"), header).unwrap();
+    let project = Project::new("");
+    std::os::unix::fs::symlink(outside.path().join("real.h"), project.tree.path().join("link.h")).unwrap();
+    project.write("main.c", "#include \"link.h\"\n// ONLY_TALKED_OF\nGUARDED PLAIN FLAG __LINE__\n");
+    let command = Some("cc -E -P -Werror -DFLAG=1 main.c > $EXE");
+    for (switch, expected) in [("GUARDED=7", "7 1 1 3"), ("PLAIN=(2 + 5)", "1 (2 + 5) 1 3"), ("FLAG=7", "1 1 7 3")] {
+        assert_eq!(project.switched(command, &format!("define.{switch}")), Ok((Outlook::Likely, expected.into())));
+    }
+    assert_eq!(project.switched(command, "define.GUARDED=1").unwrap().0, Outlook::Doubtful);
+    assert!(project.switched(command, "define.ONLY_TALKED_OF=1").unwrap_err().contains("no C or C++ source has"));
+    assert_eq!(fs::read_to_string(outside.path().join("real.h")).unwrap(), header);
+}
+
+#[test]
+fn a_feature_joins_or_leaves_the_default_list() {
+    let project = Project::new("");
+    project
+        .write("src/main.rs", "#[cfg(all(feature = \"on\", feature=\"off\"))] // feature = \n// feature = \"unread\"");
+    let defaults = |switch: &str| {
+        let (outlook, manifest) = project.switched(Some("cp Cargo.toml $EXE"), switch)?;
+        let manifest: serde_json::Value = toml::from_str(&manifest).unwrap();
+        Ok::<_, String>((outlook, manifest["features"]["default"].to_string()))
+    };
+    project.write("Cargo.toml", "[features]\non = []\noff = []\nunread = []\n");
+    assert_eq!(defaults("feature.off=true"), Ok((Outlook::Likely, r#"["off"]"#.into())));
+    assert!(defaults("feature.unread=true").unwrap_err().contains("no Rust source has"));
+    assert!(defaults("feature.of=true").unwrap_err().contains("under [features]"));
+    project.write("Cargo.toml", "[features]\non = []\ndefault = [\n  'on', # usual\n]\noff = []\n");
+    assert_eq!(defaults("feature.off=true"), Ok((Outlook::Likely, r#"["on","off"]"#.into())));
+    assert_eq!(defaults("feature.on=false"), Ok((Outlook::Likely, "[]".into())));
+    assert_eq!(defaults("feature.on=true"), Ok((Outlook::Doubtful, r#"["on"]"#.into())));
+}
+
+#[test]
+fn a_working_trees_diff_makes_it_from_its_commit_and_has_no_ignored_file() {
+    let project = Project::new("");
+    project.write("a.part", "#!/bin/sh\n# changed\n");
+    project.write("sub/new file.part", "# untracked\n");
+    project.write("ignored.part", "# private\n");
+    let take = |asked: &str| project.workshop().take_snapshot(project.tree.path(), asked, None).unwrap();
+    let tree = take(".");
+    let diff = tree.history.diff.clone().unwrap();
+    assert!(!diff.contains("private") && tree.history.subject.as_deref() == Some("Start"), "{diff}");
+
+    project.git(&["stash", "--include-untracked"]);
+    let patch = project.cache.path().join("patch");
+    fs::write(&patch, diff).unwrap();
+    project.git(&["apply", patch.to_str().unwrap()]);
+    assert_eq!(take(".").name, tree.name);
+    assert_eq!(take(&tree.name).history, tree.history);
 }
