@@ -108,6 +108,18 @@ fn eight_switches_share_their_games_in_sixteen_builds() {
 }
 
 #[test]
+fn leaders_are_not_built_with_other_flags_than_their_base() {
+    let desk = Desk::with_engine();
+    let base = "rev=.,define.MOBILITY=-40,define.DELTA_MARGIN=-900";
+    let changes = "define.MOBILITY=0 define.DELTA_MARGIN=0 --design apart";
+    desk.json(&format!("screen {changes} --base {base} --nodes 300 --games 40 --queue --out runs/two"));
+    let refused = desk.command("resume runs/two").env("LEVEL", "5").output().unwrap();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("no longer builds as it did"), "{refused:?}");
+    let resumed = desk.command("resume runs/two").env("UNREAD", "5").output().unwrap();
+    assert!(String::from_utf8_lossy(&resumed.stdout).contains("Verdict on the leaders"), "{resumed:?}");
+}
+
+#[test]
 fn every_command_that_weighs_changes_takes_switches() {
     let desk = Desk::with_engine();
     let changed = "rev=.,define.MOBILITY=9";

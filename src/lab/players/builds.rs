@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::revision::{Build, Outlook, Revision};
+use super::revision::{Build, FirstBuild, Outlook, Revision};
 use super::{Kind, Player, Setting};
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::Pool;
@@ -26,7 +26,7 @@ impl Player {
         if let Some(revision) = &mut self.revision {
             let binary = match revision.binary() {
                 Some(binary) => binary.clone(),
-                None => revision.build()?.binary,
+                None => revision.build_as_at_first()?.binary,
             };
             revision.binaries.insert(Setting::list(&revision.switches), binary.clone());
             if let Kind::Outside(program) = &mut self.kind {
@@ -67,7 +67,9 @@ pub fn build(players: &mut [Player], sharing: &Sharing, pool: &Pool) -> Result<(
     }
     for &(player, base) in &sharing.stand_ins {
         let Some(program) = players[base].program().cloned() else { continue };
+        let first_build = players[base].revision.as_ref().and_then(|base| base.first_build.clone());
         let Some(revision) = players[player].revision.as_mut().filter(|own| own.binary().is_none()) else { continue };
+        revision.first_build = first_build;
         revision.stand_in = Some(program.command.clone());
         players[player].kind = Kind::Outside(program);
     }
@@ -138,6 +140,7 @@ fn hand_over(player: &mut Player, built: &[(Revision, Build)]) {
     let (Some(revision), Kind::Outside(program)) = (&mut player.revision, &mut player.kind) else { return };
     let Some((_, own)) = built.iter().find(|(other, _)| is_same_build(revision, other)) else { return };
     revision.binaries.insert(Setting::list(&revision.switches), own.binary.clone());
+    revision.first_build = Some(FirstBuild { switches: revision.switches.clone(), code_hash: own.code_hash.clone() });
     program.command = own.binary.clone();
     for switch in &revision.switches {
         let is_plain_twin = |(other, build): &(Revision, Build)| {

@@ -21,7 +21,7 @@ mod switch;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::builder::Build;
@@ -56,9 +56,17 @@ pub struct Revision {
     promised_nodes: Option<u64>,
     /// The binaries that have been built from these sources, by their lists of switches.
     pub binaries: BTreeMap<String, PathBuf>,
+    /// The build that the run began with.
+    pub first_build: Option<FirstBuild>,
     /// For a change that only ever shares its games, and so is not built alone: the binary that is tried in its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stand_in: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FirstBuild {
+    pub switches: Vec<Setting>,
+    pub code_hash: String,
 }
 
 /// Where the sources stand in their repository.
@@ -80,6 +88,21 @@ impl Revision {
 
     pub fn build(&self) -> Result<Build> {
         Workshop::of_this_process()?.build(self).with_context(|| format!("player {:?}", self.title()))
+    }
+
+    /// For a build in the middle of a run, which another compiler or other flags would make an unfair opponent.
+    pub fn build_as_at_first(&self) -> Result<Build> {
+        if let Some(FirstBuild { switches, code_hash }) = &self.first_build {
+            let first = Self { switches: switches.clone(), ..self.clone() };
+            ensure!(
+                first.build()?.code_hash == *code_hash,
+                "{} is still to be built, but {} no longer builds as it did when the run began; \
+                 resume with the compiler and the variables of then",
+                self.title(),
+                first.title()
+            );
+        }
+        self.build()
     }
 
     /// What the sources say of one of its switches. It fails for a switch that they cannot have.

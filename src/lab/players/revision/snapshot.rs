@@ -46,6 +46,7 @@ impl Workshop {
                 snapshot,
                 promised_nodes,
                 binaries: BTreeMap::new(),
+                first_build: None,
                 stand_in: None,
             })
         };
