@@ -1,7 +1,7 @@
 //! The lab under the names `fastchess` and `cutechess-cli`.
 
 use std::os::unix::fs::symlink;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use super::Desk;
 use super::outside::write_program;
@@ -243,13 +243,40 @@ fn a_pondering_engine_hears_of_a_hit_and_is_stopped_after_a_miss() {
     run(&desk, &format!("cutechess-cli {ENGINES} -each st=60 ponder")).says(0, &["maximal game length"]);
     let searches = |name: &str| {
         let heard = desk.read(name).replace("position startpos", "").replace(" movetime 60000", "");
-        heard.rsplit("isready\n").next().unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+        let mut words: Vec<_> = heard.rsplit("isready\n").next().unwrap().split_whitespace().collect();
+        // On a busy machine `stop` may be said twice.
+        words.dedup();
+        words.join(" ")
     };
     assert_eq!(
         searches("a.heard"),
         "go moves e2e4 e7e5 go ponder ponderhit moves e2e4 e7e5 g1f3 b8c6 go ponder stop quit"
     );
     assert_eq!(searches("b.heard"), "moves e2e4 go moves e2e4 e7e5 d2d4 go ponder stop moves e2e4 e7e5 g1f3 go quit");
+}
+
+#[test]
+fn an_engine_that_misses_a_stop_is_told_again() {
+    let desk = desk_with_mock();
+    write_program(&desk, "mock", &MOCK.replace("pondering=yes;;", "pondering=yes; [ $name = a ] || read -r missed;;"));
+    run(&desk, &format!("cutechess-cli {ENGINES} -each st=60 ponder")).says(0, &["maximal game length"]);
+}
+
+#[test]
+fn with_a_time_for_pings_an_engine_is_pinged_after_each_move() {
+    let desk = desk_with_mock();
+    run(&desk, &format!("fastchess {ENGINES} -each nodes=9 -ping-ms 60000")).says(0, &[]);
+    assert_eq!(desk.read("a.heard").matches("go nodes 9\nisready\n").count(), 8);
+}
+
+#[test]
+fn the_games_end_when_nobody_reads_the_output() {
+    let desk = desk_with_mock();
+    let mut command = Command::new(desk.path("fastchess"));
+    command.args(format!("{ENGINES} -each nodes=9 -rounds 2000").split(' ')).current_dir(desk.path(""));
+    let mut lab = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    drop(lab.stdout.take());
+    assert_eq!(lab.wait().unwrap().code(), Some(1));
 }
 
 #[test]

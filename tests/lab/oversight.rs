@@ -71,10 +71,8 @@ fn an_engine_ponders_on_the_real_clock_and_on_no_other() {
     assert_eq!(played["forfeits"], json!({"first": {}, "second": {}}));
     let heard = desk.read("heard");
     assert!(heard.contains("setoption name Ponder value true") && heard.contains("go ponder wtime "), "{heard}");
-    assert_eq!(
-        heard.matches("go ponder").count(),
-        heard.matches("ponderhit\n").count() + heard.matches("stop\n").count()
-    );
+    let count = |line: &str| heard.matches(line).count();
+    assert!(count("go ponder") <= count("ponderhit\n") + count("stop\n"), "{heard}");
 
     desk.write("heard", "");
     assert!(desk.warnings(line).contains("ponder= has no effect"));

@@ -1,5 +1,6 @@
 //! `-config`: saving the settings with the results so far, and going on from them.
 
+use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -8,8 +9,11 @@ use serde_json::Value;
 
 use super::settings::{CONFIG_NAME, Settings};
 use super::words::Flag;
-use crate::lab::games::book::archive;
 use crate::lab::system::files;
+use crate::text;
+
+/// A round robin of hundreds of engines has fewer.
+const MOST_BYTES: u64 = 64 << 20;
 
 /// Returns whether settings were loaded.
 pub fn take(flag: &mut Flag, settings: &mut Settings) -> Result<bool> {
@@ -30,7 +34,8 @@ pub fn take(flag: &mut Flag, settings: &mut Settings) -> Result<bool> {
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_str(&archive::read_text(path)?).with_context(|| path.display().to_string())
+    let read = || anyhow::Ok(serde_json::from_str(&text::read(File::open(path)?, MOST_BYTES)?)?);
+    read().with_context(|| path.display().to_string())
 }
 
 /// Many programs have a `config.json`, and theirs must not be lost.

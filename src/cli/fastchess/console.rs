@@ -9,6 +9,7 @@ use super::{Persona, files};
 use crate::lab::output::printable;
 use crate::lab::players::outside::Log;
 use crate::lab::system::console::remark;
+use crate::search::Control;
 
 pub struct Console {
     persona: Persona,
@@ -16,21 +17,31 @@ pub struct Console {
     is_json: bool,
     pub log: Option<Log>,
     least_logged: Level,
+    interrupt: Control,
 }
 
 impl Console {
-    pub fn new(persona: Persona, is_json: bool, settings: &Settings) -> Result<Self> {
-        Ok(Self { persona, is_json, log: files::open_log(&settings.log)?, least_logged: settings.log.level })
+    pub fn new(persona: Persona, is_json: bool, settings: &Settings, interrupt: &Control) -> Result<Self> {
+        Ok(Self {
+            persona,
+            is_json,
+            log: files::open_log(&settings.log)?,
+            least_logged: settings.log.level,
+            interrupt: interrupt.clone(),
+        })
     }
 
     pub fn say(&self, lines: impl IntoIterator<Item = String>) {
         let text: String = lines.into_iter().map(|line| printable(&line) + "\n").collect();
-        // A script that has stopped listening has not asked for the games to stop.
-        let _ = if self.is_json {
+        let written = if self.is_json {
             io::stderr().write_all(text.as_bytes())
         } else {
             io::stdout().write_all(text.as_bytes())
         };
+        // The other tools end when nobody listens. The lab has a run to finish.
+        if written.is_err() && self.persona != Persona::Lab {
+            self.interrupt.stop();
+        }
     }
 
     /// fastchess has its warnings among the results, and cutechess-cli on standard error.

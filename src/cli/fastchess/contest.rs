@@ -132,6 +132,7 @@ impl Contest {
                 Persona::Cutechess => Etiquette::Cutechess,
             },
             checks: if self.settings.check_mate_pvs { Checks::MatePvs } else { Checks::Pvs },
+            pings: self.persona == Persona::Fastchess && more.timeouts.contains_key("ping-ms"),
             log: log.filter(|_| self.settings.log.engine_coms).cloned().or(more.debugs.then(Log::on_standard_output)),
             keeps_lines: !pgn.file.is_empty() || self.settings.show_latency,
             patterns: pgn.patterns.iter().map(pattern).collect::<Result<_>>()?,

@@ -128,7 +128,7 @@ fn play(mut contest: Contest, is_json: bool, interrupt: &Control) -> Result<Outp
         contest.settings.more.out.is_none() || contest.fits_a_run(),
         "--out needs games that a run can hold: new pairs from one opening each, and an SPRT of pairs"
     );
-    let console = Console::new(contest.persona, is_json, &contest.settings)?;
+    let console = Console::new(contest.persona, is_json, &contest.settings, interrupt)?;
     console.note(Level::Info, &contest.persona.version());
     remark_on_openings(&contest, &console);
     let pool = Pool { jobs: contest.jobs, interrupt: interrupt.clone() };

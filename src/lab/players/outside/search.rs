@@ -35,6 +35,9 @@ impl Outside {
         let mut session = self.session.take().ok_or(Fault::Crash)?;
         let answer = self.search(&mut session, turn, control, watch)?;
         session.thought += answer.elapsed;
+        if self.supervision.pings {
+            session.ask("isready\n", "readyok", self.wait(self.program.timeouts.ping), control)?;
+        }
         self.session = Some(session);
         Ok(answer)
     }

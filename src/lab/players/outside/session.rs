@@ -9,6 +9,9 @@ use crate::chess::{Move, Rules};
 use crate::lab::players::Fault;
 use crate::search::Control;
 
+/// An engine may miss a `stop` that comes just as its search begins, so it is told again.
+const STOP_INTERVAL: Duration = Duration::from_secs(1);
+
 pub struct Session {
     pub process: Process,
     pub declared: Declarations,
@@ -53,8 +56,14 @@ impl Session {
     }
 
     pub fn stop_pondering(&mut self, wait: Duration, control: &Control) -> Result<(), Fault> {
-        if std::mem::take(&mut self.is_pondering) {
-            self.ask("stop\n", "bestmove", wait, control)?;
+        let deadline = Instant::now() + wait;
+        while self.is_pondering {
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.ask("stop\n", "bestmove", left.min(STOP_INTERVAL), control) {
+                Ok(_) => self.is_pondering = false,
+                Err(Fault::Hang) if left > STOP_INTERVAL && !control.is_stopped() => {}
+                Err(fault) => return Err(fault),
+            }
         }
         Ok(())
     }

@@ -8,6 +8,8 @@ use super::Log;
 pub struct Supervision {
     pub etiquette: Etiquette,
     pub checks: Checks,
+    /// Whether an engine must answer `isready` after each move.
+    pub pings: bool,
     pub log: Option<Log>,
     /// Whether each move keeps the `info` line that it rests on, and the last line to match each of `patterns`.
     pub keeps_lines: bool,
