@@ -145,8 +145,6 @@ knobs! {
         aspiration_depth: i32 = 4 => margin(2, 32).needs(&["search.aspiration"]);
         /// The window's width after a failure, in hundredths of the last.
         aspiration_growth: i32 = 200 => margin(110, 400).needs(&["search.aspiration"]);
-        /// Centre the window on a running average of the move's scores, which swings less than the last one.
-        aspiration_average: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// Search one ply less after each fail high at the root.
         fail_high_reduction: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// The most plies that it takes off.
@@ -308,8 +306,6 @@ knobs! {
         futility_margin: i32 = 100 => margin(0, 500).needs(&["pruning.futility"]);
         /// Greatest depth for that, after the move's reduction.
         futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
-        /// Once a quiet move would be futile, skip all the rest unseen, checks too.
-        futility_ends_quiets: bool = false => technique(COMMON).needs(&["pruning.futility"]);
         /// Late move pruning (LMP): skip the remaining quiet moves after a count that grows with the square of the depth.
         late_moves: bool = false => technique(COMMON);
         /// That count at depth zero.

@@ -3,22 +3,25 @@
 use std::fmt;
 
 /// Why knobs went, and their names. A name here is never given to another knob.
-const RETIRED: &[(&str, &[&str])] = &[(
-    "move odds were removed",
-    &[
-        "ordering.odds",
-        "ordering.odds_nodes",
-        "ordering.odds_history",
-        "pruning.by_odds",
-        "pruning.odds_base",
-        "pruning.odds_slope",
-        "pruning.odds_on_pv",
-        "pruning.odds_extra_moves",
-        "reductions.by_odds",
-        "reductions.odds_slope",
-        "reductions.odds_relief",
-    ],
-)];
+const RETIRED: &[(&str, &[&str])] = &[
+    ("no variant used it", &["pruning.futility_ends_quiets"]),
+    (
+        "move odds were removed",
+        &[
+            "ordering.odds",
+            "ordering.odds_nodes",
+            "ordering.odds_history",
+            "pruning.by_odds",
+            "pruning.odds_base",
+            "pruning.odds_slope",
+            "pruning.odds_on_pv",
+            "pruning.odds_extra_moves",
+            "reductions.by_odds",
+            "reductions.odds_slope",
+            "reductions.odds_relief",
+        ],
+    ),
+];
 
 /// A knob that is gone. It displays as what to tell the user whose setting is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::datagen::stored_setting;
 use super::history;
 use super::origin::Origin;
-use super::recipe::Candidate;
+use super::recipe::CandidatePlan;
 use super::record::{Effort, Record, Round, parse_versioned};
 use crate::eval::network::format::{self, Shape};
 use crate::lab::output::Output;
@@ -43,7 +43,7 @@ pub struct State {
     /// How many positions were here when the last candidate was planned.
     pub positions_tried: u64,
     /// Once a round has its games, until its match is over.
-    pub candidate: Option<Candidate>,
+    pub candidate: Option<CandidatePlan>,
 }
 
 #[derive(Serialize, Deserialize)]

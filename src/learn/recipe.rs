@@ -50,7 +50,7 @@ const WIDTHS: [(u64, usize); 3] = [(50_000_000, 256), (250_000_000, 384), (600_0
 
 /// What a round does once it has its games. It is stored, so that an interrupted round ends as it began.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Candidate {
+pub struct CandidatePlan {
     pub effort: Effort,
     pub width: usize,
     pub epochs: u32,
@@ -119,10 +119,10 @@ pub fn has_won(estimate: Estimate) -> bool {
 }
 
 impl Situation {
-    pub fn candidate(&self) -> Candidate {
+    pub fn candidate(&self) -> CandidatePlan {
         let affordable_games = MATCH_SHARE * self.self_play_cost() / self.nodes_per_match_game();
         let usual_games = (affordable_games as u64).clamp(FEWEST_MATCH_GAMES, MOST_MATCH_GAMES);
-        Candidate {
+        CandidatePlan {
             effort: self.effort,
             width: self.width,
             epochs: self.epochs(),
@@ -182,7 +182,7 @@ impl Situation {
     }
 }
 
-impl Candidate {
+impl CandidatePlan {
     pub fn settings(&self, seed: u64) -> Settings {
         Settings {
             epochs: self.epochs,
@@ -256,7 +256,7 @@ mod tests {
     fn a_candidate_that_was_stored_without_its_step_scale_keeps_its_settings() {
         let stored =
             r#"{"effort":{"positions":9,"core_hours":0.5},"width":32,"epochs":3,"rate":0.0001,"match_games":50}"#;
-        let settings = serde_json::from_str::<Candidate>(stored).unwrap().settings(1);
+        let settings = serde_json::from_str::<CandidatePlan>(stored).unwrap().settings(1);
         assert_eq!([settings.weight_decay, settings.sharing, settings.motif_rate], [0.15, 0.5, 3.0]);
     }
 

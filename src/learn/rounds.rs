@@ -15,7 +15,7 @@ use super::folder::Folder;
 use super::inputs::Inputs;
 use super::origin::Origin;
 use super::pause::Pause;
-use super::recipe::{self, Candidate, Situation};
+use super::recipe::{self, CandidatePlan, Situation};
 use super::record::{Effort, Round};
 use super::repeats::SeenGames;
 use super::training::{Mismatch, Training, starting_model};
@@ -218,7 +218,7 @@ impl Learner<'_> {
         }
     }
 
-    fn train(&mut self, candidate: Candidate, pool: &Pool) -> Result<()> {
+    fn train(&mut self, candidate: CandidatePlan, pool: &Pool) -> Result<()> {
         let round = self.folder.state.round();
         let positions = self.folder.state.at_hand().positions;
         remark(&format!("Round {round}: training a network of width {} on {positions} positions.", candidate.width));
@@ -234,7 +234,7 @@ impl Learner<'_> {
         training.run(pool).map(drop)
     }
 
-    fn judge(&mut self, candidate: Candidate, pool: &Pool) -> Result<()> {
+    fn judge(&mut self, candidate: CandidatePlan, pool: &Pool) -> Result<()> {
         let round = self.folder.state.round();
         let network = self.folder.candidate_network();
         let contest = Contest {

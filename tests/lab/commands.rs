@@ -135,7 +135,7 @@ fn self_play_resumes_and_feeds_the_fitter_and_the_trainer() {
 fn tune_writes_a_variant_file_that_depends_on_the_seed_alone() {
     let desk = Desk::new();
     for jobs in [1, 3] {
-        desk.json(&format!("tune chal --only pruning --nodes 100 --games 70 --jobs {jobs} --file {jobs}.toml"));
+        desk.json(&format!("tune chal --only pruning --nodes 100 --games 70 --jobs {jobs} --out {jobs}.toml"));
     }
     let tuned = desk.read("1.toml");
     assert!(
@@ -143,7 +143,8 @@ fn tune_writes_a_variant_file_that_depends_on_the_seed_alone() {
         "{tuned}"
     );
     desk.json("explain '4k3/8/8/8/8/8/8/3QK3 w - -' 1.toml");
-    desk.refuses("tune chal --file 1.toml", "exists already");
+    desk.refuses("tune chal --out 1.toml", "exists already");
+    desk.refuses("tune chal --out runs", "--folder the run's folder");
 }
 
 #[test]

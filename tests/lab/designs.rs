@@ -16,7 +16,7 @@ fn a_run_that_was_cut_short_resumes_to_the_figures_of_an_unbroken_one() {
     for (command, field) in [
         (format!("screen {changes} --base {BASE} --games 20 --out run"), "changes"),
         (format!("screen {changes} --base {BASE} --design together --precision 150 --out run"), "changes"),
-        ("tune chal --only pruning --games 40 --out run".into(), "parameters"),
+        ("tune chal --only pruning --games 40 --folder run".into(), "parameters"),
     ] {
         let desk = Desk::new();
         let whole = desk.json(&format!("{command} --nodes 60 --jobs 1"));

@@ -17,7 +17,7 @@ fn a_queue_is_played_in_order_and_goes_on_past_a_failure() {
     desk.write("mine.toml", "description = 'mine'\nextends = 'chal'");
     desk.json(&format!("{MATCH} --games 2 --queue --out runs/z"));
     desk.json("match mine.toml chal --nodes 100 --games 2 --queue --out runs/m");
-    desk.json("tune chal --only pruning --nodes 30 --games 8 --queue --note <i>third --out runs/a#");
+    desk.json("tune chal --only pruning --nodes 30 --games 8 --queue --note <i>third --folder runs/a#");
     assert_eq!(column(&desk.json("runs")["runs"], "state"), ["queued"; 3]);
     desk.write("mine.toml", "description = 'mine'\nextends = 'chessml'");
     desk.write("runs/torn/log.jsonl", "{");

@@ -189,7 +189,7 @@ fn desk_with_mock() -> Desk {
 fn tune_finds_a_mock_engines_best_setting() {
     let desk = desk_with_mock();
     desk.write("spsa.txt", "\u{feff}a, int, 20, 0, 100, 4, 0.05\r\n\r\nB,INT,90.0,0,100,4,0.05,\r\n");
-    let tuned = desk.json(&format!("tune cmd=./mock --parameters spsa.txt --games 600 {MOCK_GAMES} --out run"));
+    let tuned = desk.json(&format!("tune cmd=./mock --parameters spsa.txt --games 600 {MOCK_GAMES} --folder run"));
     let values = [0, 1].map(|index| tuned["parameters"][index]["value"].as_i64().unwrap());
     assert!((values[0] - 70).abs() <= 4 && (values[1] - 25).abs() <= 4, "{}", tuned["parameters"]);
     assert!(desk.read("run/tuned.txt").starts_with(&format!("a, int, {}, 0, 100, 4, 0.05\n", values[0])));

@@ -3,7 +3,7 @@
 use super::Desk;
 
 const FREE: &str = "quiescence.delta_margin, int, 200, 0, 1000, 100, 0.5";
-const TUNE: &str = "tune delta-on --parameters in.txt --nodes 30 --games 16 --out run --file out.txt";
+const TUNE: &str = "tune delta-on --parameters in.txt --nodes 30 --games 16 --folder run --out out.txt";
 
 fn tuned(parameters: &str) -> Desk {
     let desk = Desk::new();

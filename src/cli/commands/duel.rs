@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::Lab;
 use super::sprt_flags::SprtFlags;
 use crate::lab::experiments::{Question, duel};
-use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
+use crate::lab::players::limit::USUAL_LIMIT;
 
 /// Play two players against each other, and say who is stronger.
 ///

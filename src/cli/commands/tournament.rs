@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::Lab;
 use crate::lab::experiments::{Question, tournament};
-use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
+use crate::lab::players::limit::USUAL_LIMIT;
 use crate::lab::players::lineup;
 
 /// Play a round robin or a gauntlet, and rate the players.

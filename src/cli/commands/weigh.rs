@@ -6,10 +6,10 @@ use super::Lab;
 use crate::lab::experiments::Question;
 use crate::lab::experiments::setup::Design;
 use crate::lab::experiments::weighing::{Weighing, nothing_to_play};
-use crate::lab::launch::flags::USUAL_LIMIT;
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
+use crate::lab::players::limit::USUAL_LIMIT;
 
 /// The defaults that they share, and an example.
 pub fn after_help(example: &str) -> String {

@@ -8,15 +8,10 @@ use clap::value_parser;
 pub use super::limit_flags::{GameLimitFlags, LimitFlags};
 use crate::lab::games::openings::Order;
 use crate::lab::games::referee::Adjudication;
-use crate::lab::players::limit::Limit;
 use crate::lab::runs::shard::Shard;
 use crate::lab::runs::{Oversight, SpeedHistory};
 use crate::lab::system::console::warn;
 
-/// The size of a search, unless a flag sets another.
-pub const USUAL_NODES: u64 = 5000;
-/// For games: every player gets the time that the first takes for that many nodes.
-pub const USUAL_LIMIT: Limit = Limit::time_of_nodes(USUAL_NODES);
 pub const MOST_GAMES: u64 = 1_000_000_000;
 /// Far more than any test needs, and far less than overflows.
 const YEAR: Duration = Duration::from_secs(365 * 86_400);

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use anyhow::{Result, ensure};
 
 use super::equal_time::{self, Trial};
-use super::flags::{ClockKind, RunFlags, USUAL_NODES};
+use super::flags::{ClockKind, RunFlags};
 use super::{jobs, length, open_tablebases};
 use crate::chess::Rules;
 use crate::lab::analysis::speed::Speed;
@@ -13,7 +13,7 @@ use crate::lab::experiments::setup::{Length, Setup, SpeedsUse, Stopping};
 use crate::lab::experiments::{Question, share_builds};
 use crate::lab::games::book::Book;
 use crate::lab::output::printable;
-use crate::lab::players::limit::Limit;
+use crate::lab::players::limit::{Limit, USUAL_NODES};
 use crate::lab::players::lineup::{self, Demands};
 use crate::lab::players::{Player, builds};
 use crate::lab::runs::arena::Equipment;

@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::lab::system::console::warn;
 
+/// The size of a search, unless a flag sets another.
+pub const USUAL_NODES: u64 = 5000;
+/// For games: every player gets the time that the first takes for that many nodes.
+pub const USUAL_LIMIT: Limit = Limit::time_of_nodes(USUAL_NODES);
+
 /// A search ends at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limit {

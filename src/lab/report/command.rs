@@ -7,7 +7,7 @@ use crate::lab::runs::{Plan, Standings};
 use crate::lab::system::command_line;
 
 /// These say where and when a run is played, and not what.
-const DROPPED_FLAGS: [&str; 4] = ["--out", "--folder", "--file", "--jobs"];
+const DROPPED_FLAGS: [&str; 3] = ["--out", "--folder", "--jobs"];
 const DROPPED_SWITCHES: [&str; 3] = ["--json", "--remeasure", "--queue"];
 
 /// For a POSIX shell.

@@ -82,9 +82,7 @@ impl<C: SearchConfig> Searcher<C> {
         while root.finished.len() < wanted {
             let earlier_line = previous.iter().find(|line| !root.is_taken(line.moves[0]));
             root.first_move = earlier_line.map(|line| line.moves[0]);
-            let average = root.first_move.and_then(|mv| root.average(mv));
-            let guess =
-                average.filter(|_| self.knobs().search.aspiration_average).or(earlier_line.map(|line| line.score));
+            let guess = earlier_line.map(|line| line.score);
             match self.knobs().search.driver {
                 Driver::Pvs => self.aspiration_search(root, guess),
                 Driver::Mtdf => self.mtdf(root, guess),

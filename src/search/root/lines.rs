@@ -3,14 +3,12 @@
 use std::cmp::Reverse;
 
 use crate::chess::{Game, Move};
-use crate::search::{Bound, Endings, Limits, Line, Progress, Score};
+use crate::search::{Bound, Endings, Limits, Line, Progress};
 
 pub struct RootMove {
     pub mv: Move,
     /// The nodes that it has taken, in all iterations.
     pub nodes: u64,
-    /// Of the scores of its finished lines, each counting as much as all before it.
-    pub average: Option<Score>,
 }
 
 pub struct Root<'a> {
@@ -34,16 +32,12 @@ impl<'a> Root<'a> {
             moves.retain(is_chosen);
         }
         moves.sort_by_key(|&mv| Reverse(endings.rank(mv)));
-        let moves = moves.into_iter().map(|mv| RootMove { mv, nodes: 0, average: None }).collect();
+        let moves = moves.into_iter().map(|mv| RootMove { mv, nodes: 0 }).collect();
         Self { game, moves, finished: Vec::new(), first_move: None, candidate: None, progress }
     }
 
     pub fn index_of(&self, mv: Move) -> Option<usize> {
         self.moves.iter().position(|root_move| root_move.mv == mv)
-    }
-
-    pub fn average(&self, mv: Move) -> Option<Score> {
-        self.moves[self.index_of(mv)?].average
     }
 
     /// Whether a finished line starts with it.
@@ -57,11 +51,6 @@ impl<'a> Root<'a> {
     }
 
     pub fn finish(&mut self, line: Line) {
-        if let Some(index) = self.index_of(line.moves[0]) {
-            let average = &mut self.moves[index].average;
-            let earlier = average.filter(|average| !average.is_decisive() && !line.score.is_decisive());
-            *average = Some(earlier.map_or(line.score, |earlier| earlier.midpoint(line.score)));
-        }
         let place = self.finished.partition_point(|other| other.score >= line.score);
         self.finished.insert(place, line);
     }

@@ -270,18 +270,3 @@ fn only_a_fail_high_makes_the_roots_next_search_shallower() {
     assert_eq!(root_depths("search.fail_high_reduction", runner)[..4], [1, 2, 3, 2]);
     assert_eq!(root_depths("search.fail_high_reduction search.aspiration_window=1000", runner), [1, 2, 3]);
 }
-
-#[test]
-fn an_averaged_window_lags_behind_a_score_that_swings() {
-    let last_centre = |knob: &str| {
-        let aspiration = "search.iterative_deepening search.aspiration search.aspiration_window=1000";
-        let mut probe = Probe::new(&format!("{aspiration} {knob}"), "7k/8/8/P7/8/8/8/7K w - - 0 1");
-        probe.run(4);
-        let centre = |event| match event {
-            Event::Node { ply: Ply::ROOT, window, .. } => Some(window.alpha.midpoint(window.beta)),
-            _ => None,
-        };
-        probe.events().into_iter().filter_map(centre).next_back().unwrap()
-    };
-    assert!(last_centre("search.aspiration_average") < last_centre(""));
-}

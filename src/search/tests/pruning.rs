@@ -73,14 +73,6 @@ fn futility_skips_a_quiet_move_far_below_alpha() {
 }
 
 #[test]
-fn one_futile_move_ends_the_quiet_ones_only_under_its_knob() {
-    let ending = "pruning.futility pruning.futility_ends_quiets";
-    assert!(Attempt { shortfall: 300, ..QUIET }.under(ending).later_quiets);
-    assert!(!Attempt { shortfall: 299, ..QUIET }.under(ending).later_quiets);
-    assert!(!Attempt { shortfall: 300, ..QUIET }.under("pruning.futility").later_quiets);
-}
-
-#[test]
 fn late_move_pruning_ends_the_quiet_moves_after_a_count() {
     let ends = |attempt: Attempt| attempt.under("pruning.late_moves").later_quiets;
     let late = Attempt { number: 7, ..QUIET };

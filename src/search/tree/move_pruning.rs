@@ -21,7 +21,7 @@ impl<C: SearchConfig> Searcher<C> {
         let is_late = self.is_past_late_move_count(node);
         if is_late && knobs.spare_checks {
             picker.skip_quiets_but_checks(node.position);
-        } else if is_late || self.are_quiet_moves_futile(node, candidate) {
+        } else if is_late {
             picker.skip_quiets();
         }
         if !candidate.is_quiet {
@@ -49,12 +49,6 @@ impl<C: SearchConfig> Searcher<C> {
         }
         let count = knobs.late_moves_base + knobs.late_moves_slope * node.depth.whole().pow(2) / 16;
         node.move_count >= if knobs.improving && !node.improving { count / 2 } else { count }
-    }
-
-    /// Later moves are reduced more, so they are futile if this one would be. Most nodes then generate none.
-    #[inline(always)]
-    fn are_quiet_moves_futile(&self, node: &mut Node, candidate: Candidate) -> bool {
-        self.knobs().pruning.futility_ends_quiets && self.is_futile(node, self.expected_depth(node, candidate))
     }
 
     /// A quiet move seldom gains much, and less the sooner the search ends. Its bound counts in the result.

@@ -8,11 +8,10 @@ use super::{Change, Payoff, Weighing, Worth};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::experiments::estimates::{Estimates, Figures};
 use crate::lab::experiments::setup::Setup;
-use crate::lab::launch::flags::USUAL_NODES;
 use crate::lab::output::charts::{self, Dot};
 use crate::lab::output::{Findings, Output, Table, percent};
 use crate::lab::players::Player;
-use crate::lab::players::limit::Limit;
+use crate::lab::players::limit::{Limit, USUAL_NODES};
 use crate::lab::runs::{Pairing, Standings};
 use crate::lab::stats::{Measure, Precision};
 
