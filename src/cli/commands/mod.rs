@@ -2,7 +2,9 @@
 
 mod ablate;
 mod audit;
+mod book;
 mod compare;
+mod completions;
 pub mod config_file;
 mod datagen;
 mod duel;
@@ -10,9 +12,9 @@ mod explain;
 mod export;
 mod fastchess;
 mod help;
-mod inspect;
 mod knobs;
 mod learn;
+mod list;
 mod merge;
 mod openbench;
 mod ratings;
@@ -118,9 +120,9 @@ commands! {
         merge::Merge,
         stats::Stats,
         ratings::Ratings,
-        inspect::Book,
+        book::Book,
     ]
-    "Inside our own search" => [inspect::List, knobs::Knobs, explain::Explain, audit::Audit, openbench::Openbench]
+    "Inside our own search" => [list::List, knobs::Knobs, explain::Explain, audit::Audit, openbench::Openbench]
     "Training our own evaluation" => [learn::Learn, datagen::Datagen, train::Train, train::Fit, export::Export, wdl::Wdl]
-    "The lab itself" => [inspect::Completions]
+    "The lab itself" => [completions::Completions]
 }
