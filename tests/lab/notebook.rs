@@ -33,6 +33,10 @@ fn a_queue_is_played_in_order_and_goes_on_past_a_failure() {
     let index = desk.read("runs/index.html");
     assert!(index.contains("href=\"a%23/report.html\"") && index.contains("&lt;i&gt;third"), "{index}");
     assert!(desk.read("runs/a#/report.html").contains("&lt;i&gt;third"));
+    desk.json("report runs");
+    desk.write("runs/index.html", "mine");
+    desk.refuses("report runs", "is not the lab's");
+    assert_eq!(desk.read("runs/index.html"), "mine");
 }
 
 #[test]
@@ -69,6 +73,7 @@ fn an_extended_screen_plays_its_leaders_afresh() {
     let screen =
         "screen quiescence.depth_limit=8 quiescence.check_plies=1 --base chal,quiescence.depth_limit=0 --nodes 50";
     assert_eq!(desk.json(&format!("{screen} --games 40 --out run"))["leaders"]["games"], 20);
+    desk.refuses("resume run --budget 1us", "leaders play a new match");
     let whole = desk.json(&format!("{screen} --games 80"));
     let extended = desk.json("resume run --games 80");
     assert_eq!(column(&extended["pairings"], "pentanomial"), column(&whole["pairings"], "pentanomial"));

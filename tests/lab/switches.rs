@@ -239,3 +239,13 @@ fn the_tutorials_steps_on_the_example_run() {
     let output = shell.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").output().unwrap();
     assert!(output.status.success() && desk.path("tiny/runs/index.html").exists(), "{output:?}");
 }
+
+#[test]
+fn a_macro_that_is_only_asked_after_is_switched_off_by_undefining_it() {
+    let desk = Desk::with_engine();
+    desk.write("asked.c", "#define ASKED\n#ifdef ASKED\nint asked = 1;\n#endif\n");
+    desk.refuses("ablate rev=. define.ASKED=0", "use define.ASKED=undefined");
+    let ablated = desk.json(&format!("ablate rev=. define.ASKED=undefined {SMALL} --games 2"));
+    assert!(ablated["techniques"][0]["technique"] == "define.ASKED" && ablated["techniques"][0]["on"] == true);
+    desk.refuses("match rev=.,define.S1=undefined rev=.", "leaves the binary unchanged");
+}

@@ -19,7 +19,7 @@ pub struct Ablate {
     /// The base: any player.
     #[arg(value_name = "PLAYER", default_value = "default")]
     variant: String,
-    /// The techniques, each as the setting that switches it: false or 0 takes one away, and any other value brings one in.
+    /// The techniques, each as the setting that switches it: false, 0 or undefined takes one away, and any other value brings one in.
     #[arg(value_name = "KEY=VALUE", conflicts_with = "only")]
     switches: Vec<String>,
     /// Only these knobs, sections of knobs, or options.

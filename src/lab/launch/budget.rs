@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::lab::experiments::weighing::screen::SCREENING_SHARE;
+use crate::lab::players::Player;
 use crate::lab::runs::arena::{self, Equipment, Watcher};
 use crate::lab::runs::{Amendment, Run};
 use crate::lab::system::deadline;
@@ -20,6 +21,10 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
             let rounds = Some(run.standings.most_rounds().max(1));
             run.amend(Amendment { rounds, ..Amendment::of(&run.standings.plan) })?;
         }
+    }
+    // The leaders may need a build, which is no part of the budget. If it fails, their games will say so.
+    if let Some(leaders) = run.standings.due_side().filter(|_| !pool.interrupt.is_stopped()) {
+        let _ = equipment.players[leaders.player].with(&leaders.settings).and_then(Player::built);
     }
     play_until(deadline, run, equipment, pool, watch)
 }

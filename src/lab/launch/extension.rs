@@ -6,8 +6,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::length::{CLEAR, most_rounds};
 use crate::lab::experiments::Question;
+use crate::lab::experiments::weighing::screen::SCREENING_SHARE;
 use crate::lab::runs::{Amendment, Standings};
-use crate::lab::system::console::warn;
+use crate::lab::system::console::{roughly, warn};
 
 #[derive(Clone, Copy)]
 pub enum More {
@@ -24,6 +25,12 @@ pub fn amendment(standings: &Standings, more: More) -> Result<Option<Amendment>>
     match more {
         More::Time(_) if !standings.is_over() => return Ok(None),
         More::Time(time) => {
+            let least = seconds_to_replace_leaders(standings);
+            ensure!(
+                time.as_secs_f64() >= least / 2.0,
+                "a screen's leaders play a new match, which so little time would leave weaker than the last; give about {}",
+                roughly(least)
+            );
             // Unless time ran out, each figure has had the games that its precision asked for.
             for precision in amendment.precisions.iter_mut().flatten().filter(|_| !standings.is_out_of_time()) {
                 precision.error = (precision.error / 2.0).min(CLEAR.error);
@@ -49,6 +56,14 @@ pub fn amendment(standings: &Standings, more: More) -> Result<Option<Amendment>>
     }
     check_extensible(standings)?;
     Ok(Some(amendment))
+}
+
+/// What an extended screen needs for its leaders' new match to be as long as their last. Other runs need nothing.
+pub fn seconds_to_replace_leaders(standings: &Standings) -> f64 {
+    let of_leaders =
+        |index: usize| standings.results.tallies[index].pentanomial.pairs() * standings.plan.pairings[index].seconds;
+    let estimate = standings.plan.confirmation().map_or(0.0, of_leaders) / (1.0 - SCREENING_SHARE);
+    estimate.min(standings.plan.deadline.unwrap_or(estimate))
 }
 
 pub fn check_extensible(standings: &Standings) -> Result<()> {

@@ -30,11 +30,15 @@ use super::players::limit::Limit;
 use super::runs::arena::{Equipment, Watcher};
 use super::runs::{Run, choose_folder};
 use super::system::console::{remark, roughly, warn};
+use super::system::deadline;
 use super::system::pool::{self, Pool};
 use crate::tablebase::Tablebases;
 
 /// The most play that a kill keeps out of what a question saves beside its run.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
+
+/// What the trees of `compare` may take after a run with a deadline.
+const TREE_TIME: Duration = Duration::from_secs(20);
 
 /// Plays a new run to its end, and sums it up; or only queues it.
 pub fn launch(setup: Setup, question: Question, flags: &RunFlags, pool: &Pool) -> Result<Output> {
@@ -84,13 +88,28 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     });
     played.and(question.save(&run.standings, &folder))?;
     if let Some(depth) = question.lacking_tree_depth(&run.standings).filter(|_| !pool.interrupt.is_stopped()) {
-        // The games have given their verdicts, which a player that fails here must not take away.
-        let players: Result<Vec<Player>> = equipment.players.iter().cloned().map(Player::built).collect();
-        let patience = run.standings.plan.patience();
-        match players.and_then(|players| speed::passes(&players, Limit::depth(depth), 1, patience, &pool)) {
-            Ok(passes) => run.record_trees(passes.concat())?,
-            Err(error) => warn(&printable(&format!("the trees were not measured: {error:#}"))),
+        measure_trees(run, equipment, depth, &pool)?;
+    }
+    Ok(())
+}
+
+/// The games have given their verdicts, which a player that fails here, or is slow, must not hold up.
+fn measure_trees(run: &mut Run, equipment: &Equipment, depth: u32, pool: &Pool) -> Result<()> {
+    let plan = &run.standings.plan;
+    let players: Result<Vec<Player>> = equipment.players.iter().cloned().map(Player::built).collect();
+    let time = plan.deadline.map(|_| TREE_TIME);
+    let measured = deadline::within(time, pool, |timed| {
+        let passes =
+            players.and_then(|players| speed::passes(&players, Limit::depth(depth), 1, plan.patience(), timed));
+        (passes, timed.interrupt.is_stopped() && !pool.interrupt.is_stopped())
+    });
+    match measured {
+        (Ok(passes), _) => run.record_trees(passes.concat())?,
+        (Err(_), true) => {
+            warn(&format!("the trees were not measured: depth {depth} takes too long; try a lower --tree-depth"));
+            run.record_trees(Vec::new())?;
         }
+        (Err(error), false) => warn(&printable(&format!("the trees were not measured: {error:#}"))),
     }
     Ok(())
 }
@@ -106,6 +125,7 @@ pub fn conclude(run: &Run) -> Output {
     output.note(json!({"folder": folder}));
     let can_extend = run.standings.is_complete() && extension::check_extensible(&run.standings).is_ok();
     if let Some(seconds) = output.more_seconds.filter(|_| can_extend) {
+        let seconds = seconds + extension::seconds_to_replace_leaders(&run.standings);
         let command = shell_line(["standpat-lab", "resume", &folder, "--budget", &MoreTime::of(seconds).as_budget()]);
         output.say(format!("To play on until the nearest open verdict should be in: {command}"));
         output.note(json!({"extend": command}));

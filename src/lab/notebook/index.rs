@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::entry::{Entry, State};
@@ -16,9 +16,13 @@ use crate::lab::system::pool::Pool;
 use crate::variants::Family;
 
 const INDEX: &str = "index.html";
+const TITLE: &str = "standpat-lab runs";
 
 /// Each run's report goes into a folder of its name in `out`.
 pub fn write_index(folder: &Path, out: &Path, family: &Family, pool: &Pool) -> Result<Output> {
+    let index = out.join(INDEX);
+    let is_ours = |page: Vec<u8>| String::from_utf8_lossy(&page).contains(&format!("<title>{TITLE}</title>"));
+    ensure!(fs::read(&index).map_or(true, is_ours), "{} is not the lab's; give another --out", index.display());
     let entries = read_all(folders_of_runs(folder)?, pool)?;
     fs::create_dir_all(out).with_context(|| format!("making {}", out.display()))?;
     let readable: Vec<&Entry> = entries.iter().filter(|entry| entry.state != State::Unreadable).collect();
@@ -29,8 +33,7 @@ pub fn write_index(folder: &Path, out: &Path, family: &Family, pool: &Pool) -> R
     pool.collect(&readable, write, || meter.advance(1, String::new))?;
 
     let articles: String = entries.iter().rev().map(article).collect();
-    let index = out.join(INDEX);
-    files::replace_with(&index, html::document("standpat-lab runs", &articles))?;
+    files::replace_with(&index, html::document(TITLE, &articles))?;
     let index = index.display().to_string();
     let sentence = format!("Wrote {index}, which links the reports of its runs");
     Ok(Output::sentence(sentence, json!({"files": [index], "runs": entries})))

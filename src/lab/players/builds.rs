@@ -1,8 +1,8 @@
 //! Building all the `rev=` players of a run together, and holding each switch to change the binary.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::revision::{Build, FirstBuild, Outlook, Revision};
+use super::revision::{Build, FirstBuild, Outlook, Revision, UNDEFINED};
 use super::{Kind, Player, Setting};
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::Pool;
@@ -80,6 +80,11 @@ fn has_doubtful_switch(revision: &Revision) -> Result<bool> {
     let mut is_doubtful = false;
     for switch in &revision.switches {
         let outlook = revision.outlook(switch).with_context(|| format!("{switch} would leave the binary unchanged"))?;
+        ensure!(
+            outlook != Outlook::Misleading,
+            "{switch} would switch it on, since the sources only ask whether it is defined; use {}={UNDEFINED}",
+            switch.key
+        );
         is_doubtful |= outlook == Outlook::Doubtful;
     }
     Ok(is_doubtful)

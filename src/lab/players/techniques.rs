@@ -6,6 +6,7 @@ use anyhow::{Context, Error, Result, ensure};
 
 use super::limit::Limit;
 use super::outside::{Declarations, Outside};
+use super::revision::UNDEFINED;
 use super::{Player, Setting};
 use crate::knobs::{Knob, Knobs, Role};
 use crate::search::Control;
@@ -43,9 +44,9 @@ impl Player {
         Ok(Knob::chosen(only).map_err(Error::msg)?.into_iter().filter_map(technique).collect())
     }
 
-    /// A setting to `false` or 0 takes a technique away, and any other brings one in.
+    /// A setting to `false`, 0 or `undefined` takes a technique away, and any other brings one in.
     pub fn technique_of(&self, setting: Setting, limit: Limit) -> Technique {
-        let is_on = setting.value == "0" || setting.value.eq_ignore_ascii_case("false");
+        let is_on = ["0", "false", UNDEFINED].iter().any(|off| setting.value.eq_ignore_ascii_case(off));
         let label = if is_on { setting.key.clone() } else { setting.to_string() };
         let switch = self.idle_reason(&setting, limit).map_or(Ok(setting), Err);
         Technique { label, is_on, switch }

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use super::amendment::Leg;
 use super::pace::Pace;
 use super::sequential::SequentialTest;
-use super::{Amendment, Basis, Charges, Pair, Plan, Results, Schedule, ScheduledPair, SpeedHistory, Speeds, Stage};
+use super::{
+    Amendment, Basis, Charges, Pair, Plan, Results, Schedule, ScheduledPair, Side, SpeedHistory, Speeds, Stage,
+};
 use crate::lab::analysis::speed::{Speed, Totals};
 use crate::lab::stats::Verdict;
 
@@ -125,6 +127,11 @@ impl Standings {
     /// The round of the pair that is due next.
     pub fn due_round(&mut self) -> Option<u64> {
         self.due().map(|scheduled| scheduled.round)
+    }
+
+    /// The first side of that pair, unless the run is over.
+    pub fn due_side(&mut self) -> Option<Side> {
+        if self.is_over() { None } else { self.due().map(|scheduled| scheduled.sides[0].clone()) }
     }
 
     /// Whether the pair was played for nothing, since one of its players has left the run.

@@ -187,6 +187,8 @@ pub struct Screening {
     #[serde(skip)]
     is_complete: bool,
     #[serde(skip)]
+    is_out_of_time: bool,
+    #[serde(skip)]
     is_dense: bool,
     #[serde(flatten)]
     rows: Rows,
@@ -221,6 +223,7 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
         verdict,
         has_leaders,
         is_complete: standings.is_complete() && plan.shard.of == 1,
+        is_out_of_time: standings.is_out_of_time(),
         is_dense: plan.blocks.iter().flat_map(|block| &block.shared_designs).any(|shared| shared.is_dense),
         rows,
     }
@@ -244,6 +247,9 @@ impl Findings for Screening {
             Some((leaders, verdict)) => leaders.render(verdict, output),
             None if self.has_leaders.is_none() => {}
             None if !self.is_complete => output.say("No verdict yet: the leaders still have to play together."),
+            None if self.has_leaders == Some(true) && self.is_out_of_time => {
+                output.say("No verdict: the budget ended before the leaders had played.")
+            }
             None if self.has_leaders == Some(true) => {
                 output.say("No verdict: the book has no fresh openings for the leaders.")
             }

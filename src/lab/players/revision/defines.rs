@@ -19,6 +19,8 @@ const ENDINGS: [&str; 12] = ["c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "
 const GUARD: &str = "STANDPAT_SWITCHES";
 /// Added to the name in the sources' own `#define` of a macro, which would take the switch's place.
 const SET_ASIDE: &str = "_WITHOUT_THE_SWITCH";
+/// The value that takes a macro away.
+pub const UNDEFINED: &str = "undefined";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// `macros` are names and values.
@@ -26,7 +28,11 @@ pub fn set(copy: &Path, macros: &[(&str, &str)]) -> Result<()> {
     if macros.is_empty() {
         return Ok(());
     }
-    let lines: String = macros.iter().map(|(name, value)| format!("#undef {name}\n#define {name} {value}\n")).collect();
+    let directives = |&(name, value): &(&str, &str)| match value {
+        UNDEFINED => format!("#undef {name}\n"),
+        _ => format!("#undef {name}\n#define {name} {value}\n"),
+    };
+    let lines: String = macros.iter().map(directives).collect();
     let opening = format!("#ifndef {GUARD}\n#define {GUARD}\n{lines}#endif\n#line 1\n");
     // All are read first, since one may be a link to another.
     let originals: Vec<_> = sources(copy)?.into_iter().map(|file| (fs::read(&file), file)).collect();
@@ -59,7 +65,19 @@ pub fn outlook(top: &Path, name: &str, value: &str) -> Result<Outlook> {
     let defaults: Vec<&str> = defaults.map(|found| found.rest.trim()).collect();
     let is_guard = |line: &str| !defaults.is_empty() && words(line).any(|word| word == "ifndef" || word == "defined");
     let uses = mentions.iter().filter(|line| !is_guard(line)).count().saturating_sub(defaults.len());
-    Ok(Outlook::likely_if(uses > 0 && !defaults.contains(&value.trim())))
+    let reads_value = mentions.iter().any(|line| reads_value_of(name, line));
+    if matches!(value.trim(), "0" | "false") && !reads_value && !is_reserved {
+        return Ok(Outlook::Misleading);
+    }
+    let is_new = if value == UNDEFINED { !defaults.is_empty() } else { !defaults.contains(&value.trim()) };
+    Ok(Outlook::likely_if(uses > 0 && is_new))
+}
+
+/// Whether the line does more than set the macro, or ask if it is set.
+fn reads_value_of(name: &str, line: &str) -> bool {
+    const BLIND: [&str; 7] = ["define", "undef", "ifdef", "ifndef", "elifdef", "elifndef", "defined"];
+    let words: Vec<&str> = words(line).collect();
+    (0..words.len()).any(|at| words[at] == name && (at == 0 || !BLIND.contains(&words[at - 1])))
 }
 
 fn hint(name: &str, texts: &[String]) -> String {

@@ -25,6 +25,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::builder::Build;
+pub use self::defines::UNDEFINED;
 use self::surroundings::Variables;
 pub use self::switch::{Outlook, Switch};
 use super::Setting;

@@ -30,6 +30,8 @@ pub enum Outlook {
     Likely,
     /// Nothing seems to read it, or it seems to have that value anyway.
     Doubtful,
+    /// It reads as off, but the sources only ask whether the macro is defined, so it would be on.
+    Misleading,
 }
 
 impl Outlook {
