@@ -23,6 +23,7 @@ int centre_bonus = 3, pawn_push_bonus = 5;
 
 static Board *root;
 static Move best, killers[MOST_HEIGHT];
+static int best_score;
 static long nodes, node_limit;
 static double time_limit;
 static bool is_stopped;
@@ -108,7 +109,10 @@ static int search(Board *board, int ply, int depth, int alpha, int beta) {
         if (is_stopped) return 0;
         if (score <= alpha) continue;
         alpha = score;
-        if (height == 0) best = move;
+        if (height == 0) {
+            best = move;
+            best_score = score;
+        }
         if (alpha >= beta) {
             if (!gain(board, move)) killers[height] = move;
             return beta;
@@ -121,20 +125,19 @@ static int search(Board *board, int ply, int depth, int alpha, int beta) {
 Move think(Board *game, int ply, long most_nodes, int most_depth, double most_seconds) {
     root = game + ply;
     best = (Move){0};
+    best_score = evaluate(root);
     memset(killers, 0, sizeof killers);
     nodes = 0;
     node_limit = most_nodes;
     time_limit = now() + most_seconds;
     is_stopped = false;
-    for (int depth = 1; depth <= most_depth && depth < MOST_HEIGHT; depth++) {
-        int score = search(root, ply, depth, -MATE, MATE);
-        if (is_stopped) break;
-        int plies_to_mate = MATE - abs(score);
-        printf("info depth %d score ", depth);
-        if (plies_to_mate > MOST_HEIGHT) printf("cp %d", score);
-        else printf("mate %d", (score > 0 ? plies_to_mate + 1 : -plies_to_mate) / 2);
+    for (int depth = 1; depth <= most_depth && depth < MOST_HEIGHT && !is_stopped; depth++) {
+        search(root, ply, depth, -MATE, MATE);
+        int plies_to_mate = MATE - abs(best_score);
+        printf("info depth %d score ", depth - is_stopped);
+        if (plies_to_mate > MOST_HEIGHT) printf("cp %d", best_score);
+        else printf("mate %d", (best_score > 0 ? plies_to_mate + 1 : -plies_to_mate) / 2);
         printf(" nodes %ld pv %s\n", nodes, name_of(best));
     }
-    printf("info nodes %ld\n", nodes);
     return best;
 }
