@@ -106,7 +106,9 @@ impl Entry {
 
     /// The result, the verdict and what went wrong, each with its heading.
     pub fn outcome(&self) -> Vec<(&'static str, String)> {
-        let games = (self.games > 0).then(|| format!("{} games", self.games));
+        // Only a match's one figure has them all.
+        let in_all = if self.kind == Some(Question::Match.name()) { "" } else { " in all" };
+        let games = (self.games > 0).then(|| format!("{} games{in_all}", self.games));
         let result = match (&self.gist.result, games) {
             (Some(result), Some(games)) => Some(format!("{result} ({games})")),
             (_, games) => games,
