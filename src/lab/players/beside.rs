@@ -48,7 +48,7 @@ impl Places<'_> {
     fn of_setting(&self, key: &str, value: &str) -> Result<Option<PathBuf>> {
         let path = self.folder.join(value);
         Ok(match key {
-            "dir" | EngineSpec::WEIGHTS_KEY => Some(path),
+            "dir" | "stderr" | EngineSpec::WEIGHTS_KEY => Some(path),
             _ if self.engine_folder.as_ref().is_some_and(|folder| folder.join(value).exists()) => None,
             "cmd" => Some(self.of_program(value)),
             "arg" => self.is_file_anywhere(value).then_some(path),
