@@ -167,15 +167,14 @@ fn shards_and_openbench_s_archive_are_taken_in_once() {
 }
 
 #[test]
-fn a_checkpoint_of_format_1_resumes_only_from_its_own_start() {
+fn a_checkpoint_of_format_1_resumes_with_its_own_settings() {
     let desk = Desk::new();
     desk.write("games", GAMES_1);
     desk.write("start.net", NETWORK_1);
     desk.write("new.net.checkpoint", unzipped(include_bytes!("../samples/checkpoint-1.gz")));
     desk.json("train games --from start.net --epochs 12 --out unbroken.net");
-    desk.refuses("train games --from unbroken.net --epochs 12 --out new.net", "another network");
     desk.refuses("train games --from start.net --epochs 13 --out new.net", "epochs was 12");
-    desk.json("train games --from start.net --epochs 12 --out new.net");
+    assert!(desk.warnings("train games --from start.net --epochs 12 --out new.net").contains("its own weights"));
     assert!(!desk.path("new.net.checkpoint").exists());
     // The first six epochs were the release's.
     assert!(fs::read(desk.path("new.net")).unwrap() != fs::read(desk.path("unbroken.net")).unwrap());

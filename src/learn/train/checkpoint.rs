@@ -9,13 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::adam::schedule;
 use super::model::Model;
 use super::trainer::{BATCH, Trainer};
+use crate::lab::system::console::warn;
 
 const MAGIC: &str = "standpat-checkpoint";
 const DAMAGED: &str = "the checkpoint is damaged";
-const OTHER_START: &str = "the checkpoint began from another network";
 
 pub fn save(trainer: &Trainer) -> Vec<u8> {
     let mut bytes = format!("{MAGIC} 3 {}\n", description(trainer)).into_bytes();
@@ -93,7 +92,7 @@ fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
     let Some((key, was)) = changed.min_by_key(|(key, _)| *key == "data") else { return Ok(()) };
     let setting = if key == "foresight" { "lambda" } else { key };
     match setting {
-        "start" => bail!(OTHER_START),
+        "start" => bail!("the checkpoint began from another network"),
         "positions" | "data" => bail!("the checkpoint is from other games"),
         _ => bail!("the checkpoint is from other settings: {setting} was {was}, and is now {}", current[key]),
     }
@@ -104,26 +103,12 @@ fn restore_version_1(trainer: &mut Trainer, epochs_done: usize, floats: &[u8]) -
     let runs = [&mut trainer.model.weights, &mut trainer.adam.means, &mut trainer.adam.squares];
     let is_whole = read_floats(floats, runs).is_some_and(<[u8]>::is_empty);
     ensure!(is_whole, "the checkpoint is damaged, or of a network of another width");
-    ensure!(began_at_start(trainer, epochs_done), OTHER_START);
+    warn(
+        "this checkpoint does not record the network that it began from, so the training goes on from its own weights",
+    );
     trainer.parts_done = epochs_done * trainer.data.parts_per_epoch();
     trainer.adam.steps = (epochs_done * trainer.data.examples.div_ceil(BATCH)) as u64;
     Ok(())
-}
-
-/// Version 1 does not record its start. But no pawn stands on the first rank, so those eight inputs' weights have
-/// only decayed since then, by a share that follows from the settings.
-fn began_at_start(trainer: &Trainer, epochs_done: usize) -> bool {
-    const TOLERANCE: f64 = 1e-4;
-    let settings = trainer.settings;
-    let batches = trainer.data.examples.div_ceil(BATCH);
-    let mut share_left = 1.0;
-    for step in 0..epochs_done * batches {
-        let progress = step as f32 / batches as f32 / settings.epochs as f32;
-        share_left *= 1.0 - f64::from(settings.rate * schedule(progress) * settings.weight_decay);
-    }
-    let unused = ..8 * trainer.start.width;
-    let mut pairs = trainer.start.weights[unused].iter().zip(&trainer.model.weights[unused]);
-    pairs.all(|(&start, &now)| (f64::from(start) * share_left - f64::from(now)).abs() < TOLERANCE)
 }
 
 fn write_floats<const N: usize>(bytes: &mut Vec<u8>, runs: [&Vec<f32>; N]) {
