@@ -97,8 +97,8 @@ impl Process {
         if floods { Err(Fault::Flood) } else { Ok(line) }
     }
 
-    /// Its length, with its newline. One that is too long is cut.
-    fn await_line(&mut self, deadline: Instant, control: &Control) -> Result<usize, Fault> {
+    /// Leaves it to be received. Returns its length, with its newline; one that is too long is cut.
+    pub fn await_line(&mut self, deadline: Instant, control: &Control) -> Result<usize, Fault> {
         loop {
             let mut unread = &self.output[self.given..];
             let length = unread.skip_until(b'\n').unwrap_or(0);

@@ -86,8 +86,9 @@ impl Outside {
 
     /// Returns when its clock began to run.
     fn begin_search(&mut self, session: &mut Session, turn: &Turn, control: &Control) -> Result<Instant, Fault> {
-        let request = if session.is_pondering && session.expected.as_ref() == turn.moves.last() {
-            session.is_pondering = false;
+        let request = if session.pondering_since.is_some() && session.expected.as_ref() == turn.moves.last() {
+            session.let_pondering_begin(control);
+            session.pondering_since = None;
             "ponderhit\n"
         } else {
             session.stop_pondering(self.wait(self.program.timeouts.ping), control)?;
@@ -132,7 +133,7 @@ impl Outside {
         let has_moves_after = |reply: &Move| turn.game.position().play(*reply).count_moves() > 0;
         if let Some(reply) = session.expected.filter(|reply| session.declared.has(PONDER) && has_moves_after(reply)) {
             session.process.send(self.request.of(turn, session.rules, Some(reply), self.supervision.etiquette));
-            session.is_pondering = true;
+            session.pondering_since = Some(Instant::now());
         }
     }
 

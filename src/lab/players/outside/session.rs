@@ -9,7 +9,9 @@ use crate::chess::{Move, Rules};
 use crate::lab::players::Fault;
 use crate::search::Control;
 
-/// An engine may miss a `stop` that comes just as its search begins, so it is told again.
+/// A search is taken to have begun after its first line, or after this long.
+const TIME_TO_BEGIN: Duration = Duration::from_millis(100);
+/// An engine that has missed a `stop` all the same is told again.
 const STOP_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Session {
@@ -22,8 +24,8 @@ pub struct Session {
     pub thought: Duration,
     /// The reply that it named with its last move.
     pub expected: Option<Move>,
-    /// Whether it is searching as if that reply had been played.
-    pub is_pondering: bool,
+    /// Since when it has been searching as if that reply had been played.
+    pub pondering_since: Option<Instant>,
 }
 
 impl Session {
@@ -36,7 +38,7 @@ impl Session {
             has_played: false,
             thought: Duration::ZERO,
             expected: None,
-            is_pondering: false,
+            pondering_since: None,
         }
     }
 
@@ -55,12 +57,21 @@ impl Session {
         }
     }
 
+    /// An engine may lose a `stop` or a `ponderhit` that comes as its search begins, and then never answer.
+    pub fn let_pondering_begin(&mut self, control: &Control) {
+        if let Some(start) = self.pondering_since {
+            // A fault is met again when its answer is due.
+            let _ = self.process.await_line(start + TIME_TO_BEGIN, control);
+        }
+    }
+
     pub fn stop_pondering(&mut self, wait: Duration, control: &Control) -> Result<(), Fault> {
+        self.let_pondering_begin(control);
         let deadline = Instant::now() + wait;
-        while self.is_pondering {
+        while self.pondering_since.is_some() {
             let left = deadline.saturating_duration_since(Instant::now());
             match self.ask("stop\n", "bestmove", left.min(STOP_INTERVAL), control) {
-                Ok(_) => self.is_pondering = false,
+                Ok(_) => self.pondering_since = None,
                 Err(Fault::Hang) if left > STOP_INTERVAL && !control.is_stopped() => {}
                 Err(fault) => return Err(fault),
             }
