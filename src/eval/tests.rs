@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::network::format;
+#[cfg(target_arch = "x86_64")]
 use super::network::kernels::{self, Portable};
 use super::*;
 use crate::chess::Position;

@@ -16,12 +16,14 @@ use crate::search::SearchConfig;
 /// defaults to its value in [`BASE`](Self::BASE), as does every other knob.
 ///
 /// ```
-/// use standpat::{Config, Control, Game, Limits, Position, See, Tapered, Variant};
+/// use standpat::{Base, Config, Control, Game, Limits, Position, See, Tapered, Variant};
 ///
 /// struct Sharp;
 ///
 /// impl Config for Sharp {
 ///     const NAME: &'static str = "sharp";
+///     const DESCRIPTION: &'static str = "Chal's search, with more checks";
+///     const BASE: Base = Base::variant("chal");
 ///     const CHECK_PLIES: u8 = 2;
 ///     const DELTA_MARGIN: Option<i32> = None;
 ///     const SEE: See = See::PinAware;
