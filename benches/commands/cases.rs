@@ -73,6 +73,11 @@ pub const CASES: &[Case] = &[
         Ok("study study.toml".into())
     }),
     case("`report`", 1000, "games", |trial, games| after_a_match(trial, games, "report run")),
+    case("`runs`", 20, "runs of 1000 games", |trial, count| {
+        let line = after_a_match(trial, 1000, "runs")?;
+        inputs::copy_run(trial, count)?;
+        Ok(line)
+    }),
     case("`resume`, for the last pair", 1000, "games", |trial, games| {
         let line = after_a_match(trial, games, "resume run")?;
         inputs::cut_run(trial, games / 2 - 1)?;

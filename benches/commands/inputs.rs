@@ -104,3 +104,13 @@ pub fn cut_run(trial: &Trial, pairs: usize) -> Result<()> {
     }
     Ok(log.set_len(length)?)
 }
+
+/// Fills `runs` with copies of `run`.
+pub fn copy_run(trial: &Trial, copies: usize) -> Result<()> {
+    for number in 1..=copies {
+        let folder = trial.path(&format!("runs/match-{number}"));
+        fs::create_dir_all(&folder)?;
+        fs::copy(trial.path("run/log.jsonl"), folder.join("log.jsonl"))?;
+    }
+    Ok(())
+}
