@@ -57,6 +57,32 @@ fn an_extended_match_has_the_games_of_a_longer_one_and_wider_intervals() {
 }
 
 #[test]
+fn an_unfinished_run_has_wider_intervals_and_its_end_has_the_usual_ones() {
+    let desk = Desk::new();
+    let whole = desk.json(&format!("{MATCH} --games 80 --out run"));
+    desk.cut_log("run", 0.7);
+    let early = desk.json("report run");
+    let of_that_length = desk.json(&format!("{MATCH} --games {}", early["games"]));
+    let widening = early["elo_error"].as_f64().unwrap() / of_that_length["elo_error"].as_f64().unwrap();
+    assert!((widening - 1.985).abs() < 1e-3, "{widening}");
+    assert_eq!(desk.json("resume run")["elo_error"], whole["elo_error"]);
+}
+
+#[test]
+fn a_screen_says_when_its_budget_left_the_leaders_no_time() {
+    let desk = Desk::new();
+    let screen =
+        "screen quiescence.depth_limit=8 quiescence.check_plies=1 --base chal,quiescence.depth_limit=0 --nodes 50";
+    desk.json(&format!("{screen} --precision 150 --budget 1h --out run"));
+    let log = desk.read("run/log.jsonl");
+    let screening: String =
+        log.split_inclusive('\n').take_while(|line| !line.contains("\"pairing\":2,\"opening")).collect();
+    desk.write("run/log.jsonl", screening + "{\"spent\":3600.0}\n");
+    let said = String::from_utf8(desk.run("resume run").stdout).unwrap();
+    assert!(said.contains("the budget ended before the leaders had played"), "{said}");
+}
+
+#[test]
 fn figures_that_stopped_at_different_times_are_brought_to_one_total() {
     let desk = Desk::new();
     let sweep = "sweep quiescence.depth_limit=3,30 --base chal --nodes 50";

@@ -11,6 +11,9 @@ use super::Desk;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const SMALL: &str = "--nodes 60 --max-moves 8";
+/// Two changes that both gain, so that their leaders need a build of their own.
+const LOSSES_UNDONE: &str =
+    "define.MOBILITY=0 define.DELTA_MARGIN=0 --design apart --base rev=.,define.MOBILITY=-40,define.DELTA_MARGIN=-900";
 /// It counts its builds outside the tree, and leaves the folder's name and the time in the binary.
 const MAKEFILE: &str = "CC = cc\nCFLAGS = -g -DOWN_FLAG\nLEVEL ?= 0\nall:\n\techo >> $(STANDPAT_CACHE)/revisions/tally\n\
     \t$(CC) $(CFLAGS) -DLEVEL=$(LEVEL) $(CURDIR)/*.c -o $(EXE)\n";
@@ -52,6 +55,15 @@ impl Desk {
 
     fn builds(&self) -> usize {
         self.read("cache/revisions/tally").lines().count()
+    }
+
+    fn write_study(&self) {
+        let contrast = "{ label = 'mobility', with = 'define.MOBILITY=9', without = 'define.MOBILITY=0' }";
+        let question = format!("[[question]]\nname = 'm'\ntitle = 'M'\ncontrasts = [{contrast}]");
+        self.write(
+            "s.toml",
+            format!("page = 's.md'\nbases = ['rev=.']\nnodes = 30\nerror = 500\nseed = 1\n{question}"),
+        );
     }
 
     fn edit(&self, old: &str, new: &str) {
@@ -110,9 +122,7 @@ fn eight_switches_share_their_games_in_sixteen_builds() {
 #[test]
 fn leaders_are_not_built_with_other_flags_than_their_base() {
     let desk = Desk::with_engine();
-    let base = "rev=.,define.MOBILITY=-40,define.DELTA_MARGIN=-900";
-    let changes = "define.MOBILITY=0 define.DELTA_MARGIN=0 --design apart";
-    desk.json(&format!("screen {changes} --base {base} --nodes 300 --games 40 --queue --out runs/two"));
+    desk.json(&format!("screen {LOSSES_UNDONE} --nodes 300 --games 40 --queue --out runs/two"));
     let refused = desk.command("resume runs/two").env("LEVEL", "5").output().unwrap();
     assert!(String::from_utf8_lossy(&refused.stderr).contains("no longer builds as it did"), "{refused:?}");
     let resumed = desk.command("resume runs/two").env("UNREAD", "5").output().unwrap();
@@ -132,14 +142,51 @@ fn every_command_that_weighs_changes_takes_switches() {
         let found = desk.json(&format!("{command} {SMALL} --games 4"));
         assert!(found["pairings"].as_array().unwrap().iter().any(|row| row["identical"] == false), "{found}");
     }
-    let contrast = "{ label = 'mobility', with = 'define.MOBILITY=9', without = 'define.MOBILITY=0' }";
-    let question = format!("[[question]]\nname = 'm'\ntitle = 'M'\ncontrasts = [{contrast}]");
-    desk.write(
-        "runs/s.toml",
-        format!("page = 's.md'\nbases = ['rev=.']\nnodes = 30\nerror = 500\nseed = 1\n{question}"),
-    );
-    assert_eq!(desk.json("study runs/s.toml")["experiments"][0]["state"], "done");
     assert_eq!(desk.builds(), 3);
+}
+
+#[test]
+fn a_study_keeps_to_the_tree_that_it_was_queued_with() {
+    let desk = Desk::with_engine();
+    desk.write_study();
+    desk.json("study s.toml --queue --out first");
+    assert_eq!(desk.builds(), 2);
+    desk.edit("DELTA_MARGIN 0", "DELTA_MARGIN 77");
+    assert_eq!(desk.json("resume first")["experiments"][0]["state"], "done");
+    assert_eq!(desk.builds(), 2);
+    assert_eq!(desk.json("runs first")["runs"][0]["verdict"], "0 of 1 experiments show a difference");
+
+    desk.json("report first");
+    let report = desk.read("first/report.md");
+    let command = report.lines().find_map(|line| line.strip_prefix("    standpat-lab ")).unwrap();
+    fs::remove_file(desk.path("s.results.jsonl")).unwrap();
+    desk.json(&format!("{command} --out again"));
+    assert_eq!(desk.games("again"), desk.games("first"));
+    assert_eq!(desk.json("study s.toml --status")["experiments"][0]["state"], "stale");
+}
+
+#[test]
+fn what_the_lab_writes_into_the_tree_is_no_change_to_the_engine() {
+    let desk = Desk::with_engine();
+    desk.write_study();
+    desk.commit("Study");
+    desk.json("study s.toml --out mine/study");
+    desk.json("report mine");
+    desk.json("report mine --out site");
+    desk.write("site/own.html", "mine");
+    desk.json(&format!("match rev=. rev=HEAD {SMALL} --games 2 --out mine/match"));
+    let diff = desk.json("runs mine/match")["runs"][0]["players"][0]["diff"].to_string();
+    assert!(diff.matches("diff --git").count() == 1 && diff.contains("own.html"), "{diff}");
+}
+
+#[test]
+fn the_clock_stops_while_the_leaders_are_built() {
+    let desk = Desk::with_engine();
+    desk.json(&format!("screen {LOSSES_UNDONE} --nodes 300 --precision 150 --budget 1h --out run"));
+    let log = desk.read("run/log.jsonl");
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let first_of_leaders = lines.iter().position(|line| line["pairing"] == 2).unwrap();
+    assert!(lines[first_of_leaders - 1]["spent"].is_number(), "{log}");
 }
 
 #[test]

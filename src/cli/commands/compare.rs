@@ -10,6 +10,7 @@ use crate::lab::experiments::setup::Design;
 use crate::lab::experiments::weighing::compare::{self, Comparison};
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
+use crate::lab::players::limit::{Limit, USUAL_LIMIT};
 use crate::lab::players::lineup;
 use crate::search::MAX_DEPTH;
 
@@ -44,17 +45,15 @@ pub struct Compare {
 impl Compare {
     pub fn run(mut self, lab: &Lab) -> Result<Output> {
         let (clock, sizes) = self.run.limit.split_off_clock();
-        let mut sized = RunFlags { limit: sizes, ..self.run.clone() };
+        let mut usual_size = USUAL_LIMIT;
         if self.variants.is_empty() {
             self.variants = TOUR_VARIANTS.map(String::from).into();
-            if matches!(sized.limit.given(), Ok(None)) {
-                sized.limit.time_of_nodes.push(TOUR_NODES);
-            }
+            usual_size = Limit::time_of_nodes(TOUR_NODES);
             if self.run.games.is_none() && self.run.precision.is_none() && self.run.shard.is_none() {
                 self.run.budget.get_or_insert(TOUR_TIME);
             }
         }
-        let weighing = weigh::begin(&self.baseline, self.design, &sized, lab)?;
+        let weighing = weigh::begin_at(sizes.sizes_or(&[usual_size])?, &self.baseline, self.design, lab)?;
         let players = lineup::parse(self.variants.iter().filter(|&name| *name != self.baseline), &lab.family)?;
         ensure!(!players.is_empty(), "{} is the baseline; name another variant too, or set --baseline", self.baseline);
         let setup = compare::setup(weighing, players, clock)?;

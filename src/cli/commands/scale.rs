@@ -30,8 +30,8 @@ pub struct Scale {
 
 impl Scale {
     pub fn run(self, lab: &Lab) -> Result<Output> {
-        let mut weighing = weigh::begin(&self.second, Design::Apart, &self.run, lab)?;
-        weighing.sizes = self.run.limit.sizes_or(&USUAL_SIZES.map(Limit::nodes))?;
+        let sizes = self.run.limit.sizes_or(&USUAL_SIZES.map(Limit::nodes))?;
+        let mut weighing = weigh::begin_at(sizes, &self.second, Design::Apart, lab)?;
         scale::add_change(&mut weighing, Player::parse(&self.first, &lab.family)?);
         weigh::play(weighing, Question::Scale, &self.run, lab)
     }

@@ -10,7 +10,8 @@ use crate::lab::experiments::setup::Design;
 use crate::lab::launch::RunFlags;
 use crate::lab::launch::flags::{LimitFlags, NotebookFlags, parse_duration};
 use crate::lab::output::Output;
-use crate::lab::study::{self, Request};
+use crate::lab::players::Pins;
+use crate::lab::study::{self, Overrides, Request};
 use crate::lab::system::console::warn;
 
 /// Play the experiments of a study file, and write their tables and plots.
@@ -36,6 +37,9 @@ pub struct Study {
     /// Sizes in nodes a move, in place of the study's own.
     #[arg(long, value_name = "N,...", value_parser = clap::value_parser!(u64).range(1..), value_delimiter = ',')]
     nodes: Vec<u64>,
+    /// Build the file's rev=OLD players from another revision, as in .=v1.2.
+    #[arg(long, value_name = "OLD=NEW", value_parser = parse_pin)]
+    rev: Vec<(String, String)>,
     /// How the contrasts in one base share games [default: as the study says].
     #[arg(long, value_parser = parse_design, value_name = "together|apart")]
     design: Option<Design>,
@@ -53,7 +57,9 @@ impl Study {
     pub fn run(self, Lab { family, pool }: &Lab) -> Result<Output> {
         let sizes = LimitFlags { nodes: self.nodes, ..LimitFlags::default() }.sizes()?;
         let sizes: Vec<u64> = sizes.iter().filter_map(|limit| limit.nodes).collect();
-        let study = study::Study::open(&self.file, self.books.as_deref(), &sizes, family, pool)?;
+        let pins = Pins(self.rev.into_iter().collect());
+        let overrides = Overrides { books: self.books.as_deref(), sizes: &sizes, pins };
+        let study = study::Study::open(&self.file, overrides, family, pool)?;
         if self.status {
             if self.busy || !self.only.is_empty() {
                 warn("--only and --busy have no effect with --status");
@@ -69,4 +75,8 @@ impl Study {
 fn parse_design(text: &str) -> Result<Design, &'static str> {
     let design = <Design as clap::ValueEnum>::from_str(text, false).ok();
     design.filter(|&design| design != Design::Dense).ok_or("it takes together or apart")
+}
+
+fn parse_pin(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(old, new)| (old.into(), new.into())).ok_or("it takes OLD=NEW, as in .=HEAD")
 }

@@ -9,7 +9,7 @@ use crate::lab::experiments::weighing::{Weighing, nothing_to_play};
 use crate::lab::launch::{RunFlags, launch};
 use crate::lab::output::Output;
 use crate::lab::players::Player;
-use crate::lab::players::limit::USUAL_LIMIT;
+use crate::lab::players::limit::{Limit, USUAL_LIMIT};
 
 /// The defaults that they share, and an example.
 pub fn after_help(example: &str) -> String {
@@ -21,7 +21,11 @@ pub fn after_help(example: &str) -> String {
 
 /// At the sizes that the flags give, with no changes yet.
 pub fn begin(base: &str, design: Design, flags: &RunFlags, lab: &Lab) -> Result<Weighing> {
-    Ok(Weighing::new(Player::parse(base, &lab.family)?, flags.limit.sizes_or(&[USUAL_LIMIT])?, design))
+    begin_at(flags.limit.sizes_or(&[USUAL_LIMIT])?, base, design, lab)
+}
+
+pub fn begin_at(sizes: Vec<Limit>, base: &str, design: Design, lab: &Lab) -> Result<Weighing> {
+    Ok(Weighing::new(Player::parse(base, &lab.family)?, sizes, design))
 }
 
 pub fn play(weighing: Weighing, question: Question, flags: &RunFlags, lab: &Lab) -> Result<Output> {

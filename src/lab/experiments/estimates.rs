@@ -7,7 +7,7 @@ use crate::lab::analysis::speed::Speed;
 use crate::lab::players::Setting;
 use crate::lab::runs::{Evidence, Lead, Outcome, Plan, SharedDesign, Speeds, Standings, Tally};
 use crate::lab::stats::factorial::{self, Assignment, Effects, Observation};
-use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT, p_value_after, widening_after};
+use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
 
 /// A change that shares games is called idle only after it has been alone in so many pairs.
 const LEAST_SOLO_PAIRS: u64 = 4;
@@ -100,17 +100,17 @@ impl Estimates {
         Self::new(plan, outcomes, factorial::effects_in_base, &Speeds::default())
     }
 
-    /// Those that a reader is shown, which leave out what forfeits have decided, and allow for extensions.
+    /// Those that a reader is shown, which leave out what forfeits have decided, and allow for other looks.
     pub fn reported(standings: &Standings) -> Self {
         let mut estimates = Self::of(&standings.plan, &standings.results.outcomes);
         estimates.void(forfeits::culprits(standings, &estimates));
+        let look = standings.look();
         for found in &mut estimates.pairings {
-            found.estimate = found.estimate.after_extensions(standings.extensions);
+            found.estimate = found.estimate.as_shown_at(look);
         }
-        let widening = widening_after(standings.extensions);
         estimates.interactions.retain_mut(|interaction| {
-            interaction.elo_error *= widening;
-            interaction.corrected_p = p_value_after(interaction.corrected_p, standings.extensions);
+            interaction.elo_error *= look.widening();
+            interaction.corrected_p = look.p_value(interaction.corrected_p);
             interaction.corrected_p < SIGNIFICANT
         });
         estimates

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::estimates::Estimates;
 use super::setup::{Design, Setup};
 use super::weighing::{Weighing, screen};
 use super::{Question, begin, duel, summarize};
@@ -12,7 +13,7 @@ use crate::lab::players::limit::Limit;
 use crate::lab::players::{Identity, Player, Setting};
 use crate::lab::runs::{Amendment, Pair, Plan, Side, Standings};
 use crate::lab::stats::coverage::play_pair;
-use crate::lab::stats::{Model, Sprt};
+use crate::lab::stats::{Correction, Model, Sprt};
 use crate::random::Random;
 use crate::variants::Family;
 
@@ -52,8 +53,17 @@ fn play(plan: Plan, truth: impl Fn(&Side) -> Truth) -> (Standings, Value) {
 }
 
 fn play_on(mut standings: Standings, truth: impl Fn(&Side) -> Truth) -> (Standings, Value) {
+    play_until(u64::MAX, &mut standings, truth);
+    let json = summarize(&standings).json;
+    (standings, json)
+}
+
+fn play_until(pairs: u64, standings: &mut Standings, truth: impl Fn(&Side) -> Truth) {
     let mut random = Random::stream(standings.plan.seed, 1 + standings.results.pairs);
-    while let Some((scheduled, charges)) = standings.hand_out(1).filter(|_| !standings.is_over()) {
+    while standings.results.pairs < pairs
+        && !standings.is_over()
+        && let Some((scheduled, charges)) = standings.hand_out(1)
+    {
         let nodes =
             scheduled.sides.each_ref().map(|side| side.allowance(&standings.plan, &charges).limit.nodes.unwrap());
         let truths = scheduled.sides.each_ref().map(&truth);
@@ -78,8 +88,6 @@ fn play_on(mut standings: Standings, truth: impl Fn(&Side) -> Truth) -> (Standin
             .record(&Pair { round, pairing, opening, games, replays: 0, efforts: Some(efforts), charges })
             .unwrap();
     }
-    let json = summarize(&standings).json;
-    (standings, json)
 }
 
 fn play_match(first: &Truth, rounds: Option<u64>, sprt: Option<Sprt>, seed: u64) -> (Standings, Value) {
@@ -106,19 +114,26 @@ fn a_match_at_equal_time_covers_the_elo_that_is_left_after_the_cost() {
     }
 }
 
+fn plan_of_equal_nodes() -> Plan {
+    let players = ["chal", "chessml"].map(|name| Player::parse(name, &Family::shipped()).unwrap());
+    let usual = plan(duel::setup(players, Limit::nodes(5000), None), Question::Match, Some(50), None, 0);
+    Plan { measures_speeds: false, ..usual }
+}
+
+fn first_leads_by(elo: f64) -> impl Fn(&Side) -> Truth + Copy {
+    // Players of exactly one strength would play the same game.
+    move |side| Truth { elo: if side.player == 0 { elo + 1e-9 } else { 0.0 }, doublings_of_speed: 0.0 }
+}
+
 /// A user doubles a match until it shows something, up to four times. Returns how many of them do, by look.
 fn findings_by_look(elo: f64, users: u64, allows_for_looks: bool) -> [u64; 5] {
-    let players = ["chal", "chessml"].map(|name| Player::parse(name, &Family::shipped()).unwrap());
-    let mut usual = plan(duel::setup(players, Limit::nodes(5000), None), Question::Match, Some(50), None, 0);
-    usual.measures_speeds = false;
-    // Players of exactly one strength would play the same game.
-    let truth = |side: &Side| Truth { elo: if side.player == 0 { elo + 1e-9 } else { 0.0 }, doublings_of_speed: 0.0 };
+    let usual = plan_of_equal_nodes();
     let mut findings = [0; 5];
     for seed in 0..users {
         let mut standings = begin(Plan { seed, ..usual.clone() });
         for look in 0..findings.len() {
             let found;
-            (standings, found) = play_on(standings, truth);
+            (standings, found) = play_on(standings, first_leads_by(elo));
             if found["conclusion"].as_str().unwrap().contains("is stronger than") {
                 findings[look..].iter_mut().for_each(|count| *count += 1);
                 break;
@@ -132,7 +147,7 @@ fn findings_by_look(elo: f64, users: u64, allows_for_looks: bool) -> [u64; 5] {
     findings
 }
 
-/// `USERS=20000` gives the figures in docs/statistics.md.
+/// `USERS=10000` gives the figures in docs/statistics.md.
 #[test]
 fn extending_a_match_until_it_shows_something_hardly_adds_false_findings() {
     let users: u64 = std::env::var("USERS").map_or(600, |count| count.parse().unwrap());
@@ -141,6 +156,27 @@ fn extending_a_match_until_it_shows_something_hardly_adds_false_findings() {
     println!("of {users}, by look: false {allowed_for:?}; without the allowance {naive:?}; of 40 Elo {real:?}");
     assert!(100 * (allowed_for[4] - allowed_for[0]) <= users, "{allowed_for:?}");
     assert!(naive[4] > 2 * naive[0] && 10 * real[4] > 9 * users, "{naive:?} {real:?}");
+}
+
+/// `USERS=10000` gives the figures in docs/statistics.md.
+#[test]
+fn watching_an_unfinished_match_hardly_adds_false_findings() {
+    let users: u64 = std::env::var("USERS").map_or(600, |count| count.parse().unwrap());
+    let [mut allowed_for, mut naive] = [0; 2];
+    for seed in 0..users {
+        let mut standings = begin(Plan { seed, rounds: Some(1000), ..plan_of_equal_nodes() });
+        let [mut was_shown, mut would_be_shown] = [false; 2];
+        for pairs in (25..1000).step_by(25) {
+            play_until(pairs, &mut standings, first_leads_by(0.0));
+            let is_found = |mut estimates: Estimates| Correction::of([&mut estimates.pairings[0].estimate]).is_found(0);
+            was_shown |= is_found(Estimates::reported(&standings));
+            would_be_shown |= is_found(Estimates::of(&standings.plan, &standings.results.outcomes));
+        }
+        allowed_for += u64::from(was_shown);
+        naive += u64::from(would_be_shown);
+    }
+    println!("of {users}, a false finding before the end: {allowed_for}; without the allowance {naive}");
+    assert!(100 * allowed_for <= users && 5 * naive > users, "{allowed_for} {naive}");
 }
 
 #[test]

@@ -12,7 +12,6 @@ use crate::lab::games::openings::Order;
 use crate::lab::output::{Output, Table};
 use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Forfeits, Pairing, Plan, Standings};
-use crate::lab::stats::widening_after;
 
 /// The JSON has the full bench counts of so many players, since each takes about a second.
 const BENCHED_PLAYERS: usize = 2;
@@ -147,15 +146,20 @@ fn cautions(standings: &Standings, estimates: &Estimates, is_spoiled: bool) -> V
         plan.shard.of > 1,
         &format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of),
     );
-    caution(
-        standings.extensions > 0,
-        &format!(
-            "The run was extended after a look at its result, so its intervals are {:.2} times as wide.",
-            widening_after(standings.extensions)
-        ),
-    );
-    caution(!standings.is_complete(), "The run is unfinished.");
+    cautions.extend(caution_about_looks(standings));
     cautions
+}
+
+fn caution_about_looks(standings: &Standings) -> Option<String> {
+    let look = standings.look();
+    let widened = format!("its intervals are {:.2} times as wide", look.widening());
+    if look.is_early {
+        Some(format!("The run is unfinished. Until its end {widened}, so that looking at it makes no false finding."))
+    } else if !standings.is_complete() {
+        Some("The run is unfinished.".into())
+    } else {
+        (look.extensions > 0).then(|| format!("The run was extended after a look at its result, so {widened}."))
+    }
 }
 
 fn player_cautions(standings: &Standings) -> Vec<String> {

@@ -8,7 +8,7 @@ use crate::lab::output::{Findings, Output, Table, charts, percent};
 use crate::lab::players::limit::Limit;
 use crate::lab::players::{Player, lineup};
 use crate::lab::runs::{Outcome, Pairing, Plan, Standings};
-use crate::lab::stats::{Encounter, Estimate, Fit, Ratings, interval, widening_after};
+use crate::lab::stats::{Encounter, Estimate, Fit, Ratings, interval};
 
 const USUAL_GAMES: u64 = 200;
 
@@ -64,7 +64,7 @@ pub fn findings(standings: &Standings, estimates: &Estimates) -> RatingList {
     }
 
     let rated: Vec<usize> = (0..ratings.len()).filter(|&player| ratings[player].games > 0).collect();
-    let widening = widening_after(standings.extensions);
+    let widening = standings.look().widening();
     let anchor = rated.first().copied().unwrap_or(0);
     if let Some(fit) = fit(standings, estimates, &rated) {
         for (place, &player) in rated.iter().enumerate() {

@@ -41,13 +41,8 @@ pub struct GameLimitFlags {
 }
 
 impl LimitFlags {
-    /// All that were given, together.
-    pub fn given(&self) -> Result<Option<Limit>> {
-        only_size(self.sizes()?)
-    }
-
     pub fn or(&self, usual: Limit) -> Result<Limit> {
-        Ok(self.given()?.unwrap_or(usual))
+        only_size(self.sizes()?, usual)
     }
 
     /// None, one limit, or one for each size in a list of nodes.
@@ -63,12 +58,8 @@ impl LimitFlags {
 }
 
 impl GameLimitFlags {
-    pub fn given(&self) -> Result<Option<Limit>> {
-        only_size(self.sizes()?)
-    }
-
     pub fn or(&self, usual: Limit) -> Result<Limit> {
-        Ok(self.given()?.unwrap_or(usual))
+        only_size(self.sizes()?, usual)
     }
 
     /// Smallest first.
@@ -90,12 +81,12 @@ impl GameLimitFlags {
     }
 }
 
-fn only_size(sizes: Vec<Limit>) -> Result<Option<Limit>> {
+fn only_size(sizes: Vec<Limit>, usual: Limit) -> Result<Limit> {
     ensure!(
         sizes.len() < 2,
         "--nodes and --time-of-nodes take one number here; `scale` plays a question at several sizes"
     );
-    Ok(sizes.first().copied())
+    Ok(sizes.first().copied().unwrap_or(usual))
 }
 
 fn ascending(sizes: &[u64], flag: &str) -> Result<Vec<u64>> {

@@ -26,7 +26,7 @@ pub use self::identity::{Identity, processor};
 use self::limit::Limit;
 use self::outside::Program;
 pub use self::reserve::{Reserve, Reserved};
-pub use self::revision::Revision;
+pub use self::revision::{Pins, Revision};
 pub use self::setting::Setting;
 pub use self::spec::{escape, retired_settings};
 pub use self::techniques::Technique;

@@ -9,26 +9,37 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use super::limit::{Limit, TimeControl, milliseconds};
 use super::outside::{Handling, Program, Timeouts};
 use super::revision::Switch;
-use super::{Identity, Kind, Player, Revision, Setting};
+use super::{Identity, Kind, Pins, Player, Revision, Setting};
 use crate::knobs::{file, nearest, retired};
 use crate::lab::system::console::warn;
 use crate::search::MAX_DEPTH;
 use crate::variants::{EngineSpec, Family, Variant};
 
+/// From what follows `rev=`, and any build command.
+type TakeRevision<'a> = dyn Fn(&str, Option<&str>) -> Result<Revision> + 'a;
+
 impl Player {
     /// A `rev=` player gets its snapshot here, and is built with the rest of its lineup.
     pub fn parse(text: &str, family: &Family) -> Result<Self> {
-        Self::from_parts(&split(text), family, None).with_context(|| format!("player {text:?}"))
+        Self::from_parts(&split(text), family, &Revision::take).with_context(|| format!("player {text:?}"))
     }
 
     /// As `parse`, for a name from a run or a study, which may set knobs that have since been retired.
     pub fn parse_stored(text: &str, family: &Family) -> Result<Self> {
-        Self::from_stored(text, family, None)
+        Self::from_stored(text, family, &Revision::take)
+    }
+
+    /// As `parse_stored`, with the sources that `pins` give for a revision.
+    pub fn parse_pinned(text: &str, family: &Family, pins: &Pins) -> Result<Self> {
+        Self::from_stored(text, family, &|asked, command| pins.take(asked, command))
     }
 
     /// The player that a run began with. It needs no repository, and builds nothing.
     pub fn recall(identity: &Identity, family: &Family) -> Result<Self> {
-        let mut player = Self::from_stored(&identity.spec, family, identity.revision.as_ref())?;
+        let as_recorded = |asked: &str, command: Option<&str>| {
+            identity.revision.clone().map_or_else(|| Revision::take(asked, command), Ok)
+        };
+        let mut player = Self::from_stored(&identity.spec, family, &as_recorded)?;
         player.name = identity.name.clone();
         if identity.twin {
             player.become_twin();
@@ -40,10 +51,10 @@ impl Player {
         Ok(player)
     }
 
-    fn from_stored(text: &str, family: &Family, revision: Option<&Revision>) -> Result<Self> {
+    fn from_stored(text: &str, family: &Family, take: &TakeRevision) -> Result<Self> {
         let mut parts = split(text);
         parts.retain(|part| retired_setting(part).is_none());
-        Self::from_parts(&parts, family, revision).with_context(|| format!("player {text:?}"))
+        Self::from_parts(&parts, family, take).with_context(|| format!("player {text:?}"))
     }
 
     /// The variant's name or the file's path, if no setting follows it.
@@ -51,15 +62,12 @@ impl Player {
         <[String; 1]>::try_from(split(&self.spec)).ok().map(|[head]| head)
     }
 
-    fn from_parts(parts: &[String], family: &Family, known: Option<&Revision>) -> Result<Self> {
+    fn from_parts(parts: &[String], family: &Family, take: &TakeRevision) -> Result<Self> {
         let pairs: Vec<(&str, &str)> = parts[1..].iter().map(|part| key_and_value(part)).collect::<Result<_>>()?;
         let last_value = |wanted| pairs.iter().rfind(|(key, _)| *key == wanted).map(|&(_, value)| value);
         let mut player = match parts[0].split_once('=') {
             Some(("cmd", command)) => Self::of_command(command, last_value("dir"))?,
-            Some(("rev", asked)) => {
-                let revision = known.cloned().map_or_else(|| Revision::take(asked, last_value("build")), Ok)?;
-                Self::of_revision(revision, last_value("dir"))?
-            }
+            Some(("rev", asked)) => Self::of_revision(take(asked, last_value("build"))?, last_value("dir"))?,
             _ => Self::of_variant(&parts[0], family)?,
         };
         let mut knobs_set = Vec::new();

@@ -31,7 +31,7 @@ pub struct Equipment {
 /// Hears of each pair once it is recorded.
 pub type Watcher<'a> = dyn FnMut(&Standings, &ScheduledPair, &Pair) -> Result<()> + 'a;
 
-/// Ends when the run is complete, when every pairing has a player that keeps forfeiting, or on an interrupt.
+/// Ends when the run is over, when a screen's leaders become due, or on an interrupt.
 pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watcher) -> Result<()> {
     if run.standings.is_over() {
         return Ok(());
@@ -39,6 +39,7 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
     let plan = &run.standings.plan.clone();
     let mut meter = Meter::new("games", 2 * run.standings.results.pairs, 0);
     let mut openings = OpeningCursor { plan, equipment, interrupt: &pool.interrupt, place: None };
+    let was_screening = run.standings.is_screening();
     let run = RefCell::new(run);
     let tasks = std::iter::from_fn(|| {
         let (scheduled, charges) = run.borrow_mut().standings.hand_out(pool.jobs)?;
@@ -63,7 +64,8 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
         }
         meter.expect(run.standings.expected_pairs().saturating_mul(2));
         meter.advance(2, || news(&run.standings));
-        Ok(if run.standings.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        let has_step_ended = run.standings.is_over() || (was_screening && !run.standings.is_screening());
+        Ok(if has_step_ended { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })
 }
 

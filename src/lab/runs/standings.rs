@@ -11,7 +11,8 @@ use super::{
     Amendment, Basis, Charges, Pair, Plan, Results, Schedule, ScheduledPair, Side, SpeedHistory, Speeds, Stage,
 };
 use crate::lab::analysis::speed::{Speed, Totals};
-use crate::lab::stats::Verdict;
+use crate::lab::experiments::Question;
+use crate::lab::stats::{Look, Verdict};
 
 /// A run is given up after at least so many repeated pairs in a row.
 const LEAST_FATAL_REPEATS: u64 = 20;
@@ -129,9 +130,10 @@ impl Standings {
         self.due().map(|scheduled| scheduled.round)
     }
 
-    /// The first side of that pair, unless the run is over.
-    pub fn due_side(&mut self) -> Option<Side> {
-        if self.is_over() { None } else { self.due().map(|scheduled| scheduled.sides[0].clone()) }
+    /// A screen's leaders, if their match is what is due.
+    pub fn due_leaders(&mut self) -> Option<Side> {
+        let confirmation = self.plan.confirmation().filter(|_| !self.is_over())?;
+        self.due().filter(|due| due.credits[0].pairing == confirmation).map(|due| due.sides[0].clone())
     }
 
     /// Whether the pair was played for nothing, since one of its players has left the run.
@@ -289,6 +291,13 @@ impl Standings {
 
     pub fn is_complete(&self) -> bool {
         !self.has_stages_left || self.has_test_ended() || self.is_out_of_time() || self.only_repeats()
+    }
+
+    /// An SPRT is built to be watched, a tuning run has no findings, and a study's are on its page.
+    pub fn look(&self) -> Look {
+        let has_findings =
+            self.plan.sprt.is_none() && !matches!(self.plan.question, Question::Tune(_) | Question::Study(_));
+        Look { extensions: self.extensions, is_early: has_findings && !self.is_over() }
     }
 
     /// Whether no further game would be of use.

@@ -1,38 +1,52 @@
-//! Intervals for a run that was looked at, and then extended.
+//! Intervals for a run that is looked at more than once: while it plays, or before it is extended.
 //!
-//! Each look gives luck another chance, so whoever extends until something shows would find much that is not there. The
-//! first look has the usual 5%, since nobody knows then that more will follow. All later ones share a tenth of that.
+//! Each look gives luck another chance, so whoever looks until something shows would find much that is not there. The
+//! look at the run's planned end has the usual 5%. All later ones share a tenth of that, and so do all earlier ones.
 
 use super::{Estimate, Measure, widening};
 
 /// The later looks' share of `SIGNIFICANT`, as its inverse.
 const RARITY: u64 = 10;
+/// Nobody counts the looks at an unfinished run. This allows for one after every pair, and doubles the intervals.
+const UNFINISHED_RARITY: u64 = 500;
 
-/// How many times as rare a false finding must be after so many extensions. 1/2 + 1/6 + 1/12... is 1.
-fn rarity(extensions: u32) -> u64 {
-    let count = u64::from(extensions);
-    RARITY.saturating_mul(count * (count + 1)).max(1)
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Look {
+    pub extensions: u32,
+    pub is_early: bool,
 }
 
-/// The factor on each half-width.
-pub fn widening_after(extensions: u32) -> f64 {
-    widening(usize::try_from(rarity(extensions)).unwrap_or(usize::MAX))
-}
+impl Look {
+    /// How many times as rare a false finding must be. 1/2 + 1/6 + 1/12... is 1.
+    fn rarity(self) -> u64 {
+        let count = u64::from(self.extensions);
+        RARITY.saturating_mul(count * (count + 1)).max(if self.is_early { UNFINISHED_RARITY } else { 1 })
+    }
 
-/// It can be read as if there had been one look.
-pub fn p_value_after(p_value: f64, extensions: u32) -> f64 {
-    (p_value * rarity(extensions) as f64).min(1.0)
+    /// The factor on each half-width.
+    pub fn widening(self) -> f64 {
+        widening(usize::try_from(self.rarity()).unwrap_or(usize::MAX))
+    }
+
+    /// It can be read as if there had been one look.
+    pub fn p_value(self, p_value: f64) -> f64 {
+        (p_value * self.rarity() as f64).min(1.0)
+    }
+
+    /// The one at the run's end, or after an extension if it has ended.
+    pub fn next(self) -> Self {
+        Self { extensions: self.extensions + u32::from(!self.is_early), is_early: false }
+    }
 }
 
 impl Estimate {
-    /// As it is to be shown after so many extensions.
-    pub fn after_extensions(self, extensions: u32) -> Self {
-        if extensions == 0 {
+    pub fn as_shown_at(self, look: Look) -> Self {
+        if look == Look::default() {
             return self;
         }
-        let widened = |error: f64| error * widening_after(extensions);
+        let widened = |error: f64| error * look.widening();
         let elo = self.measure().map(|elo| Measure { error: widened(elo.error), ..elo });
-        let by_rarity = self.p_value.map(|p_value| p_value_after(p_value, extensions));
+        let by_rarity = self.p_value.map(|p_value| look.p_value(p_value));
         Self {
             elo_error: self.elo_error.map(widened),
             nelo_error: self.nelo_error.map(widened),
@@ -44,7 +58,7 @@ impl Estimate {
 
 #[test]
 fn all_later_looks_together_add_a_tenth_to_the_chance_of_a_false_finding() {
-    let chance = |extensions| super::two_sided(super::Z95 * widening_after(extensions));
+    let chance = |extensions| super::two_sided(super::Z95 * Look { extensions, is_early: false }.widening());
     assert!((chance(0) - super::SIGNIFICANT).abs() < 1e-9);
     let later: f64 = (1..1000).map(chance).sum();
     assert!((0.00499..0.005).contains(&later), "{later}");

@@ -17,7 +17,7 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::looks::{p_value_after, widening_after};
+pub use self::looks::Look;
 pub use self::measure::{Measure, Trend};
 pub use self::precision::Precision;
 pub use self::ratings::{Encounter, Fit, Ratings, WhiteAdvantage};

@@ -21,11 +21,12 @@ use self::answers::Answers;
 use self::file::StudyFile;
 use self::results::{StudyResult, StudyResults};
 pub use self::run::StudyRun;
-use self::tasks::{State, Task};
+use self::tasks::{Sources, State, Task};
 use super::experiments::setup::Design;
 use super::experiments::{self, Question};
 use super::launch::{self, RunFlags};
 use super::output::{Output, printable};
+use super::players::Pins;
 use super::runs::Run;
 use super::system::console::warn;
 use super::system::files;
@@ -39,6 +40,14 @@ pub struct Study {
     results: StudyResults,
 }
 
+/// What takes the place of the file's own.
+pub struct Overrides<'a> {
+    /// The folder of its books.
+    pub books: Option<&'a Path>,
+    pub sizes: &'a [u64],
+    pub pins: Pins,
+}
+
 /// Which of the lacking games to play, and how.
 pub struct Request<'a> {
     /// Only the experiments that have this in their names.
@@ -50,15 +59,20 @@ pub struct Request<'a> {
 }
 
 impl Study {
-    /// `books` is the folder of its books, and `sizes` take the place of its own, if there are any.
-    pub fn open(path: &Path, books: Option<&Path>, sizes: &[u64], family: &Family, pool: &Pool) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        Overrides { books, sizes, pins }: Overrides,
+        family: &Family,
+        pool: &Pool,
+    ) -> Result<Self> {
         let mut file = StudyFile::read(path)?;
         if !sizes.is_empty() {
             file.nodes = sizes.into();
         }
         let results = StudyResults::beside(path)?;
         let folder = path.with_file_name("");
-        let tasks = tasks::prepare(file.goals(), &folder, books.unwrap_or(&folder), &results, family, pool);
+        let sources = Sources { folder: folder.clone(), pins };
+        let tasks = tasks::prepare(file.goals(), sources, books.unwrap_or(&folder), &results, family, pool);
         let tasks = tasks.with_context(|| path.display().to_string())?;
         Ok(Self { path: path::absolute(path)?, file, tasks, results })
     }
@@ -101,7 +115,7 @@ impl Study {
         let Question::Study(StudyRun { file, sizes, .. }) = &run.standings.plan.question else { return Ok(None) };
         // The page is due even after Ctrl-C.
         let pool = Pool { jobs: pool.jobs, interrupt: Default::default() };
-        let study = Self::open(file, None, sizes, family, &pool)?;
+        let study = Self::open(file, Overrides { books: None, sizes, pins: run.standings.plan.pins() }, family, &pool)?;
         study.publish()?;
         Ok(Some(study.conclude(run)))
     }

@@ -9,10 +9,10 @@ use super::results::{StudyResult, StudyResults};
 use crate::lab::analysis::speed::Speed;
 use crate::lab::experiments::estimates::{Estimates, Interaction};
 use crate::lab::experiments::weighing::render_interactions;
-use crate::lab::output::{Findings, Output, Table, charts};
+use crate::lab::output::{Findings, Gist, Output, Table, charts};
 use crate::lab::players::processor;
 use crate::lab::runs::Standings;
-use crate::lab::stats::Estimate;
+use crate::lab::stats::{Correction, Estimate};
 use crate::lab::system::files::{self, Lock};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,7 +91,7 @@ impl StudyRun {
                 estimate: result.estimate(),
             });
         }
-        Progress { experiments, interactions: estimates.interactions.clone() }
+        Progress { experiments, interactions: estimates.interactions.clone(), is_over: standings.is_over() }
     }
 }
 
@@ -113,6 +113,22 @@ struct Standing {
 pub struct Progress {
     experiments: Vec<Standing>,
     interactions: Vec<Interaction>,
+    #[serde(skip)]
+    is_over: bool,
+}
+
+impl Progress {
+    fn gist(&self) -> Gist {
+        let mut estimates: Vec<Estimate> = self.experiments.iter().map(|standing| standing.estimate).collect();
+        let correction = Correction::of(estimates.iter_mut());
+        let found = (0..estimates.len()).filter(|&row| correction.is_found(row)).count();
+        let result = match &self.experiments[..] {
+            [only] => Some(format!("{} Elo", only.estimate.elo_text())),
+            _ => None,
+        };
+        let verdict = self.is_over.then(|| format!("{found} of {} experiments show a difference", estimates.len()));
+        Gist { result, verdict }
+    }
 }
 
 impl Findings for Progress {
@@ -124,6 +140,7 @@ impl Findings for Progress {
             forest.push((label.clone(), *estimate));
         }
         output.show(table);
+        output.gist = self.gist();
         render_interactions(&self.interactions, output);
         output.plot("Elo, with 95% intervals", charts::forest(&forest));
     }

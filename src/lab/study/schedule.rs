@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::results::StudyResult;
-use super::tasks::{self, Task};
+use super::tasks::Task;
 use crate::lab::experiments::setup::{Design, Length, Setup, share_games};
 use crate::lab::games::book::Book;
 use crate::lab::runs::{Block, BookRecord, Pairing};
@@ -78,7 +78,7 @@ pub fn setup(
 }
 
 fn index_of_player(setup: &mut Setup, task: &Task, name: &str, family: &Family) -> Result<usize> {
-    let player = tasks::player(&task.folder, name, family)?;
+    let player = task.sources.player(name, family)?;
     anyhow::ensure!(player.limit.is_none(), "a study sets every player's limit, so {name} cannot have its own");
     if let Some(index) = setup.players.iter().position(|known| known.spec == player.spec) {
         return Ok(index);

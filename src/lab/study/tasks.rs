@@ -8,17 +8,17 @@ use anyhow::Result;
 use super::file::Goal;
 use super::results::{BookPrint, StudyResult, StudyResults};
 use crate::lab::games::book::Book;
+use crate::lab::output::printable;
 use crate::lab::players::lineup::{self, Demands};
 use crate::lab::players::retired_settings;
-use crate::lab::players::{Identity, Player, beside};
-use crate::lab::system::console::warn_once_each;
+use crate::lab::players::{Identity, Pins, Player, beside};
+use crate::lab::system::console::{warn, warn_once_each};
 use crate::lab::system::pool::Pool;
 use crate::variants::Family;
 
 pub struct Task {
     pub goal: Goal,
-    /// The study's, from which the paths in its players' names start.
-    pub folder: PathBuf,
+    pub sources: Sources,
     /// Where its book is, if it has one and that is at hand.
     pub book: Option<PathBuf>,
     /// No games yet, and the identities of today.
@@ -63,23 +63,39 @@ impl Task {
     }
 }
 
-/// On the twin, as all of a study's players are.
-pub fn player(folder: &Path, name: &str, family: &Family) -> Result<Player> {
-    let mut player = Player::parse_stored(&beside(folder, name, family)?, family)?;
-    player.become_twin();
-    Ok(player)
+/// What the names of a study's players mean.
+#[derive(Clone)]
+pub struct Sources {
+    /// The study's, from which the paths in those names start.
+    pub folder: PathBuf,
+    pub pins: Pins,
+}
+
+impl Sources {
+    /// On the twin, as all of a study's players are.
+    pub fn player(&self, name: &str, family: &Family) -> Result<Player> {
+        let mut player = Player::parse_pinned(&beside(&self.folder, name, family)?, family, &self.pins)?;
+        player.become_twin();
+        Ok(player)
+    }
 }
 
 /// A book that is not in `books` matters only if its games are lacking.
 pub fn prepare(
     goals: Vec<Goal>,
-    folder: &Path,
+    mut sources: Sources,
     books: &Path,
     results: &StudyResults,
     family: &Family,
     pool: &Pool,
 ) -> Result<Vec<Task>> {
-    let identities = identify(&goals, folder, results, family, pool)?;
+    let identities = identify(&goals, &sources, results, family, pool)?;
+    let pins = Pins::of(identities.values().flat_map(|identity| &identity.revision));
+    for unused in sources.pins.0.keys().filter(|asked| !pins.0.contains_key(*asked)) {
+        warn(&printable(&format!("no player of the study is rev={unused}, so --rev has no effect on it")));
+    }
+    // The study writes into the working tree, and so may its user, before the last of its players is made.
+    sources.pins = pins;
     let task = |goal: Goal| {
         let path = goal.experiment.book.as_ref().map(|name| books.join(name)).filter(|path| path.exists());
         let book = path.as_deref().map(Book::read).transpose()?;
@@ -88,7 +104,7 @@ pub fn prepare(
         Ok(Task {
             blank: StudyResult::blank(goal.experiment.clone(), players, print),
             goal,
-            folder: folder.into(),
+            sources: sources.clone(),
             book: path,
         })
     };
@@ -98,14 +114,14 @@ pub fn prepare(
 /// As if untimed, since a result outlives the binary and the machine that it was played with.
 fn identify(
     goals: &[Goal],
-    folder: &Path,
+    sources: &Sources,
     results: &StudyResults,
     family: &Family,
     pool: &Pool,
 ) -> Result<BTreeMap<String, Identity>> {
     let names: BTreeSet<&String> = goals.iter().flat_map(|goal| &goal.experiment.players).collect();
     warn_once_each(names.iter().flat_map(|name| retired_settings(name)));
-    let mut players: Vec<Player> = names.iter().map(|name| player(folder, name, family)).collect::<Result<_>>()?;
+    let mut players: Vec<Player> = names.iter().map(|name| sources.player(name, family)).collect::<Result<_>>()?;
     lineup::build(&mut players, pool)?;
     let identities = lineup::identify(&players, &Demands::NONE, pool)?;
     let stored = goals.iter().filter_map(|goal| results.get(&goal.experiment)).flat_map(|result| &result.players);

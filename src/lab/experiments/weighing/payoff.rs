@@ -77,7 +77,7 @@ impl Payoff {
 #[derive(Clone, Copy)]
 pub struct SoFar {
     pub seconds: f64,
-    /// The factor on its half-widths if it is extended now.
+    /// The factor on its half-widths at its next look.
     pub next_widening: f64,
 }
 

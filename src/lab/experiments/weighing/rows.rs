@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Payoff, SoFar, Trajectory, Worth};
 use crate::lab::experiments::estimates::{Estimates, Figures, Finding, Interaction};
 use crate::lab::runs::{Pairing, Standings};
-use crate::lab::stats::{Correction, Measure, widening_after};
+use crate::lab::stats::{Correction, Measure};
 
 /// One change at one size.
 #[derive(Clone, Serialize)]
@@ -96,7 +96,7 @@ pub fn by_change(rows: &[Row]) -> impl Iterator<Item = &[Row]> {
 pub fn so_far(standings: &Standings) -> Option<SoFar> {
     let outcomes = standings.results.outcomes.iter();
     let seconds: f64 = outcomes.map(|outcome| standings.plan.pairings[outcome.credits[0].pairing].seconds).sum();
-    let next_widening = widening_after(standings.extensions + 1) / widening_after(standings.extensions);
+    let next_widening = standings.look().next().widening() / standings.look().widening();
     (seconds > 0.0).then_some(SoFar { seconds: seconds.max(standings.seconds_spent), next_widening })
 }
 

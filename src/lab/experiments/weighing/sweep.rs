@@ -13,7 +13,7 @@ use crate::lab::players::limit::Limit;
 use crate::lab::players::{Player, Setting};
 use crate::lab::runs::Standings;
 use crate::lab::stats::shared_openings::{Term, weighted_sum};
-use crate::lab::stats::{Correction, Measure, widening_after};
+use crate::lab::stats::{Correction, Measure};
 
 const MOST_VALUES: usize = 32;
 
@@ -190,7 +190,7 @@ impl Sweep {
             }
             let speed_error = speed_errors.into_iter().fold(0.0, f64::hypot);
             let sum = weighted_sum(&terms)? + Measure { value: 0.0, error: speed_error };
-            Some(Measure { error: sum.error * widening_after(standings.extensions), ..sum })
+            Some(Measure { error: sum.error * standings.look().widening(), ..sum })
         };
         let mut found = Vec::new();
         for (row, points) in grid(&self.axes).iter().enumerate().skip(1) {

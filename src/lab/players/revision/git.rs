@@ -7,6 +7,7 @@ use std::process::{Command, Output, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use super::contents::copy_file;
+use super::products::is_written_by_the_lab;
 
 /// What ties git to one repository, whatever the folder. They are set when the lab runs from a hook.
 pub const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
@@ -106,8 +107,9 @@ impl Repository {
     }
 
     fn own_files(&self) -> Result<Vec<PathBuf>> {
-        let mut paths = self.list(&["--cached", "--others", &self.exclude_runs()])?;
-        paths.retain(|path| !self.is_in_a_run(path));
+        let mut paths = self.list(&["--others", &self.exclude_runs()])?;
+        paths.retain(|path| !self.is_in_a_run(path) && !is_written_by_the_lab(&self.top.join(path)));
+        paths.extend(self.list(&["--cached"])?);
         Ok(paths)
     }
 

@@ -13,6 +13,8 @@ mod features;
 mod git;
 mod ignored;
 mod mentions;
+mod pins;
+mod products;
 mod scratch;
 mod snapshot;
 mod surroundings;
@@ -26,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::builder::Build;
 pub use self::defines::UNDEFINED;
+pub use self::pins::Pins;
 use self::surroundings::Variables;
 pub use self::switch::{Outlook, Switch};
 use super::Setting;

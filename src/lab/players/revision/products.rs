@@ -1,0 +1,24 @@
+//! Knowing the lab's own pages, plots and results in a working tree, where they are no change to the engine.
+
+use std::fs;
+use std::path::Path;
+
+/// How a file's name ends, and what the lab's files of that kind say.
+const MARKS: [(&str, &str); 5] = [
+    (".html", "<title>standpat-lab "),
+    (".svg", "<!-- `standpat-lab study`"),
+    (".md", "<!-- `standpat-lab study`"),
+    (".results.jsonl", "\"standpat-study\""),
+    (".results.jsonl.lock", ""),
+];
+/// These stand beside a report's page.
+const REPORT_FILES: [&str; 4] = ["report.md", "report.csv", "report.json", "report-lost.csv"];
+
+pub fn is_written_by_the_lab(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if REPORT_FILES.contains(&&*name) {
+        return is_written_by_the_lab(&path.with_file_name("report.html"));
+    }
+    let says = |mark| path.is_file() && fs::read_to_string(path).is_ok_and(|text| text.contains(mark));
+    MARKS.iter().any(|&(ending, mark)| name.ends_with(ending) && says(mark))
+}
