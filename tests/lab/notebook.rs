@@ -6,6 +6,8 @@ use super::Desk;
 
 const MATCH: &str = "match chessml chal --nodes 100";
 const CHANGES: &str = "quiescence.depth_limit=0 quiescence.check_plies=1 --base chal --nodes 50";
+const GAINING_SCREEN: &str =
+    "screen quiescence.depth_limit=8 quiescence.check_plies=1 --base chal,quiescence.depth_limit=0 --nodes 50";
 
 fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
     list.as_array().unwrap().iter().map(|item| &item[field]).collect()
@@ -71,15 +73,25 @@ fn an_unfinished_run_has_wider_intervals_and_its_end_has_the_usual_ones() {
 #[test]
 fn a_screen_says_when_its_budget_left_the_leaders_no_time() {
     let desk = Desk::new();
-    let screen =
-        "screen quiescence.depth_limit=8 quiescence.check_plies=1 --base chal,quiescence.depth_limit=0 --nodes 50";
-    desk.json(&format!("{screen} --precision 150 --budget 1h --out run"));
+    desk.json(&format!("{GAINING_SCREEN} --precision 150 --budget 1h --out run"));
     let log = desk.read("run/log.jsonl");
     let screening: String =
         log.split_inclusive('\n').take_while(|line| !line.contains("\"pairing\":2,\"opening")).collect();
     desk.write("run/log.jsonl", screening + "{\"spent\":3600.0}\n");
     let said = String::from_utf8(desk.run("resume run").stdout).unwrap();
     assert!(said.contains("the budget ended before the leaders had played"), "{said}");
+}
+
+#[test]
+fn a_screen_whose_first_step_ends_within_a_round_finishes_it_and_plays_its_leaders() {
+    let desk = Desk::new();
+    desk.json(&format!("{GAINING_SCREEN} --design apart --precision 150 --budget 1h --out run"));
+    let log = desk.read("run/log.jsonl");
+    let plan_and_pairs: String =
+        log.split_inclusive('\n').filter(|line| !line.contains("\"spent\"")).take(1 + 41).collect();
+    desk.write("run/log.jsonl", plan_and_pairs + "{\"spent\":3000.0}\n");
+    let resumed = desk.json("resume run");
+    assert!(resumed["complete"] == true && resumed["leaders"]["games"].as_u64() > Some(0), "{resumed}");
 }
 
 #[test]
@@ -96,11 +108,9 @@ fn figures_that_stopped_at_different_times_are_brought_to_one_total() {
 #[test]
 fn an_extended_screen_plays_its_leaders_afresh() {
     let desk = Desk::new();
-    let screen =
-        "screen quiescence.depth_limit=8 quiescence.check_plies=1 --base chal,quiescence.depth_limit=0 --nodes 50";
-    assert_eq!(desk.json(&format!("{screen} --games 40 --out run"))["leaders"]["games"], 20);
+    assert_eq!(desk.json(&format!("{GAINING_SCREEN} --games 40 --out run"))["leaders"]["games"], 20);
     desk.refuses("resume run --budget 1us", "leaders play a new match");
-    let whole = desk.json(&format!("{screen} --games 80"));
+    let whole = desk.json(&format!("{GAINING_SCREEN} --games 80"));
     let extended = desk.json("resume run --games 80");
     assert_eq!(column(&extended["pairings"], "pentanomial"), column(&whole["pairings"], "pentanomial"));
     assert_eq!(desk.json("report run")["pairings"], extended["pairings"]);

@@ -163,12 +163,19 @@ fn a_study_keeps_to_the_tree_that_it_was_queued_with() {
     desk.json(&format!("{command} --out again"));
     assert_eq!(desk.games("again"), desk.games("first"));
     assert_eq!(desk.json("study s.toml --status")["experiments"][0]["state"], "stale");
+
+    desk.json("study s.toml");
+    let newer = desk.read("s.results.jsonl");
+    desk.refuses(&format!("{command} --out third"), "which --rev does not replace");
+    assert_eq!(desk.json("resume first")["experiments"][0]["state"], "done");
+    assert_eq!(desk.read("s.results.jsonl"), newer);
 }
 
 #[test]
 fn what_the_lab_writes_into_the_tree_is_no_change_to_the_engine() {
     let desk = Desk::with_engine();
     desk.write_study();
+    desk.write(".gitignore", "/cache\n/s.md\n");
     desk.commit("Study");
     desk.json("study s.toml --out mine/study");
     desk.json("report mine");

@@ -7,7 +7,7 @@ use crate::lab::analysis::speed::Speed;
 use crate::lab::players::Setting;
 use crate::lab::runs::{Evidence, Lead, Outcome, Plan, SharedDesign, Speeds, Standings, Tally};
 use crate::lab::stats::factorial::{self, Assignment, Effects, Observation};
-use crate::lab::stats::{Estimate, Measure, Pentanomial, SIGNIFICANT};
+use crate::lab::stats::{Estimate, Look, Measure, Pentanomial, SIGNIFICANT};
 
 /// A change that shares games is called idle only after it has been alone in so many pairs.
 const LEAST_SOLO_PAIRS: u64 = 4;
@@ -100,20 +100,29 @@ impl Estimates {
         Self::new(plan, outcomes, factorial::effects_in_base, &Speeds::default())
     }
 
-    /// Those that a reader is shown, which leave out what forfeits have decided, and allow for other looks.
+    /// Those that a reader is shown.
     pub fn reported(standings: &Standings) -> Self {
+        Self::without_forfeits(standings).shown_at(standings.look())
+    }
+
+    /// They leave out what forfeits have decided.
+    pub fn without_forfeits(standings: &Standings) -> Self {
         let mut estimates = Self::of(&standings.plan, &standings.results.outcomes);
         estimates.void(forfeits::culprits(standings, &estimates));
-        let look = standings.look();
-        for found in &mut estimates.pairings {
-            found.estimate = found.estimate.as_shown_at(look);
+        estimates
+    }
+
+    /// They allow for the other looks at the run.
+    pub fn shown_at(mut self, look: Look) -> Self {
+        for found in &mut self.pairings {
+            found.estimate = found.estimate.shown_at(look);
         }
-        estimates.interactions.retain_mut(|interaction| {
+        self.interactions.retain_mut(|interaction| {
             interaction.elo_error *= look.widening();
             interaction.corrected_p = look.p_value(interaction.corrected_p);
             interaction.corrected_p < SIGNIFICANT
         });
-        estimates
+        self
     }
 
     /// `culprits` is by pairing.

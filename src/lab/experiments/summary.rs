@@ -12,6 +12,7 @@ use crate::lab::games::openings::Order;
 use crate::lab::output::{Output, Table};
 use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Forfeits, Pairing, Plan, Standings};
+use crate::lab::stats::Look;
 
 /// The JSON has the full bench counts of so many players, since each takes about a second.
 const BENCHED_PLAYERS: usize = 2;
@@ -37,7 +38,7 @@ pub fn summarize(standings: &Standings) -> Output {
         Some(culprit) => counts_without_verdict(standings, culprit),
         None => question.findings(standings, &estimates),
     };
-    let conditions = conditions(plan);
+    let conditions = conditions(plan, standings.look());
     let cautions = cautions(standings, &estimates, spoiler.is_some());
     output.say(&conditions);
     for caution in &cautions {
@@ -98,7 +99,7 @@ fn counts_without_verdict(standings: &Standings, culprit: usize) -> Output {
     output
 }
 
-fn conditions(plan: &Plan) -> String {
+fn conditions(plan: &Plan, look: Look) -> String {
     let mut limits = Vec::new();
     for limit in plan.pairings.iter().filter(|pairing| pairing.is_row()).map(Pairing::limit_text) {
         if !limits.contains(&limit) {
@@ -116,8 +117,12 @@ fn conditions(plan: &Plan) -> String {
         (plan.skipped_openings > 0).then(|| format!(" from number {}", plan.skipped_openings.saturating_add(1))),
     );
     let errors = if plan.has_charges() && plan.measures_speeds { ", with the error of the speeds" } else { "" };
+    let early = match look.is_early {
+        true => format!(", and {:.2} times as wide until the run ends", look.widening()),
+        false => String::new(),
+    };
     format!(
-        "Played at {}{clock}, on {openings}, seed {}. Intervals are 95%{errors}.",
+        "Played at {}{clock}, on {openings}, seed {}. Intervals are 95%{errors}{early}.",
         limits.join(" and at "),
         plan.seed
     )
@@ -146,20 +151,16 @@ fn cautions(standings: &Standings, estimates: &Estimates, is_spoiled: bool) -> V
         plan.shard.of > 1,
         &format!("This is shard {}/{}; `merge` joins the shards.", plan.shard.number, plan.shard.of),
     );
-    cautions.extend(caution_about_looks(standings));
-    cautions
-}
-
-fn caution_about_looks(standings: &Standings) -> Option<String> {
     let look = standings.look();
-    let widened = format!("its intervals are {:.2} times as wide", look.widening());
-    if look.is_early {
-        Some(format!("The run is unfinished. Until its end {widened}, so that looking at it makes no false finding."))
-    } else if !standings.is_complete() {
-        Some("The run is unfinished.".into())
-    } else {
-        (look.extensions > 0).then(|| format!("The run was extended after a look at its result, so {widened}."))
-    }
+    caution(
+        look.extensions > 0 && !look.is_early,
+        &format!(
+            "The run was extended after a look at its result, so its intervals are {:.2} times as wide.",
+            look.widening()
+        ),
+    );
+    caution(!standings.is_complete(), "The run is unfinished.");
+    cautions
 }
 
 fn player_cautions(standings: &Standings) -> Vec<String> {

@@ -17,15 +17,16 @@ pub fn play(run: &mut Run, equipment: &Equipment, pool: &Pool, watch: &mut Watch
         let start = run.standings.leg.seconds_before;
         let first_deadline = deadline.map(|deadline| start + SCREENING_SHARE * (deadline - start));
         play_step(first_deadline, run, equipment, pool, watch)?;
-        if pool.interrupt.is_stopped() {
-            return Ok(());
-        }
-        if run.standings.is_screening() {
+        if run.standings.is_screening() && !pool.interrupt.is_stopped() {
+            // The round that has begun is the last.
             let rounds = Some(run.standings.most_rounds().max(1));
             run.amend(Amendment { rounds, ..Amendment::of(&run.standings.plan) })?;
         }
     }
-    if let Some(leaders) = run.standings.due_leaders() {
+    if run.standings.is_screening() {
+        play_step(deadline, run, equipment, pool, watch)?;
+    }
+    if let Some(leaders) = run.standings.due_leaders().filter(|_| !pool.interrupt.is_stopped()) {
         equipment.players[leaders.player].with(&leaders.settings)?.built()?;
     }
     play_step(deadline, run, equipment, pool, watch)

@@ -23,8 +23,8 @@ pub fn to_reproduce(standings: &Standings) -> String {
         added.extend((plan.shard.of > 1).then(|| ("--shard", format!("{}/{}", plan.shard.number, plan.shard.of))));
         added.extend(standings.charged_speeds().map(|speeds| ("--speeds", speeds)));
     }
-    if is_study {
-        added.extend(plan.pins().0.iter().map(|(asked, name)| ("--rev", format!("{asked}={name}"))));
+    if let Question::Study(study) = &plan.question {
+        added.extend(study.pins.0.iter().map(|(asked, name)| ("--rev", format!("{asked}={name}"))));
     }
     let is_dropped = |flag: &str| {
         DROPPED_FLAGS.contains(&flag)

@@ -14,7 +14,7 @@ use crate::lab::games::book::Book;
 use crate::lab::games::openings::Order;
 use crate::lab::games::referee::Adjudication;
 use crate::lab::players::limit::Limit;
-use crate::lab::players::{Identity, Pins, Setting};
+use crate::lab::players::{Identity, Setting};
 use crate::lab::stats::{Measure, Pentanomial, Precision, Sprt};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -283,10 +283,6 @@ impl Plan {
 
     pub fn has_format_2_rules(&self) -> bool {
         self.stop_rules == StopRules::Format2
-    }
-
-    pub fn pins(&self) -> Pins {
-        Pins::of(self.players.iter().flat_map(|player| &player.revision))
     }
 
     pub fn patience(&self) -> Option<Duration> {

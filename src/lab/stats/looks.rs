@@ -40,7 +40,7 @@ impl Look {
 }
 
 impl Estimate {
-    pub fn as_shown_at(self, look: Look) -> Self {
+    pub fn shown_at(self, look: Look) -> Self {
         if look == Look::default() {
             return self;
         }

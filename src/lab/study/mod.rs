@@ -14,7 +14,7 @@ mod tasks;
 
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use self::answers::Answers;
@@ -38,6 +38,8 @@ pub struct Study {
     file: StudyFile,
     tasks: Vec<Task>,
     results: StudyResults,
+    /// Whether its players are of other sources than the file names today.
+    is_pinned: bool,
 }
 
 /// What takes the place of the file's own.
@@ -71,15 +73,22 @@ impl Study {
         }
         let results = StudyResults::beside(path)?;
         let folder = path.with_file_name("");
+        let is_pinned = !pins.0.is_empty();
         let sources = Sources { folder: folder.clone(), pins };
         let tasks = tasks::prepare(file.goals(), sources, books.unwrap_or(&folder), &results, family, pool);
         let tasks = tasks.with_context(|| path.display().to_string())?;
-        Ok(Self { path: path::absolute(path)?, file, tasks, results })
+        Ok(Self { path: path::absolute(path)?, file, tasks, results, is_pinned })
     }
 
     /// Plays what is lacking, and writes the page.
     pub fn advance(mut self, request: Request, family: &Family, pool: &Pool) -> Result<Output> {
         let chosen = self.choose(&request);
+        if let Some(task) = self.stale_task(chosen.iter().copied()).filter(|_| self.is_pinned) {
+            bail!(
+                "{} has a result with other players, which --rev does not replace; play a copy of the study file",
+                task.goal.label
+            );
+        }
         let starts = self.store_starts(&chosen)?;
         self.publish()?;
         let keeps_speeds = !request.is_busy;
@@ -99,7 +108,8 @@ impl Study {
         let mut flags = request.flags;
         flags.openings.seed = Some(self.file.seed);
         let (file, sizes) = (self.path.clone(), self.file.nodes.clone());
-        let question = Question::Study(StudyRun { file, starts, sizes, keeps_speeds, replayed });
+        let pins = tasks[0].sources.pins.clone();
+        let question = Question::Study(StudyRun { file, pins, starts, sizes, keeps_speeds, replayed });
         let (mut run, equipment) = launch::start(setup, question, &flags, pool)?;
         if flags.notebook.queue {
             return Ok(launch::queued(&run));
@@ -112,12 +122,21 @@ impl Study {
 
     /// If the run is a study's: writes that study's page, and says where the study stands.
     pub fn conclude_if_study(run: &Run, family: &Family, pool: &Pool) -> Result<Option<Output>> {
-        let Question::Study(StudyRun { file, sizes, .. }) = &run.standings.plan.question else { return Ok(None) };
+        let Question::Study(StudyRun { file, sizes, pins, .. }) = &run.standings.plan.question else { return Ok(None) };
         // The page is due even after Ctrl-C.
         let pool = Pool { jobs: pool.jobs, interrupt: Default::default() };
-        let study = Self::open(file, Overrides { books: None, sizes, pins: run.standings.plan.pins() }, family, &pool)?;
+        let open = |pins| Self::open(file, Overrides { books: None, sizes, pins }, family, &pool);
+        let mut study = open(pins.clone())?;
+        // Results of later sources have taken the place of this run's.
+        if study.is_pinned && study.stale_task(0..study.tasks.len()).is_some() {
+            study = open(Pins::default())?;
+        }
         study.publish()?;
         Ok(Some(study.conclude(run)))
+    }
+
+    fn stale_task(&self, among: impl Iterator<Item = usize>) -> Option<&Task> {
+        among.map(|task| &self.tasks[task]).find(|task| matches!(task.state(&self.results), State::Stale(_)))
     }
 
     /// Indexes of tasks.

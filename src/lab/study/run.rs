@@ -10,7 +10,7 @@ use crate::lab::analysis::speed::Speed;
 use crate::lab::experiments::estimates::{Estimates, Interaction};
 use crate::lab::experiments::weighing::render_interactions;
 use crate::lab::output::{Findings, Gist, Output, Table, charts};
-use crate::lab::players::processor;
+use crate::lab::players::{Pins, processor};
 use crate::lab::runs::Standings;
 use crate::lab::stats::{Correction, Estimate};
 use crate::lab::system::files::{self, Lock};
@@ -20,6 +20,9 @@ pub struct StudyRun {
     pub file: PathBuf,
     /// The nodes a move that the study was played at.
     pub sizes: Vec<u64>,
+    /// The sources that its `rev=` players had.
+    #[serde(default)]
+    pub pins: Pins,
     /// By pairing, its result before this run.
     pub starts: Vec<StudyResult>,
     /// Whether the speeds that its games show are kept.

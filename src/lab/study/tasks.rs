@@ -90,12 +90,12 @@ pub fn prepare(
     pool: &Pool,
 ) -> Result<Vec<Task>> {
     let identities = identify(&goals, &sources, results, family, pool)?;
-    let pins = Pins::of(identities.values().flat_map(|identity| &identity.revision));
-    for unused in sources.pins.0.keys().filter(|asked| !pins.0.contains_key(*asked)) {
+    let revisions = identities.values().flat_map(|identity| &identity.revision);
+    for unused in sources.pins.0.keys().filter(|&asked| revisions.clone().all(|revision| revision.asked != *asked)) {
         warn(&printable(&format!("no player of the study is rev={unused}, so --rev has no effect on it")));
     }
     // The study writes into the working tree, and so may its user, before the last of its players is made.
-    sources.pins = pins;
+    sources.pins.0.extend(Pins::of(revisions).0);
     let task = |goal: Goal| {
         let path = goal.experiment.book.as_ref().map(|name| books.join(name)).filter(|path| path.exists());
         let book = path.as_deref().map(Book::read).transpose()?;

@@ -196,8 +196,9 @@ pub struct Screening {
 
 pub fn findings(standings: &Standings, estimates: &Estimates) -> Screening {
     let plan = &standings.plan;
-    let shrunk = Shrunk::new(plan, estimates.clone());
-    let rows = Rows::of(standings, &shrunk.estimates).ranked();
+    // How much of the spread is luck does not depend on who has looked.
+    let shrunk = Shrunk::new(plan, Estimates::without_forfeits(standings));
+    let rows = Rows::of(standings, &shrunk.estimates.shown_at(standings.look())).ranked();
     let change = |row: &Row| {
         let raw = estimates.pairings[row.pairing].estimate;
         Screened { change: row.label.clone(), row: row.clone(), raw_elo: raw.elo, raw_elo_error: raw.elo_error }

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::Revision;
 
 /// By what a file asks for, the name that stays.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pins(pub BTreeMap<String, String>);
 
 impl Pins {
-    /// Build commands that read different ignored files give `.` several snapshots, and then it is not pinned.
+    /// One that several build commands give different files or folders is left out.
     pub fn of<'a>(revisions: impl Iterator<Item = &'a Revision> + Clone) -> Self {
         let has_one_name =
             |one: &&Revision| revisions.clone().all(|other| other.asked != one.asked || other.name == one.name);

@@ -1,13 +1,12 @@
-//! Knowing the lab's own pages, plots and results in a working tree, where they are no change to the engine.
+//! Knowing the lab's own reports, plots and results in a working tree, where they are no change to the engine.
 
 use std::fs;
 use std::path::Path;
 
 /// How a file's name ends, and what the lab's files of that kind say.
-const MARKS: [(&str, &str); 5] = [
+const MARKS: [(&str, &str); 4] = [
     (".html", "<title>standpat-lab "),
     (".svg", "<!-- `standpat-lab study`"),
-    (".md", "<!-- `standpat-lab study`"),
     (".results.jsonl", "\"standpat-study\""),
     (".results.jsonl.lock", ""),
 ];
