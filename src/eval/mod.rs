@@ -1,7 +1,7 @@
 //! Static evaluation.
 
 pub mod activity;
-pub mod corner_drive;
+pub mod endings;
 mod evaluator;
 pub mod handcrafted;
 pub mod network;

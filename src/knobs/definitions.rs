@@ -93,6 +93,8 @@ knobs! {
         fading_rate: i32 = 5 => margin(0, 10).needs(&["evaluation.fifty_move_fading"]);
         /// With bishop and knight against a bare king, score only how near it is to a mating corner.
         corner_drive: bool = false => technique(COMMON);
+        /// Shrink a lead that theory says cannot win, or seldom does, such as a bishop with the wrong rook's pawn.
+        known_draws: bool = false => technique(COMMON);
     }
 
     quiescence {
@@ -164,10 +166,6 @@ knobs! {
         refines_evaluation: bool = false => technique(COMMON).needs(TABLE);
         /// Store the evaluation of a node that is pruned, so that the next visit need not work it out.
         pruned_nodes: bool = false => technique(COMMON).needs(TABLE);
-        /// Near the leaves, cut off only by the bound that the node is expected to have: a lower one at a cut node, an upper one elsewhere.
-        expected_cutoffs: bool = false => technique(RECKLESS).needs(&["table.cutoffs"]);
-        /// Greatest depth for that.
-        expected_cutoffs_depth: i32 = 5 => margin(1, 16).needs(&["table.expected_cutoffs"]);
         /// Standing pat is stored only where the table has no searched result.
         keeps_searched: bool = false => technique(COMMON).needs(&["quiescence.table"]);
         /// A result that is too shallow to be stored still leaves its move.
@@ -219,6 +217,8 @@ knobs! {
         history_per_lenience: i32 = 150 => margin(10, 2000).needs(&["ordering.lenient_captures"]);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
         history_bonus: i32 = 200 => margin(1, 1000).needs(HISTORIES);
+        /// What the history by squares gets of each gain and loss, in hundredths.
+        squares_share: i32 = 100 => margin(0, 300).needs(&["ordering.history"]);
         /// History lost per ply of depth by each move tried before it, in hundredths of that.
         history_malus: i32 = 100 => margin(0, 150).needs(HISTORIES);
         /// The depth from which both stop growing.
@@ -262,6 +262,8 @@ knobs! {
     pruning {
         /// Prune and reduce less when the evaluation has risen over the last two plies.
         improving: bool = false => technique(COMMON);
+        /// Once node pruning has failed, an evaluation at or above beta counts as improving too.
+        improving_at_beta: bool = false => technique(COMMON).needs(&["pruning.improving"]);
         /// Reverse futility pruning (RFP): return the evaluation when it is far above beta.
         reverse_futility: bool = false => technique(CHAL);
         /// How far, per ply of depth.
@@ -276,6 +278,8 @@ knobs! {
         curve_improving: i32 = 30 => margin(0, 200).needs(CURVED);
         /// The share of the correction that is added, in hundredths.
         curve_correction: i32 = 50 => margin(0, 300).needs(CURVED);
+        /// What is added when the table's move is quiet.
+        curve_quiet_move: i32 = 0 => margin(0, 200).needs(CURVED);
         /// How far the score goes back to beta, in hundredths.
         curve_damping: i32 = 70 => margin(0, 100).needs(CURVED);
         /// No reverse futility pruning at a former PV node.
@@ -306,6 +310,14 @@ knobs! {
         futility_margin: i32 = 100 => margin(0, 500).needs(&["pruning.futility"]);
         /// Greatest depth for that, after the move's reduction.
         futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
+        /// What a history of 16,384 adds to a move's margin.
+        futility_history: i32 = 0 => margin(0, 500).needs(&["pruning.futility"]);
+        /// Skip a losing capture when the evaluation is far below alpha.
+        capture_futility: bool = false => technique(COMMON).needs(&["ordering.losing_captures_last"]);
+        /// How far below, per ply of depth.
+        capture_futility_margin: i32 = 120 => margin(0, 1000).needs(&["pruning.capture_futility"]);
+        /// Greatest depth for that.
+        capture_futility_depth: i32 = 6 => margin(1, 32).needs(&["pruning.capture_futility"]);
         /// Late move pruning (LMP): skip the remaining quiet moves after a count that grows with the square of the depth.
         late_moves: bool = false => technique(COMMON);
         /// That count at depth zero.
@@ -339,10 +351,12 @@ knobs! {
         depth: i32 = 3 => margin(1, 16).needs(NULL_MOVE);
         /// Pass only when the evaluation reaches beta.
         by_evaluation: bool = false => technique(ROMSTAD).needs(NULL_MOVE);
-        /// By how much it must pass beta, at depth zero.
-        lead: i32 = 0 => margin(0, 500).needs(&["null_move.by_evaluation"]);
-        /// What each ply of depth takes off that.
-        lead_per_ply: i32 = 5 => margin(0, 50).needs(&["null_move.by_evaluation"]);
+        /// Pass only if the static evaluation leads beta by a margin, which shrinks with depth.
+        by_lead: bool = false => technique(COMMON).needs(NULL_MOVE);
+        /// That margin at depth zero.
+        lead: i32 = 60 => margin(0, 500).needs(&["null_move.by_lead"]);
+        /// What each ply of depth takes off it.
+        lead_per_ply: i32 = 8 => margin(0, 50).needs(&["null_move.by_lead"]);
         /// Pass only at nodes that are expected to cut off.
         cut_nodes_only: bool = false => technique(COMMON).needs(NULL_MOVE);
         /// The reduction R is 2, or 3 from depth 6 ("stepped"); grows with depth and evaluation ("scaled"); or goes from 1 to 5 by danger ("dynamic").
@@ -390,18 +404,12 @@ knobs! {
         good_entry_relief: i32 = 60 => margin(0, 300).needs(&["reductions.by_pv_entry"]);
         /// How much when it is as deep as the node.
         deep_entry_relief: i32 = 70 => margin(0, 300).needs(&["reductions.by_pv_entry"]);
-        /// What the rule takes off for each pawn of correction, which marks a position that is hard to judge, in hundredths of a ply.
-        correction_relief: i32 = 0 => margin(0, 400).needs(LOGARITHMIC);
         /// What it takes off for a window as wide as the root's, and less for a narrower one.
         window_relief: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
         /// What it adds once a move has raised alpha.
         after_best_move: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
         /// Let the rule go below zero, and so add a ply. Every late move is then expected to be refuted, reduced or not.
         negative: bool = false => technique(COMMON).needs(LOGARITHMIC);
-        /// Off the principal variation, a first move that is not the table's loses a ply or two where the rule would take many.
-        first_moves: bool = false => technique(COMMON).needs(LOGARITHMIC);
-        /// The rule's value for each of those plies, in hundredths.
-        first_move_step: i32 = 290 => margin(100, 800).needs(&["reductions.first_moves"]);
         /// Reduce captures and checks too, but less.
         forcing_moves: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much less, in hundredths of a ply.
@@ -410,18 +418,10 @@ knobs! {
         cut_nodes: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.
         cut_node_extra: i32 = 150 => margin(0, 400).needs(&["reductions.cut_nodes"]);
-        /// By how much more, if the table has no move.
-        no_move_extra: i32 = 0 => margin(0, 400).needs(&["reductions.cut_nodes"]);
         /// Reduce moves with a good history less, and those with a bad one more.
         by_history: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// History that is worth one ply.
         history_per_ply: i32 = 8000 => margin(1000, 32000).needs(&["reductions.by_history"]);
-        /// Reduce more when replies to the earlier moves have often cut off.
-        by_refutations: bool = false => technique(COMMON).needs(LOGARITHMIC);
-        /// Often is more than this many times.
-        few_refutations: i32 = 2 => margin(0, 16).needs(&["reductions.by_refutations"]);
-        /// By how much more, in hundredths of a ply.
-        refutation_extra: i32 = 75 => margin(0, 300).needs(&["reductions.by_refutations"]);
         /// Reduce quiet moves more when the table's move is a capture.
         by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.
@@ -456,6 +456,10 @@ knobs! {
         internal_iterative: bool = false => technique(COMMON).needs(TABLE);
         /// Least depth for that.
         internal_iterative_depth: i32 = 4 => margin(2, 16).needs(&["reductions.internal_iterative"]);
+        /// Take a ply off the rest of a node's moves each time that one raises alpha.
+        after_alpha: bool = false => technique(COMMON);
+        /// Greatest depth for that.
+        after_alpha_depth: i32 = 13 => margin(3, 32).needs(&["reductions.after_alpha"]);
     }
 
     extensions {

@@ -4,7 +4,15 @@ use std::fmt;
 
 /// Why knobs went, and their names. A name here is never given to another knob.
 const RETIRED: &[(&str, &[&str])] = &[
-    ("no variant used it", &["pruning.futility_ends_quiets"]),
+    (
+        "no variant used it",
+        &[
+            "pruning.futility_ends_quiets",
+            "reductions.by_refutations",
+            "reductions.few_refutations",
+            "reductions.refutation_extra",
+        ],
+    ),
     (
         "move odds were removed",
         &[

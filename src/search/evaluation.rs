@@ -5,7 +5,8 @@ use super::stack::Evaluated;
 use super::table::Entry;
 use super::{Ply, Score, SearchConfig, Searcher};
 use crate::chess::Position;
-use crate::eval::{Evaluator, Signals, corner_drive};
+use crate::eval::endings::{corner_drive, draws};
+use crate::eval::{Evaluator, Signals};
 use crate::knobs::{Knobs, LateMoves, NullReduction, See};
 
 /// The share of a threatened loss that `hanging_term` scores, as a divisor.
@@ -92,7 +93,8 @@ impl<C: SearchConfig> Searcher<C> {
         if knobs.fifty_move_fading {
             centipawns = centipawns * (1000 - knobs.fading_rate * position.halfmove_clock().min(100)) / 1000;
         }
-        Score::estimate(centipawns + correction)
+        centipawns += correction;
+        Score::estimate(if knobs.known_draws { draws::discounted(position, centipawns) } else { centipawns })
     }
 
     /// The score of an ending that is steered by rule. Corrections or fading would drown its small steps.

@@ -37,8 +37,6 @@ pub struct Frame {
     /// `None` in check.
     pub evaluation: Option<Score>,
     pub killers: [Option<Move>; 2],
-    /// Nodes at this ply that have cut off, below the current node two plies up.
-    pub cutoffs: u32,
     /// The move that the next search at this ply must leave out.
     pub excluded: Option<Move>,
     pub evaluated: Evaluated,
@@ -74,8 +72,6 @@ impl Stack {
     /// Deeper frames are reset by the nodes above them.
     pub fn start(&mut self) {
         self[Ply::ROOT].killers = [None; 2];
-        self[Ply::ROOT].cutoffs = 0;
-        self[Ply::ROOT.next()].cutoffs = 0;
     }
 
     /// The frame up to six plies before `ply`.

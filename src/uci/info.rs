@@ -3,7 +3,7 @@
 use super::options::Settings;
 use crate::chess::{Color, Ending, Game};
 use crate::engine::bench::per_second;
-use crate::eval::wdl::Model;
+use crate::eval::wdl::{Model, material};
 use crate::search::{Bound, Line, Progress, Report, Score, Table};
 use crate::tablebase::{Outcome, RankedMoves};
 
@@ -76,7 +76,7 @@ impl<'a> Reporter<'a> {
         }
         let position = self.game.position();
         let is_bare_king = |side: Color| !position.colored(side).several();
-        let [win, _, loss] = Model::FITTED.per_mille(line.score.centipawns());
+        let [win, _, loss] = Model::FITTED.at(material(position)).per_mille(line.score.centipawns());
         let [win, loss] = [win, loss].map(|chance| self.discounted(chance, line));
         let win = if is_bare_king(position.side()) { 0 } else { win };
         let loss = if is_bare_king(!position.side()) { 0 } else { loss };

@@ -175,7 +175,6 @@ fn a_study_keeps_to_the_tree_that_it_was_queued_with() {
 fn what_the_lab_writes_into_the_tree_is_no_change_to_the_engine() {
     let desk = Desk::with_engine();
     desk.write_study();
-    desk.write(".gitignore", "/cache\n/s.md\n");
     desk.commit("Study");
     desk.json("study s.toml --out mine/study");
     desk.json("report mine");

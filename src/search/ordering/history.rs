@@ -5,7 +5,7 @@ use crate::knobs::OrderingKnobs;
 use crate::platform::cpu;
 use crate::platform::memory::boxed_array;
 
-const LIMIT: i32 = 16_384;
+pub const LIMIT: i32 = 16_384;
 const PIECE_TO_COUNT: usize = 13 * 64;
 const PAWN_BITS: u32 = 9;
 
@@ -204,7 +204,8 @@ impl History {
             return;
         }
         if knobs.history {
-            apply_bonus(&mut self.quiet[position.side()][mv.from()][context.threat_index(mv)][mv.to()], bonus, LIMIT);
+            let value = &mut self.quiet[position.side()][mv.from()][context.threat_index(mv)][mv.to()];
+            apply_bonus(value, (bonus * knobs.squares_share / 100).clamp(-LIMIT, LIMIT), LIMIT);
         }
         if knobs.continuation_history {
             for earlier in context.earlier {

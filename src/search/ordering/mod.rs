@@ -5,5 +5,5 @@ mod picker;
 mod queue;
 mod threats;
 
-pub use history::{History, HistoryContext, LastMove, PieceTo, apply_bonus, cutoff_bonus};
+pub use history::{History, HistoryContext, LIMIT as HISTORY_LIMIT, LastMove, PieceTo, apply_bonus, cutoff_bonus};
 pub use picker::MovePicker;

@@ -199,13 +199,17 @@ impl MovePicker {
 
     #[inline(always)]
     fn generate_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
-        history.prefetch_quiets(knobs, position, &self.context);
         self.moves.clear();
-        match self.wanted {
-            Wanted::All if !self.only_checks => position.generate::<QUIET>(&mut self.moves),
-            _ => position.generate::<QUIET_CHECKS>(&mut self.moves),
+        if self.wanted == Wanted::All && !self.only_checks {
+            history.prefetch_quiets(knobs, position, &self.context);
+            position.generate::<QUIET>(&mut self.moves);
+        } else {
+            position.generate::<QUIET_CHECKS>(&mut self.moves);
         }
-        self.score_quiets(knobs, position, history);
+        // There is often no check, and then the threats need not be worked out.
+        if !self.moves.is_empty() {
+            self.score_quiets(knobs, position, history);
+        }
     }
 
     #[inline(always)]

@@ -34,6 +34,13 @@ impl Queue {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.left = 0;
+    }
+
+    /// Whether no move has been put in.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     /// Readies the moves that were put in. Scores count only as far as 16 bits reach.

@@ -79,17 +79,6 @@ fn a_former_pv_node_reduces_less_by_its_entry_and_nothing_more_as_a_cut_node() {
 }
 
 #[test]
-fn a_large_correction_of_either_sign_reduces_less() {
-    let with = |correction| {
-        reduction("reductions.correction_relief=100", "a3", |node| {
-            node.correction = correction;
-            0
-        })
-    };
-    assert_eq!([-100, 0, 100].map(with), [2, 3, 2]);
-}
-
-#[test]
 fn a_wide_window_reduces_less() {
     let with = |width| {
         let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.window_relief=200"), OPEN_GAME);
@@ -118,30 +107,22 @@ fn moves_after_one_that_raised_alpha_are_reduced_more() {
 }
 
 #[test]
-fn a_cut_node_reduces_more_again_without_a_table_move() {
-    let at = |expects_cutoff, has_move: bool| {
-        reduction("reductions.cut_nodes reductions.no_move_extra=200", "a3", |node| {
-            node.entry = has_move.then(|| lower_bound(node.position.parse_san("e5").unwrap(), cp(0)));
-            node.expects_cutoff = expects_cutoff;
-            0
+fn raising_alpha_costs_the_later_moves_a_ply_unless_the_node_is_shallow_deep_or_decided() {
+    let lost = |score, plies| {
+        let mut probe = Probe::new("reductions.after_alpha", START);
+        let mv = probe.mv("e4");
+        probe.at_node(Window { alpha: cp(0), beta: cp(100) }, Depth::plies(plies), |searcher, node| {
+            node.record(mv, cp(score));
+            searcher.reduction_after_alpha(node).whole()
         })
     };
-    assert_eq!([at(true, false), at(true, true), at(false, false)], [6, 4, 3]);
+    assert_eq!([lost(50, 2), lost(50, 3), lost(50, 13), lost(50, 14), lost(100, 8)], [0, 1, 1, 0, 0]);
 }
 
 #[test]
 fn a_negative_reduction_adds_a_ply_at_most() {
     assert_eq!(reduction("reductions.by_history", "a3", |_| 48_000), 0);
     assert_eq!(reduction("reductions.by_history reductions.negative", "a3", |_| 48_000), -1);
-}
-
-#[test]
-fn a_first_move_loses_plies_only_where_the_rule_takes_many() {
-    let plies = |settings| Probe::new(&format!("{LOGARITHMIC} {settings}"), START).cost("a3", 1) / 4;
-    assert_eq!(plies("reductions.base=300"), 1);
-    assert_eq!(plies("reductions.first_moves"), 1);
-    assert_eq!(plies("reductions.first_moves reductions.base=300"), 2);
-    assert_eq!(plies("reductions.first_moves reductions.base=300 reductions.first_move_step=100"), 3);
 }
 
 #[test]

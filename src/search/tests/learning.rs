@@ -153,3 +153,13 @@ fn a_pruned_node_leaves_its_evaluation_in_the_table_and_no_result() {
     let (entry, evaluation) = entry_left("table.pruned_nodes");
     assert_eq!(entry, Some(Entry { evaluation: Some(evaluation), ..Entry::UNSEARCHED }));
 }
+
+#[test]
+fn the_history_by_squares_gets_its_share_of_a_cutoff() {
+    let learned = |share: i32| {
+        let mut probe = Probe::new(&format!("ordering.history ordering.squares_share={share}"), START);
+        probe.cut_off("a3");
+        probe.history("a3")
+    };
+    assert_eq!([100, 200].map(learned), [1500, 3000]);
+}

@@ -63,7 +63,7 @@ fn the_search_calls_every_technique_and_keeping_evaluations_changes_no_result() 
     };
     let usual: Vec<_> = results(*Variant::DEFAULT.knobs).collect();
     // These need a mate, an ending, a high fifty-move count or more depth.
-    let rare = ["mate_distance", "verification", "corner_drive", "newer_moves", "fifty_move_steps"];
+    let rare = ["mate_distance", "verification", "corner_drive", "known_draws", "newer_moves", "fifty_move_steps"];
     for (knob, knobs) in flipped_switches().filter(|(knob, _)| knob.section() != "time" && !rare.contains(&knob.key()))
     {
         // Keeping evaluations only saves time, as long as the table has room.
@@ -83,16 +83,6 @@ fn only_safe_checks_are_tried_early() {
     };
     assert_eq!(first_move("7k/8/8/8/8/8/K7/6B1 w - - 0 1"), "Bd4+");
     assert_ne!(first_move("7k/8/8/3r4/8/8/K7/6B1 w - - 0 1"), "Bd4+");
-}
-
-#[test]
-fn a_move_is_reduced_more_once_others_have_been_refuted() {
-    let cost = |refutations| {
-        let mut probe = Probe::new(&format!("{LOGARITHMIC} reductions.by_refutations"), START);
-        probe.searcher.stack[Ply(1)].cutoffs = refutations;
-        probe.cost("a3", 9)
-    };
-    assert!(cost(2) == cost(0) && cost(3) > cost(0));
 }
 
 #[test]

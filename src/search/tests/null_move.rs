@@ -104,11 +104,13 @@ fn a_pass_can_be_kept_to_cut_nodes_and_to_a_lead_that_shrinks_with_depth() {
         probe.at_node(Window::reaching(cp(0)), Depth::plies(plies), |searcher, node| {
             node.expects_cutoff = expects_cutoff;
             node.estimate = cp(lead);
+            node.evaluation = cp(lead);
             searcher.null_move(node).is_some()
         })
     };
     assert!(cuts_off("", false, 0, 4) && cuts_off("null_move.cut_nodes_only", true, 0, 4));
     assert!(!cuts_off("null_move.cut_nodes_only", false, 0, 4));
-    let with_lead = |lead, plies| cuts_off("null_move.lead=100", true, lead, plies);
+    let with_lead =
+        |lead, plies| cuts_off("null_move.by_lead null_move.lead=100 null_move.lead_per_ply=5", true, lead, plies);
     assert_eq!([with_lead(79, 4), with_lead(80, 4), with_lead(79, 5)], [false, true, true]);
 }

@@ -1,5 +1,6 @@
 //! Each kind of pruning, where it acts and where it must not.
 
+use super::super::table::Entry;
 use super::super::trace::Skip;
 use super::*;
 
@@ -276,4 +277,45 @@ fn late_move_pruning_can_spare_checks_whether_or_not_quiet_moves_have_begun() {
         [left_after("", 1), left_after("pruning.spare_checks", 1), left_after("pruning.spare_checks", 3)],
         [0, 2, 2]
     );
+}
+
+#[test]
+fn a_good_history_saves_a_move_from_futility() {
+    let is_pruned = |history| {
+        Attempt { shortfall: 340, history, ..QUIET }.under("pruning.futility pruning.futility_history=80").this_move
+    };
+    assert_eq!([0, 16_384].map(is_pruned), [true, false]);
+}
+
+#[test]
+fn a_losing_capture_is_futile_only_far_below_alpha() {
+    let is_pruned = |shortfall| {
+        let capture = Attempt { fen: POISONED_PAWN, san: "Qxd5", shortfall, ..QUIET };
+        capture.under("ordering.losing_captures_last pruning.capture_futility").this_move
+    };
+    assert_eq!([249, 250].map(is_pruned), [false, true]);
+}
+
+#[test]
+fn reverse_futility_is_warier_when_the_tables_move_is_quiet() {
+    let prunes = |table_move| {
+        let mut probe =
+            Probe::new("pruning.reverse_futility pruning.curved_futility pruning.curve_quiet_move=50", LOOSE_QUEEN);
+        let entry = Entry { mv: Some(probe.mv(table_move)), ..Entry::UNSEARCHED };
+        let beta = probe.evaluation() - 100;
+        probe.at_node(Window::reaching(beta), Depth::ONE, |searcher, node| {
+            node.entry = Some(entry);
+            searcher.reverse_futility(node).is_some()
+        })
+    };
+    assert_eq!(["Rxd5", "a3"].map(prunes), [true, false]);
+}
+
+#[test]
+fn a_node_stands_at_beta_only_out_of_check() {
+    let stands = |fen, beta| {
+        let mut probe = Probe::new("pruning.improving pruning.improving_at_beta", fen);
+        probe.at_node(Window::reaching(cp(beta)), NODE_DEPTH, |searcher, node| searcher.stands_at_beta(node))
+    };
+    assert_eq!([stands(QUEEN_UP, 0), stands(QUEEN_UP, 2000), stands(IN_CHECK, 0)], [true, false, false]);
 }

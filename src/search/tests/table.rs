@@ -58,21 +58,6 @@ fn a_result_serves_only_its_own_step_of_the_fifty_move_count() {
 }
 
 #[test]
-fn near_the_leaves_only_the_expected_bound_cuts_off() {
-    let cuts_off = |score, bound, expects_cutoff, plies| {
-        let mut probe = Probe::new("table.enabled table.cutoffs table.expected_cutoffs", START);
-        probe.at_node(Window::reaching(cp(0)), Depth::plies(plies), |searcher, node| {
-            node.entry = Some(result(None, score, bound, 9));
-            node.expects_cutoff = expects_cutoff;
-            searcher.expected_table_cutoff::<false>(node).is_some()
-        })
-    };
-    assert!(cuts_off(50, Bound::Lower, true, 5) && cuts_off(-50, Bound::Upper, false, 5));
-    assert!(!cuts_off(50, Bound::Lower, false, 5) && !cuts_off(-50, Bound::Upper, true, 5));
-    assert!(cuts_off(50, Bound::Lower, false, 6) && cuts_off(50, Bound::Exact, false, 5));
-}
-
-#[test]
 fn only_a_fail_low_inherits_its_parents_place_on_the_principal_variation() {
     let is_flagged = |was_pv, beta| {
         let mut probe = Probe::new("table.enabled table.inherits_pv", START).after("e4");

@@ -32,17 +32,14 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     pub(super) fn logarithmic<const PV: bool>(&self, node: &Node, candidate: Candidate, is_forcing: bool) -> i32 {
         let knobs = &self.knobs().reductions;
-        let is_often_refuted = self.stack[node.ply.next()].cutoffs > knobs.few_refutations as u32;
         let follows_noisy_table_move = candidate.is_quiet && node.has_noisy_table_move();
         let is_worsening = self.knobs().pruning.improving && !node.improving;
         self.base_reduction(node, candidate)
             + knobs.not_improving * i32::from(is_worsening)
             + knobs.after_best_move * i32::from(node.best_move.is_some())
             + self.cut_node_extra(node)
-            + knobs.refutation_extra * i32::from(knobs.by_refutations && is_often_refuted)
             + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)
             - self.pv_relief::<PV>(node)
-            - knobs.correction_relief * node.correction.abs() / 100
             - knobs.forcing_relief * i32::from(is_forcing)
     }
 
@@ -50,11 +47,8 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     fn cut_node_extra(&self, node: &Node) -> i32 {
         let knobs = &self.knobs().reductions;
-        if !knobs.cut_nodes || !node.expects_cutoff || (knobs.by_pv_entry && node.was_pv) {
-            return 0;
-        }
-        let lacks_move = node.table_move().is_none() && node.excluded.is_none();
-        knobs.cut_node_extra + knobs.no_move_extra * i32::from(lacks_move)
+        let is_spared = knobs.by_pv_entry && node.was_pv;
+        knobs.cut_node_extra * i32::from(knobs.cut_nodes && node.expects_cutoff && !is_spared)
     }
 
     /// An error costs most on the principal variation, and in positions that may return to it.

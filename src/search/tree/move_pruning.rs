@@ -1,7 +1,8 @@
 //! Skipping moves that are unlikely to matter.
 
 use super::node::{Candidate, Node};
-use crate::search::ordering::MovePicker;
+use crate::chess::PieceKind;
+use crate::search::ordering::{HISTORY_LIMIT, MovePicker};
 use crate::search::{SearchConfig, Searcher, see};
 
 impl<C: SearchConfig> Searcher<C> {
@@ -26,7 +27,8 @@ impl<C: SearchConfig> Searcher<C> {
         }
         if !candidate.is_quiet {
             let is_known_to_be_safe = self.knobs().ordering.losing_captures_last && picker.is_before_quiets();
-            return !is_known_to_be_safe && self.loses_forcing_move(node, candidate);
+            return !is_known_to_be_safe
+                && (self.is_futile_capture(node, candidate) || self.loses_forcing_move(node, candidate));
         }
         if !(knobs.futility || knobs.history || knobs.see_quiets || knobs.see_captures) {
             return false;
@@ -36,7 +38,7 @@ impl<C: SearchConfig> Searcher<C> {
         }
         let depth = self.expected_depth(node, candidate);
         self.has_bad_history(node, candidate)
-            || self.is_futile(node, depth)
+            || self.is_futile(node, candidate, depth)
             || self.loses_quiet_move(node, candidate, depth)
     }
 
@@ -53,17 +55,33 @@ impl<C: SearchConfig> Searcher<C> {
 
     /// A quiet move seldom gains much, and less the sooner the search ends. Its bound counts in the result.
     #[inline(always)]
-    fn is_futile(&self, node: &mut Node, depth: i32) -> bool {
+    fn is_futile(&self, node: &mut Node, candidate: Candidate, depth: i32) -> bool {
         let knobs = &self.knobs().pruning;
         if !knobs.futility || depth > knobs.futility_depth || node.position.in_check() {
             return false;
         }
-        let bound = node.evaluation + knobs.futility_base + knobs.futility_margin * depth;
+        let merit = knobs.futility_history * candidate.history / HISTORY_LIMIT;
+        let bound = node.evaluation + knobs.futility_base + knobs.futility_margin * depth + merit;
         let is_futile = bound <= node.window.alpha;
         if is_futile {
             node.best = node.best.max(bound);
         }
         is_futile
+    }
+
+    /// A losing capture keeps little of its victim, so it hardly helps a side that is far behind.
+    #[inline(always)]
+    fn is_futile_capture(&self, node: &Node, Candidate { mv, .. }: Candidate) -> bool {
+        let knobs = &self.knobs().pruning;
+        let depth = node.depth.whole();
+        let kept = node.position.victim(mv).map_or(0, PieceKind::value) / 10;
+        knobs.capture_futility
+            && depth <= knobs.capture_futility_depth
+            && !node.position.in_check()
+            && node.evaluation + knobs.capture_futility_margin * depth + kept <= node.window.alpha
+            && node.table_move() != Some(mv)
+            && !node.position.gives_check(mv)
+            && !self.may_force_stalemate(node, mv)
     }
 
     /// A move that has failed again and again will not succeed this near the leaves.

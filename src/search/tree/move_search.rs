@@ -20,12 +20,8 @@ impl<C: SearchConfig> Searcher<C> {
         let mut depth = node.depth - Depth::ONE + self.extend(node, candidate, child, singular_extension);
 
         // The first move is expected to be the best, so it gets the node's whole window at once.
-        let scouted = if node.move_count == 1 {
-            depth = depth - self.first_move_reduction::<PV>(node, candidate, child);
-            None
-        } else {
-            Some(self.scout::<PV>(node, candidate, child, &mut depth))
-        };
+        let scouted =
+            if node.move_count == 1 { None } else { Some(self.scout::<PV>(node, candidate, child, &mut depth)) };
         let score = match scouted {
             Some(score) if !PV || score <= node.window.alpha => score,
             _ => -self.search::<PV>(child, -node.window, depth, node.ply.next(), !PV && !node.expects_cutoff),

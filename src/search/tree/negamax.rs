@@ -6,7 +6,7 @@ use super::node::{Candidate, Node};
 use crate::chess::{Move, Position};
 use crate::search::ordering::MovePicker;
 use crate::search::trace::Event;
-use crate::search::{Bound, Depth, Ply, Score, SearchConfig, Searcher, Window};
+use crate::search::{Depth, Ply, Score, SearchConfig, Searcher, Window};
 
 impl<C: SearchConfig> Searcher<C> {
     /// Searches a position below the root. A `PV` node may be on the principal variation, and collects it.
@@ -32,7 +32,7 @@ impl<C: SearchConfig> Searcher<C> {
         }
         self.prepare_evaluation(node.position, node.ply);
         self.probe_node::<PV>(node);
-        if let Some(score) = self.expected_table_cutoff::<PV>(node) {
+        if let Some(score) = self.table_cutoff::<PV>(node.entry, node.depth, node.window) {
             return score;
         }
         if let Some(score) = self.probe_tablebases(node) {
@@ -46,6 +46,7 @@ impl<C: SearchConfig> Searcher<C> {
             self.store_evaluation(node);
             return score;
         }
+        node.improving |= self.stands_at_beta(node);
         node.depth = node.depth - self.internal_iterative_reduction::<PV>(node);
 
         let first_window = node.window;
@@ -68,6 +69,7 @@ impl<C: SearchConfig> Searcher<C> {
             }
             if node.record(mv, score) && PV {
                 self.stack.extend_line(node.ply, mv);
+                node.depth = node.depth - self.reduction_after_alpha(node);
             }
             if node.has_cut_off() {
                 break;
@@ -92,9 +94,6 @@ impl<C: SearchConfig> Searcher<C> {
         }
         node.fifty_move_draws = self.table.fifty_move_draws();
         self.stack[node.ply.next()].killers = [None; 2];
-        if self.knobs().reductions.by_refutations {
-            self.stack[node.ply.next().next()].cutoffs = 0;
-        }
     }
 
     /// The score of a node that needs no search.
@@ -130,16 +129,6 @@ impl<C: SearchConfig> Searcher<C> {
             return None;
         }
         (node.window.beta <= Score::DRAW && self.repetitions.can_repeat(node.position, node.ply)).then_some(Score::DRAW)
-    }
-
-    /// A shallow entry that contradicts what the node is expected to do is cheap to check, and often wrong.
-    #[inline(always)]
-    pub(in crate::search) fn expected_table_cutoff<const PV: bool>(&self, node: &Node) -> Option<Score> {
-        let knobs = &self.knobs().table;
-        let score = self.table_cutoff::<PV>(node.entry, node.depth, node.window)?;
-        let is_checked = knobs.expected_cutoffs && node.depth.whole() <= knobs.expected_cutoffs_depth;
-        let is_unexpected = node.entry?.bound == Some(if node.expects_cutoff { Bound::Upper } else { Bound::Lower });
-        (!(is_checked && is_unexpected)).then_some(score)
     }
 
     #[inline(always)]
@@ -183,6 +172,12 @@ impl<C: SearchConfig> Searcher<C> {
         }
         let earlier = self.stack.before(node.ply, 2).evaluation.or(self.stack.before(node.ply, 4).evaluation);
         earlier.is_none_or(|earlier| node.evaluation > earlier)
+    }
+
+    /// Such a node should cut off, so its moves deserve the care of an improving one.
+    #[inline(always)]
+    pub(in crate::search) fn stands_at_beta(&self, node: &Node) -> bool {
+        self.knobs().pruning.improving_at_beta && !node.position.in_check() && node.evaluation >= node.window.beta
     }
 
     #[inline(always)]

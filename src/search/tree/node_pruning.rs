@@ -42,9 +42,11 @@ impl<C: SearchConfig> Searcher<C> {
     fn curved_futility(&self, node: &Node) -> Option<Score> {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
+        let has_quiet_move = node.table_move().is_some() && !node.has_noisy_table_move();
         let margin = knobs.curve_square * depth * depth / 16
             + knobs.reverse_futility_margin * depth
             + knobs.curve_correction * node.correction.abs() / 100
+            + knobs.curve_quiet_move * i32::from(has_quiet_move)
             - knobs.curve_improving * i32::from(node.improving);
         let beta = node.window.beta;
         (node.estimate >= beta + margin.max(0)).then(|| node.estimate.toward(beta, knobs.curve_damping))

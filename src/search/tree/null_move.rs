@@ -31,10 +31,11 @@ impl<C: SearchConfig> Searcher<C> {
     #[inline(always)]
     fn may_pass(&self, node: &Node) -> bool {
         let knobs = &self.knobs().null_move;
-        let least_lead = (knobs.lead - knobs.lead_per_ply * node.depth.whole()).max(0);
+        let least_lead = knobs.lead - knobs.lead_per_ply * node.depth.whole();
         node.depth.whole() >= knobs.depth
             && (!knobs.cut_nodes_only || node.expects_cutoff)
-            && (!knobs.by_evaluation || node.estimate >= node.window.beta + least_lead)
+            && (!knobs.by_evaluation || node.estimate >= node.window.beta)
+            && (!knobs.by_lead || node.evaluation >= node.window.beta + least_lead)
             && self.stack.before(node.ply, 1).mv.is_some()
             && node.position.non_pawn_pieces(node.position.side()).any()
             && node.ply >= self.first_null_ply

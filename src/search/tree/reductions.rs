@@ -41,26 +41,15 @@ impl<C: SearchConfig> Searcher<C> {
         node.move_count > knobs.after_moves && node.depth.whole() >= knobs.depth
     }
 
-    /// Without the table's word for it, a first move is only a guess.
+    /// Once a good move is known, a better one is unlikely.
     #[inline(always)]
-    pub(super) fn first_move_reduction<const PV: bool>(
-        &self,
-        node: &Node,
-        candidate: Candidate,
-        child: &Position,
-    ) -> Depth {
+    pub(in crate::search) fn reduction_after_alpha(&self, node: &Node) -> Depth {
         let knobs = &self.knobs().reductions;
-        if !knobs.first_moves
-            || !self.is_logarithmic()
-            || PV
-            || node.table_move() == Some(candidate.mv)
-            || node.depth.whole() < 2
-        {
-            return Depth::ZERO;
-        }
-        let is_forcing = !candidate.is_quiet || child.in_check();
-        let plies = self.logarithmic::<PV>(node, candidate, is_forcing) / knobs.first_move_step;
-        Depth::plies(plies.clamp(0, (node.depth.whole() / 2).min(2)))
+        let applies = knobs.after_alpha
+            && (3..=knobs.after_alpha_depth).contains(&node.depth.whole())
+            && !node.has_cut_off()
+            && !node.best.is_decisive();
+        if applies { Depth::ONE } else { Depth::ZERO }
     }
 
     /// About how many plies a quiet move will be searched to, which is what pruning it would lose.

@@ -15,7 +15,6 @@ impl<C: SearchConfig> Searcher<C> {
             && let Some(mv) = node.best_move
         {
             self.reward_cutoff(node, mv);
-            self.stack[node.ply].cutoffs += u32::from(self.knobs().reductions.by_refutations);
         }
         if bound == Bound::Upper {
             self.reward_unrefuted_move::<PV>(node);

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+const STUDY_MARK: &str = "<!-- `standpat-lab study`";
 /// How a file's name ends, and what the lab's files of that kind say.
 const MARKS: [(&str, &str); 4] = [
     (".html", "<title>standpat-lab "),
-    (".svg", "<!-- `standpat-lab study`"),
+    (".svg", STUDY_MARK),
     (".results.jsonl", "\"standpat-study\""),
     (".results.jsonl.lock", ""),
 ];
@@ -18,6 +19,10 @@ pub fn is_written_by_the_lab(path: &Path) -> bool {
     if REPORT_FILES.contains(&&*name) {
         return is_written_by_the_lab(&path.with_file_name("report.html"));
     }
-    let says = |mark| path.is_file() && fs::read_to_string(path).is_ok_and(|text| text.contains(mark));
-    MARKS.iter().any(|&(ending, mark)| name.ends_with(ending) && says(mark))
+    let text = || path.is_file().then(|| fs::read_to_string(path).ok()).flatten();
+    if name.ends_with(".md") {
+        // A study's page with the user's own text around its tables may be a README that the build includes.
+        return text().is_some_and(|page| page.starts_with(STUDY_MARK) && page.trim_end().ends_with("-->"));
+    }
+    MARKS.iter().any(|&(ending, mark)| name.ends_with(ending) && text().is_some_and(|text| text.contains(mark)))
 }
