@@ -33,8 +33,19 @@ fn discounted_for(position: &Position, leader: Color, centipawns: i32) -> i32 {
     if cannot_force_mate(position, leader) {
         return 0;
     }
-    let lead = piece_material(position, leader) - piece_material(position, !leader);
-    if lead < LEAST_WINNING_LEAD { centipawns / SELDOM_WON_DIVISOR } else { centipawns }
+    if seldom_wins(position, leader) { centipawns / SELDOM_WON_DIVISOR } else { centipawns }
+}
+
+/// For a side with no pawns. With three pieces or more, it has an attack.
+fn seldom_wins(position: &Position, side: Color) -> bool {
+    let [ours, theirs] = [side, !side].map(|side| piece_material(position, side));
+    let faces_only_minors = (position.colored(!side) & position.heavy_pieces()).is_empty();
+    let overpowers_minors = faces_only_minors && ours >= Queen.value();
+    let has_bishops_against_knight = position.pieces(side, Bishop).several() && theirs == Knight.value();
+    position.non_pawn_pieces(side).count() <= 2
+        && ours - theirs < LEAST_WINNING_LEAD
+        && !overpowers_minors
+        && !has_bishops_against_knight
 }
 
 /// For a side with no pawns. Two knights mate only if a pawn of the defender's lifts the stalemate.
@@ -84,6 +95,10 @@ fn a_lead_is_kept_only_where_it_can_win() {
         ("4kb2/8/8/8/8/8/8/R3K3 w", 100),
         ("4k2r/8/8/8/8/8/8/R1B1K3 w", 100),
         ("4k2r/8/8/8/8/8/8/3QK3 w", 400),
+        ("4k3/8/3bn3/8/8/8/8/3QK3 w", 400),
+        ("4k3/8/3bn3/8/8/8/8/R3K2R w", 400),
+        ("4k3/8/4n3/8/8/8/8/2B1KB2 w", 400),
+        ("3qk2r/8/8/8/8/8/8/R1BQK3 w", 400),
         ("4k3/8/8/8/8/8/8/R3K3 w", 400),
     ] {
         let position = Position::from_fen(&format!("{fen} - -"), crate::Rules::Standard).unwrap();

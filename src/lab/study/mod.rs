@@ -83,9 +83,10 @@ impl Study {
     /// Plays what is lacking, and writes the page.
     pub fn advance(mut self, request: Request, family: &Family, pool: &Pool) -> Result<Output> {
         let chosen = self.choose(&request);
-        if let Some(task) = self.stale_task(chosen.iter().copied()).filter(|_| self.is_pinned) {
+        let mut tasks = chosen.iter().map(|&task| &self.tasks[task]).filter(|_| self.is_pinned);
+        if let Some((task, reason)) = tasks.find_map(|task| Some((task, task.stale_games(&self.results)?))) {
             bail!(
-                "{} has a result with other players, which --rev does not replace; play a copy of the study file",
+                "{} has a result which --rev does not replace ({reason}); play a copy of the study file",
                 task.goal.label
             );
         }
@@ -122,21 +123,21 @@ impl Study {
 
     /// If the run is a study's: writes that study's page, and says where the study stands.
     pub fn conclude_if_study(run: &Run, family: &Family, pool: &Pool) -> Result<Option<Output>> {
-        let Question::Study(StudyRun { file, sizes, pins, .. }) = &run.standings.plan.question else { return Ok(None) };
+        let Question::Study(StudyRun { file, sizes, pins, starts, .. }) = &run.standings.plan.question else {
+            return Ok(None);
+        };
         // The page is due even after Ctrl-C.
         let pool = Pool { jobs: pool.jobs, interrupt: Default::default() };
         let open = |pins| Self::open(file, Overrides { books: None, sizes, pins }, family, &pool);
         let mut study = open(pins.clone())?;
         // Results of later sources have taken the place of this run's.
-        if study.is_pinned && study.stale_task(0..study.tasks.len()).is_some() {
+        let mut played =
+            study.tasks.iter().filter(|task| starts.iter().any(|start| start.experiment == task.goal.experiment));
+        if study.is_pinned && played.any(|task| task.stale_games(&study.results).is_some()) {
             study = open(Pins::default())?;
         }
         study.publish()?;
         Ok(Some(study.conclude(run)))
-    }
-
-    fn stale_task(&self, among: impl Iterator<Item = usize>) -> Option<&Task> {
-        among.map(|task| &self.tasks[task]).find(|task| matches!(task.state(&self.results), State::Stale(_)))
     }
 
     /// Indexes of tasks.

@@ -56,6 +56,11 @@ impl Task {
         }
     }
 
+    /// Why its stored games no longer hold, if it has any such.
+    pub fn stale_games(&self, results: &StudyResults) -> Option<String> {
+        results.get(&self.goal.experiment).filter(|result| result.games() > 0)?.staleness(&self.blank)
+    }
+
     /// What it goes on from: its stored result, unless that is stale.
     pub fn start(&self, results: &StudyResults) -> StudyResult {
         let stored = results.get(&self.goal.experiment).filter(|result| result.staleness(&self.blank).is_none());

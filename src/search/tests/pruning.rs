@@ -294,6 +294,8 @@ fn a_losing_capture_is_futile_only_far_below_alpha() {
         capture.under("ordering.losing_captures_last pruning.capture_futility").this_move
     };
     assert_eq!([249, 250].map(is_pruned), [false, true]);
+    let winning = Attempt { fen: LOOSE_QUEEN, san: "Rxd5", shortfall: 500, ..QUIET };
+    assert!(!winning.under("pruning.capture_futility").this_move);
 }
 
 #[test]

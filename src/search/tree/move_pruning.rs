@@ -75,7 +75,9 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().pruning;
         let depth = node.depth.whole();
         let kept = node.position.victim(mv).map_or(0, PieceKind::value) / 10;
+        // Otherwise captures that win would come here too.
         knobs.capture_futility
+            && self.knobs().ordering.losing_captures_last
             && depth <= knobs.capture_futility_depth
             && !node.position.in_check()
             && node.evaluation + knobs.capture_futility_margin * depth + kept <= node.window.alpha
