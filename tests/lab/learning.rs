@@ -89,7 +89,7 @@ fn a_candidate_that_wins_becomes_the_champion() {
     desk.json("learn --from weak.net --rounds 0");
     // As if a training had ended with this, which would take too long.
     desk.write("learn/networks/round-1.net", include_bytes!("../../networks/default.net"));
-    let status = desk.json("learn --rounds 1 --positions 1000 --nodes 20 --games 16");
+    let status = desk.json("learn --rounds 1 --positions 1000 --nodes 20 --games 16 --seed 1");
     let round = &status["rounds"][0];
     assert_eq!(round["kept"], true, "{status}");
     assert_eq!(status["positions"], round["positions"]);
