@@ -92,7 +92,8 @@ impl PieceKind {
     /// Centipawns for exchanges and move ordering. A king is never taken.
     #[inline(always)]
     pub(crate) const fn value(self) -> i32 {
-        [100, 320, 330, 500, 900, 0][self as usize]
+        const VALUES: &[i32; 6] = &[100, 320, 330, 500, 900, 0];
+        VALUES[self as usize]
     }
 
     /// The upper-case letter.
@@ -177,14 +178,8 @@ impl Piece {
     /// ```
     #[inline(always)]
     pub const fn kind(self) -> PieceKind {
-        match self as u8 >> 1 {
-            0 => PieceKind::Pawn,
-            1 => PieceKind::Knight,
-            2 => PieceKind::Bishop,
-            3 => PieceKind::Rook,
-            4 => PieceKind::Queen,
-            _ => PieceKind::King,
-        }
+        // A `match` becomes a jump in some callers, and that is often mispredicted.
+        PieceKind::ALL[self as usize >> 1]
     }
 
     /// The letter that FEN uses.

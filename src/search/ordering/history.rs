@@ -9,6 +9,15 @@ pub const LIMIT: i32 = 16_384;
 const PIECE_TO_COUNT: usize = 13 * 64;
 const PAWN_BITS: u32 = 9;
 
+/// A value for each `PieceTo`. Aligned, so that a piece's squares take two cache lines and not three.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct ByMove([i16; PIECE_TO_COUNT]);
+
+impl ByMove {
+    const ZERO: Self = Self([0; PIECE_TO_COUNT]);
+}
+
 /// A move known by its piece and destination. The default stands for no move.
 #[derive(Clone, Copy, Default)]
 pub struct PieceTo(u16);
@@ -68,9 +77,9 @@ pub struct History {
     /// By side, origin, threats and destination, so that a piece's moves share their cache lines.
     quiet: Box<[[[[i16; 64]; 4]; 64]; 2]>,
     /// By an earlier move, then this one.
-    continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT]>,
+    continuation: Box<[ByMove; PIECE_TO_COUNT]>,
     /// By a hash of the pawns, then the move.
-    by_pawns: Box<[[i16; PIECE_TO_COUNT]; 1 << PAWN_BITS]>,
+    by_pawns: Box<[ByMove; 1 << PAWN_BITS]>,
     /// By move, then victim.
     capture: Box<[[i16; 6]; PIECE_TO_COUNT]>,
     countermoves: Box<[Option<Move>; PIECE_TO_COUNT]>,
@@ -96,12 +105,66 @@ fn pawn_hash(position: &Position) -> usize {
     (position.all(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - PAWN_BITS)) as usize
 }
 
+/// The rows that one node's quiet moves are looked up in, found once for them all.
+pub struct QuietHistories<'a> {
+    squares: &'a [[[i16; 64]; 4]; 64],
+    earlier: [&'a ByMove; 2],
+    distant: [&'a ByMove; 2],
+    by_pawns: &'a ByMove,
+    context: HistoryContext,
+}
+
+impl QuietHistories<'_> {
+    /// Starts loading the rows of the tables that are too large to stay in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, knobs: &OrderingKnobs, side: Color) {
+        if knobs.continuation_history {
+            prefetch_moves(self.earlier[0], side);
+            prefetch_moves(self.earlier[1], side);
+        }
+        if knobs.distant_history && knobs.continuation_history {
+            prefetch_moves(self.distant[0], side);
+            prefetch_moves(self.distant[1], side);
+        }
+        if knobs.pawn_history {
+            prefetch_moves(self.by_pawns, side);
+        }
+    }
+
+    /// `merit`, and the histories that only order moves.
+    #[inline(always)]
+    pub fn order(&self, knobs: &OrderingKnobs, piece: Piece, mv: Move) -> i32 {
+        let piece_to = PieceTo::new(piece, mv.to().index()).index();
+        let mut total = self.merit(knobs, piece, mv);
+        if knobs.distant_history && knobs.continuation_history {
+            total += (i32::from(self.distant[0].0[piece_to]) + i32::from(self.distant[1].0[piece_to])) >> 1;
+        }
+        if knobs.pawn_history {
+            total += i32::from(self.by_pawns.0[piece_to]);
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn merit(&self, knobs: &OrderingKnobs, piece: Piece, mv: Move) -> i32 {
+        let piece_to = PieceTo::new(piece, mv.to().index()).index();
+        let mut total = 0;
+        if knobs.history {
+            total += i32::from(self.squares[mv.from()][self.context.threat_index(mv)][mv.to()]);
+        }
+        if knobs.continuation_history {
+            total += i32::from(self.earlier[0].0[piece_to]) + i32::from(self.earlier[1].0[piece_to]);
+        }
+        total
+    }
+}
+
 #[inline(always)]
-fn prefetch_moves(moves: &[i16; PIECE_TO_COUNT], side: Color) {
+fn prefetch_moves(moves: &ByMove, side: Color) {
     for kind in PieceKind::ALL {
         // The middle of each half of the board, since a cache line holds 32 squares.
         for to in [16, 48] {
-            cpu::prefetch(&moves[PieceTo::new(Piece::new(side, kind), to).index()]);
+            cpu::prefetch(&moves.0[PieceTo::new(Piece::new(side, kind), to).index()]);
         }
     }
 }
@@ -110,8 +173,8 @@ impl History {
     pub fn new() -> Self {
         Self {
             quiet: boxed_array([[[0; 64]; 4]; 64]),
-            continuation: boxed_array([0; PIECE_TO_COUNT]),
-            by_pawns: boxed_array([0; PIECE_TO_COUNT]),
+            continuation: boxed_array(ByMove::ZERO),
+            by_pawns: boxed_array(ByMove::ZERO),
             capture: boxed_array([0; 6]),
             countermoves: boxed_array(None),
             cutoffs: boxed_array(0),
@@ -123,60 +186,29 @@ impl History {
         self.capture.as_flattened_mut().fill(0);
         self.countermoves.fill(None);
         if knobs.continuation_history {
-            self.continuation.as_flattened_mut().fill(0);
+            self.continuation.fill(ByMove::ZERO);
         }
         if knobs.pawn_history {
-            self.by_pawns.as_flattened_mut().fill(0);
+            self.by_pawns.fill(ByMove::ZERO);
         }
     }
 
-    /// Starts loading what `quiet_order` will read of the tables that are too large to stay in the cache.
     #[inline(always)]
-    pub fn prefetch_quiets(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext) {
-        if knobs.continuation_history {
-            for earlier in context.earlier {
-                prefetch_moves(&self.continuation[earlier.index()], position.side());
-            }
+    pub fn of_quiets(&self, position: &Position, context: HistoryContext) -> QuietHistories<'_> {
+        let after = |earlier: PieceTo| &self.continuation[earlier.index()];
+        QuietHistories {
+            squares: &self.quiet[position.side()],
+            earlier: [after(context.earlier[0]), after(context.earlier[1])],
+            distant: [after(context.distant[0]), after(context.distant[1])],
+            by_pawns: &self.by_pawns[pawn_hash(position)],
+            context,
         }
-        if knobs.distant_history && knobs.continuation_history {
-            for distant in context.distant {
-                prefetch_moves(&self.continuation[distant.index()], position.side());
-            }
-        }
-        if knobs.pawn_history {
-            prefetch_moves(&self.by_pawns[pawn_hash(position)], position.side());
-        }
-    }
-
-    /// `quiet`, and the histories that only order moves.
-    #[inline(always)]
-    pub fn quiet_order(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
-        let piece_to = PieceTo::of(position, mv).index();
-        let mut total = self.quiet(knobs, position, context, mv);
-        if knobs.distant_history && knobs.continuation_history {
-            for distant in context.distant {
-                total += i32::from(self.continuation[distant.index()][piece_to]) / 2;
-            }
-        }
-        if knobs.pawn_history {
-            total += i32::from(self.by_pawns[pawn_hash(position)][piece_to]);
-        }
-        total
     }
 
     /// Within three times the limit.
     #[inline(always)]
     pub fn quiet(&self, knobs: &OrderingKnobs, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
-        let mut total = 0;
-        if knobs.history {
-            total += i32::from(self.quiet[position.side()][mv.from()][context.threat_index(mv)][mv.to()]);
-        }
-        if knobs.continuation_history {
-            for earlier in context.earlier {
-                total += i32::from(self.continuation[earlier.index()][PieceTo::of(position, mv).index()]);
-            }
-        }
-        total
+        self.of_quiets(position, *context).merit(knobs, position.mover(mv), mv)
     }
 
     #[inline(always)]
@@ -209,16 +241,16 @@ impl History {
         }
         if knobs.continuation_history {
             for earlier in context.earlier {
-                apply_bonus(&mut self.continuation[earlier.index()][piece_to], bonus, LIMIT);
+                apply_bonus(&mut self.continuation[earlier.index()].0[piece_to], bonus, LIMIT);
             }
         }
         if knobs.distant_history && knobs.continuation_history {
             for distant in context.distant {
-                apply_bonus(&mut self.continuation[distant.index()][piece_to], bonus / 2, LIMIT);
+                apply_bonus(&mut self.continuation[distant.index()].0[piece_to], bonus / 2, LIMIT);
             }
         }
         if knobs.pawn_history {
-            apply_bonus(&mut self.by_pawns[pawn_hash(position)][piece_to], bonus, LIMIT);
+            apply_bonus(&mut self.by_pawns[pawn_hash(position)].0[piece_to], bonus, LIMIT);
         }
     }
 
@@ -233,7 +265,7 @@ impl History {
     /// Changes its history as a reply to the move before it.
     #[inline(always)]
     pub fn update_reply(&mut self, last: &LastMove, bonus: i32) {
-        let value = &mut self.continuation[last.context.earlier[0].index()][last.piece_to.index()];
+        let value = &mut self.continuation[last.context.earlier[0].index()].0[last.piece_to.index()];
         apply_bonus(value, bonus.min(LIMIT), LIMIT);
     }
 

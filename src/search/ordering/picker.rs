@@ -3,7 +3,7 @@
 //! The stages are the tiers, so they cannot overlap: the table's move, captures, promotions, killers,
 //! the countermove, quiet moves by history, and then losing captures if they were put off.
 
-use super::history::{History, HistoryContext};
+use super::history::{History, HistoryContext, QuietHistories};
 use super::queue::Queue;
 use super::threats::Threats;
 use crate::chess::movegen::{NOISY, QUIET, QUIET_CHECKS};
@@ -199,31 +199,36 @@ impl MovePicker {
 
     #[inline(always)]
     fn generate_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
+        let histories = history.of_quiets(position, self.context);
         self.moves.clear();
         if self.wanted == Wanted::All && !self.only_checks {
-            history.prefetch_quiets(knobs, position, &self.context);
+            histories.prefetch(knobs, position.side());
             position.generate::<QUIET>(&mut self.moves);
         } else {
             position.generate::<QUIET_CHECKS>(&mut self.moves);
         }
         // There is often no check, and then the threats need not be worked out.
         if !self.moves.is_empty() {
-            self.score_quiets(knobs, position, history);
+            self.score_quiets(knobs, position, histories);
         }
     }
 
     #[inline(always)]
-    fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, history: &History) {
-        let context = self.context;
+    fn score_quiets(&mut self, knobs: &OrderingKnobs, position: &Position, histories: QuietHistories) {
+        let threats = knobs.by_threats.then(|| Threats::new(knobs, position, self.context.threats));
         let checks = knobs.checks_early.then(|| position.checking_squares());
-        let threats = knobs.by_threats.then(|| Threats::new(position, context.threats));
+        let attacked = self.context.threats;
         self.moves.score(
             #[inline(always)]
             |mv| {
-                let kind = position.mover(mv).kind();
-                let is_check = checks.is_some_and(|checks| checks[kind].contains(mv.to()));
-                let is_safe_check = is_check && (context.is_unopposed(mv) || see::swap(position, mv, 0));
-                history.quiet_order(knobs, position, &context, mv) / 2
+                let piece = position.mover(mv);
+                let kind = piece.kind();
+                let mut is_safe_check = checks.is_some_and(|checks| checks[kind].contains(mv.to()));
+                is_safe_check &= !threats.as_ref().is_some_and(|threats| threats.endangers(kind, mv));
+                if is_safe_check & (attacked.contains(mv.to()) | !mv.is_normal()) {
+                    is_safe_check = see::swap(position, mv, 0);
+                }
+                histories.order(knobs, piece, mv) / 2
                     + knobs.check_bonus * i32::from(is_safe_check)
                     + threats.as_ref().map_or(0, |threats| threats.merit(knobs, kind, mv))
             },

@@ -60,12 +60,14 @@ impl Queue {
     /// Drops the moves still to come that are not wanted.
     #[inline(always)]
     pub fn retain(&mut self, is_wanted: impl Fn(Move) -> bool) {
+        let last = self.last;
+        let mut left = 0;
         for entry in &mut self.entries {
-            if (i32::MIN + 1..self.last).contains(entry) && !is_wanted(Move::from_present_bits(*entry as u16)) {
-                *entry = i32::MIN;
-                self.left -= 1;
-            }
+            let stays = (*entry > i32::MIN) & (*entry < last) & is_wanted(Move::from_present_bits(*entry as u16));
+            *entry = std::hint::select_unpredictable(stays, *entry, i32::MIN);
+            left += usize::from(stays);
         }
+        self.left = left;
         self.next = self.last;
     }
 

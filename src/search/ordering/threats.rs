@@ -10,12 +10,14 @@ pub struct Threats {
     dangers: [Bitboard; 6],
     /// Where nothing could take it, and it would attack a greater piece.
     posts: [Bitboard; 6],
+    /// What it gains by leaving a danger.
+    escapes: [i32; 6],
 }
 
 impl Threats {
     /// `attacked` is all that the opponent attacks.
     #[inline(always)]
-    pub fn new(position: &Position, attacked: Bitboard) -> Self {
+    pub fn new(knobs: &OrderingKnobs, position: &Position, attacked: Bitboard) -> Self {
         let them = !position.side();
         let occupied = position.occupied();
         let by_pawns = position.pieces(them, Pawn).pawn_attacks(them);
@@ -41,15 +43,25 @@ impl Threats {
         for squares in &mut posts {
             *squares &= !attacked;
         }
-        Self { dangers: [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY], posts }
+        let dangers = [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY];
+        let mut escapes = [0; 6];
+        for kind in PieceKind::ALL {
+            escapes[kind] = knobs.escape_bonus * kind.value() / 100;
+        }
+        Self { dangers, posts, escapes }
+    }
+
+    /// Whether a lesser piece could take the one that has moved.
+    #[inline(always)]
+    pub fn endangers(&self, kind: PieceKind, mv: Move) -> bool {
+        self.dangers[kind].contains(mv.to())
     }
 
     /// What to add to the move's place in the order.
     #[inline(always)]
     pub fn merit(&self, knobs: &OrderingKnobs, kind: PieceKind, mv: Move) -> i32 {
-        let escape = knobs.escape_bonus * kind.value() / 100;
-        escape * i32::from(self.dangers[kind].contains(mv.from()))
-            - knobs.danger_malus * i32::from(self.dangers[kind].contains(mv.to()))
+        self.escapes[kind] * i32::from(self.dangers[kind].contains(mv.from()))
+            - knobs.danger_malus * i32::from(self.endangers(kind, mv))
             + knobs.attack_bonus * i32::from(self.posts[kind].contains(mv.to()))
     }
 }
