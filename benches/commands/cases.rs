@@ -113,12 +113,13 @@ pub const CASES: &[Case] = &[
     }),
     case("`audit`", 50, "positions", |_, count| Ok(format!("audit --positions {count} --seed {{seed}}"))),
     case("`learn`, one round", 10_000, "positions", |_, count| {
-        Ok(format!("learn --rounds 1 --positions {count} --nodes 20 --games 2 --seed {{seed}}"))
+        Ok(format!("learn --rounds 1 --positions {count} --nodes 20 --games 2 --match-nodes 1500 --seed {{seed}}"))
     }),
     case("`datagen`", 200, "games", |_, games| Ok(datagen(games))),
     case("`train`, one epoch", 200, "games", |trial, games| {
         after_datagen(trial, games, "train data --epochs 1 --out net")
     }),
+    case("`loss`", 200, "games", |trial, games| after_datagen(trial, games, "loss --data data")),
     case("`fit`", 200, "games", |trial, games| after_datagen(trial, games, "fit data --out weights.rs")),
     case("`export`", 200, "games", |trial, games| after_datagen(trial, games, "export data --out bullet")),
     case("`wdl`", 500, "games", |trial, games| {

@@ -15,6 +15,7 @@ use crate::lab::games::book::Book;
 use crate::lab::report::Contents;
 use crate::lab::runs::LogReader;
 use crate::learn::train::games::Reader;
+use crate::learn::train::labels::Labels;
 use crate::learn::train::samples;
 use crate::search::Limits;
 use crate::text;
@@ -124,7 +125,7 @@ pub fn games(bytes: &[u8]) {
             assert_eq!(sample.bullet_board().occ.count_ones() as i32, sample.position.occupied().count());
             Ok(())
         };
-        samples::each_in_game(&game, 0.5, false, &mut pack).unwrap();
+        samples::each_in_game(&game, Labels::everywhere(0.5, 0.0), false, &mut pack).unwrap();
     }
 }
 

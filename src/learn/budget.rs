@@ -86,6 +86,7 @@ fn the_last_round_leaves_time_for_its_candidate_or_waits_for_the_next_budget() {
         width: 128,
         nodes: 200,
         match_games: None,
+        match_nodes: 1500,
     };
     assert_eq!(goal_within(1e9, &fresh, USUAL, true), Goal::Round(USUAL));
     for room in [1e6, 8e6] {

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::recipe::MATCH_NODES;
 use crate::lab::experiments::estimates::Estimates;
 use crate::lab::experiments::{Question, duel};
 use crate::lab::launch::flags::{ClockFlags, ClockKind, OpeningFlags};
@@ -17,14 +16,16 @@ use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
 use crate::variants::Family;
 
-/// It gives a move about `recipe::TIMED_MATCH_NODES`.
-const CLOCK: TimeControl = TimeControl { base_ms: 100, increment_ms: 1, moves: None };
+/// About what a move gets for each millisecond of the increment, if the clock starts at a hundred increments.
+const NODES_PER_INCREMENT_MS: u64 = 7000;
 
 pub struct Contest<'a> {
     pub candidate: Player,
     pub champion: Player,
     /// For players whose nodes do not cost the same. The clock is virtual, so the machine may be busy.
     pub is_timed: bool,
+    /// For a move. A clock gives about as many.
+    pub nodes: u64,
     pub games: u64,
     pub seed: u64,
     pub folder: &'a Path,
@@ -32,7 +33,9 @@ pub struct Contest<'a> {
 
 impl Contest<'_> {
     pub fn limit(&self) -> Limit {
-        if self.is_timed { Limit::clock(CLOCK) } else { Limit::nodes(MATCH_NODES) }
+        let increment_ms = self.nodes.div_ceil(NODES_PER_INCREMENT_MS) as u32;
+        let clock = TimeControl { base_ms: 100 * increment_ms, increment_ms, moves: None };
+        if self.is_timed { Limit::clock(clock) } else { Limit::nodes(self.nodes) }
     }
 
     /// Plays what the match lacks. The result is from the candidate's side.

@@ -14,7 +14,7 @@ use crate::lab::runs::shard::Shard;
 use crate::lab::system::files::{self, Lock};
 use crate::lab::system::pool::{Pool, made_once};
 use crate::learn::train::games::{self, Count, Reader};
-use crate::learn::train::selfplay;
+use crate::learn::train::selfplay::{self, Style};
 use crate::random::Random;
 use crate::search::Limits;
 use crate::variants::{Variant, stamped};
@@ -25,7 +25,7 @@ const FINGERPRINT_NODES: u64 = 2000;
 /// All that decides the games.
 pub struct SelfPlay<'a> {
     pub player: &'a Player,
-    pub nodes: u64,
+    pub style: Style<'a>,
     pub seed: u64,
     pub shard: Shard,
 }
@@ -80,7 +80,7 @@ impl SelfPlay<'_> {
     ) -> Result<()> {
         let play_nth = |engine: &mut Option<Engine>, nth, _: &_| {
             let engine = made_once(engine, || self.engine())?;
-            Ok(selfplay::play(engine, self.nodes, &mut Random::stream(self.seed, self.shard.nth(nth))))
+            Ok(selfplay::play(engine, self.style, &mut Random::stream(self.seed, self.shard.nth(nth))))
         };
         pool.run(file.count.games..games, play_nth, |game| {
             let written = file.file.write_all(&game.encode());
@@ -109,7 +109,9 @@ impl SelfPlay<'_> {
         Ok(json!({
             "player": self.player.name,
             "fingerprint": bench::run(&mut self.engine()?, &limits).nodes,
-            "nodes": self.nodes,
+            "nodes": self.style.nodes,
+            "endings": self.style.endings_percent,
+            "tablebase pieces": self.style.tablebases.map_or(0, |tables| tables.most_pieces),
             "seed": self.seed,
             "shard": self.shard,
         }))

@@ -1,4 +1,4 @@
-//! The games that users bring: files from `datagen`, or PGN, plain or packed as OpenBench packs it.
+//! The games that users bring: files from `datagen`, runs, or PGN, plain or packed as OpenBench packs it.
 //!
 //! An OpenBench worker returns bzip2, and the server gathers those files in one tar archive.
 
@@ -16,6 +16,7 @@ use crate::lab::system::console::warn;
 use crate::lab::system::pool::Pool;
 use crate::learn::train::games::{self, Count, PlayedGame, Reader};
 use crate::learn::train::pgn::scored;
+use crate::learn::train::runs;
 use crate::pgn;
 
 const TAR_MAGIC_AT: usize = 257;
@@ -49,6 +50,9 @@ impl Inputs {
 }
 
 fn is_plain_games(path: &Path) -> Result<bool> {
+    if path.is_dir() {
+        return Ok(false);
+    }
     let mut head = Vec::new();
     File::open(path)?.take(games::MAGIC.len() as u64).read_to_end(&mut head)?;
     Ok(head == games::MAGIC.as_bytes())
@@ -57,7 +61,11 @@ fn is_plain_games(path: &Path) -> Result<bool> {
 fn convert(source: &Path, seen: &mut SeenGames, pool: &Pool) -> Result<Sifted> {
     let (output, copy) = temporary_games("{}")?;
     let mut converter = Converter { output, pool, seen, tally: Tally::default() };
-    converter.unpack(&mut File::open(source)?, 0)?;
+    if source.is_dir() {
+        runs::each_game(source, |game| converter.keep_if_finished(game))?;
+    } else {
+        converter.unpack(&mut File::open(source)?, 0)?;
+    }
     converter.output.flush().context(WRITING)?;
     let Tally { kept, unfinished, unscored, other_variants, repeated } = converter.tally;
     if unfinished + unscored + other_variants > 0 {
@@ -124,12 +132,9 @@ impl Converter<'_> {
         let read = pgn::read(input, |recorded| {
             if !recorded.is_chess() {
                 self.tally.other_variants += 1;
-            } else if let Some(game) = scored(recorded)? {
-                self.keep(&game).map_err(|error| (recorded.line, format!("{error:#}")))?;
-            } else {
-                self.tally.unfinished += 1;
+                return Ok(());
             }
-            Ok(())
+            self.keep_if_finished(scored(recorded)?).map_err(|error| (recorded.line, format!("{error:#}")))
         });
         read.map_err(|(line, cause)| anyhow!("line {line}: {cause}"))
     }
@@ -140,6 +145,11 @@ impl Converter<'_> {
             self.keep(&game)?;
         }
         Ok(())
+    }
+
+    fn keep_if_finished(&mut self, game: Option<PlayedGame>) -> Result<()> {
+        self.tally.unfinished += u64::from(game.is_none());
+        game.map_or(Ok(()), |game| self.keep(&game))
     }
 
     /// With colours reversed, an engine that plays itself by nodes plays the same game again.

@@ -9,6 +9,7 @@ pub mod export;
 mod folder;
 mod history;
 pub mod inputs;
+pub mod loss;
 pub mod origin;
 pub mod pause;
 pub mod recipe;

@@ -9,12 +9,19 @@ use serde::{Deserialize, Serialize};
 use super::record::{Effort, Round};
 use crate::eval::network::format::Shape;
 use crate::lab::stats::Estimate;
+use crate::learn::train::labels::Labels;
 use crate::learn::train::trainer::Settings;
 
-pub const USUAL_NODES: u64 = 300;
-pub const MATCH_NODES: u64 = 1500;
-/// Roughly what a move takes in a match on the clock.
-const TIMED_MATCH_NODES: u64 = 9000;
+/// A young network gains most from many games. Later a quick search predicts no better than the network itself.
+const QUICK_NODES: u64 = 300;
+pub const DEEP_NODES: u64 = 1500;
+const POSITIONS_FOR_DEEP_NODES: u64 = 200_000_000;
+pub const ENDINGS_PERCENT: u64 = 50;
+
+const LABELS: Labels = Labels { lambda: 0.6, ending_lambda: 0.6, result_weight: 0.03, ending_result_weight: 0.03 };
+
+/// A gain at a few thousand nodes often fades in longer searches.
+pub const MATCH_NODES: u64 = 20_000;
 const FEWEST_MATCH_GAMES: u64 = 50;
 const MOST_MATCH_GAMES: u64 = 4000;
 /// What a match may cost, as a share of its round's self-play.
@@ -24,8 +31,8 @@ const PLIES_PER_MATCH_GAME: u64 = 120;
 const CONFIDENCE: f64 = 0.95;
 
 const FEWEST_ROUND_POSITIONS: u64 = 2_000_000;
-/// About an hour's play, which bounds what is lost with a machine.
-const MOST_ROUND_POSITIONS: u64 = 30_000_000;
+/// An hour or two of play, which bounds what is lost with a machine.
+const MOST_ROUND_NODES: u64 = 30_000_000 * QUICK_NODES;
 
 /// For random first weights.
 const FIRST_RATE: f32 = 0.004;
@@ -58,7 +65,19 @@ pub struct CandidatePlan {
     /// See `Situation::step_scale`.
     #[serde(rename = "freedom", default = "full_step_scale")]
     pub step_scale: f32,
+    #[serde(default = "labels_where_none_are_stored")]
+    pub labels: Labels,
     pub match_games: u64,
+    #[serde(default = "match_nodes_where_none_are_stored")]
+    pub match_nodes: u64,
+}
+
+fn labels_where_none_are_stored() -> Labels {
+    Labels::everywhere(0.6, 0.03)
+}
+
+fn match_nodes_where_none_are_stored() -> u64 {
+    1500
 }
 
 fn full_step_scale() -> f32 {
@@ -78,11 +97,16 @@ pub struct Situation {
     pub width: usize,
     pub nodes: u64,
     pub match_games: Option<u64>,
+    pub match_nodes: u64,
+}
+
+pub fn self_play_nodes(champion: Effort) -> u64 {
+    if champion.positions < POSITIONS_FOR_DEEP_NODES { QUICK_NODES } else { DEEP_NODES }
 }
 
 /// A round adds a quarter to what the champion has seen; less would not show in a match.
-pub fn round_positions(champion: Effort) -> u64 {
-    (champion.positions / 4).clamp(FEWEST_ROUND_POSITIONS, MOST_ROUND_POSITIONS)
+pub fn round_positions(champion: Effort, nodes: u64) -> u64 {
+    (champion.positions / 4).min(MOST_ROUND_NODES / nodes.max(QUICK_NODES)).max(FEWEST_ROUND_POSITIONS)
 }
 
 /// For random first weights: the widest that the games can fill.
@@ -128,7 +152,9 @@ impl Situation {
             epochs: self.epochs(),
             rate: self.rate(),
             step_scale: self.step_scale(),
+            labels: LABELS,
             match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
+            match_nodes: self.match_nodes,
         }
     }
 
@@ -168,8 +194,7 @@ impl Situation {
     }
 
     fn nodes_per_match_game(&self) -> f64 {
-        let nodes = if keeps_shape(self.champion, self.width) { MATCH_NODES } else { TIMED_MATCH_NODES };
-        (PLIES_PER_MATCH_GAME * nodes) as f64
+        (PLIES_PER_MATCH_GAME * self.match_nodes) as f64
     }
 
     fn self_play_cost(&self) -> f64 {
@@ -188,8 +213,7 @@ impl CandidatePlan {
             epochs: self.epochs,
             rate: self.rate,
             weight_decay: 0.15 * self.step_scale,
-            result_weight: 0.03,
-            lambda: 0.6,
+            labels: self.labels,
             sharing: 0.5 * self.step_scale,
             motif_rate: (3.0 * self.step_scale).max(1.0),
             seed,
@@ -215,8 +239,9 @@ mod tests {
             new_positions: effort.positions,
             champion: Some(Shape { width: 256, has_motifs: true }),
             width: 256,
-            nodes: USUAL_NODES,
+            nodes: QUICK_NODES,
             match_games: None,
+            match_nodes: MATCH_NODES,
         }
     }
 
@@ -258,6 +283,16 @@ mod tests {
             r#"{"effort":{"positions":9,"core_hours":0.5},"width":32,"epochs":3,"rate":0.0001,"match_games":50}"#;
         let settings = serde_json::from_str::<CandidatePlan>(stored).unwrap().settings(1);
         assert_eq!([settings.weight_decay, settings.sharing, settings.motif_rate], [0.15, 0.5, 3.0]);
+        assert_eq!(settings.labels, Labels::everywhere(0.6, 0.03));
+    }
+
+    #[test]
+    fn an_older_champion_plays_deeper_games_and_fewer_of_them() {
+        let round = |millions| {
+            let nodes = self_play_nodes(effort(millions));
+            (nodes, round_positions(effort(millions), nodes) / 1_000_000)
+        };
+        assert_eq!([0, 40, 160, 500].map(round), [(300, 2), (300, 10), (300, 30), (1500, 6)]);
     }
 
     #[test]

@@ -18,6 +18,7 @@ use super::pause::Pause;
 use super::recipe::{self, CandidatePlan, Situation};
 use super::record::{Effort, Round};
 use super::repeats::SeenGames;
+use super::train::selfplay::Style;
 use super::training::{Mismatch, Training, starting_model};
 use crate::eval::network::format::{self, Shape};
 use crate::lab::experiments::estimates::estimate_of;
@@ -28,6 +29,7 @@ use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
 use crate::platform::priority;
 use crate::random::Random;
+use crate::tablebase::Tablebases;
 use crate::variants::Family;
 
 /// How often the hours of self-play are written down. The games themselves are, as each ends.
@@ -45,9 +47,12 @@ pub struct Options {
     pub budget_seconds: Option<f64>,
     pub rounds: Option<usize>,
     pub round_positions: Option<u64>,
-    pub nodes: u64,
+    pub nodes: Option<u64>,
+    pub endings_percent: u64,
+    pub tablebases: Option<Tablebases>,
     pub width: Option<usize>,
     pub match_games: Option<u64>,
+    pub match_nodes: u64,
     pub seed: Option<u64>,
 }
 
@@ -135,7 +140,7 @@ impl Learner<'_> {
 
     /// Plays until the round has its games, and then plans its candidate.
     fn play(&mut self, pool: &Pool) -> Result<()> {
-        let usual = recipe::round_positions(self.folder.state.record.champion_effort());
+        let usual = recipe::round_positions(self.folder.state.record.champion_effort(), self.nodes());
         let usual = self.options.round_positions.unwrap_or(usual).max(FEWEST_POSITIONS);
         let champion = self.folder.champion_shape()?;
         if self.folder.state.new_positions() < usual && !self.play_games(usual, champion, pool)? {
@@ -154,9 +159,11 @@ impl Learner<'_> {
         let round = self.folder.state.round();
         let player = player("champion", self.folder.champion_network().as_deref())?;
         let (path, seed) = self.folder.begin_games(&mut self.seeds)?;
-        let self_play = SelfPlay { player: &player, nodes: self.options.nodes, seed, shard: Shard::WHOLE };
+        let Options { endings_percent, ref tablebases, .. } = *self.options;
+        let style = Style { nodes: self.nodes(), endings_percent, tablebases: tablebases.as_ref() };
+        let self_play = SelfPlay { player: &player, style, seed, shard: Shard::WHOLE };
         let mut file = self_play.open(&path)?;
-        remark(&format!("Round {round}: playing games at {} nodes a move.", self.options.nodes));
+        remark(&format!("Round {round}: playing games at {} nodes a move.", style.nodes));
 
         let mut shown = self.folder.state.new_positions();
         let mut meter = Meter::new("positions", shown, usual);
@@ -202,6 +209,10 @@ impl Learner<'_> {
         format!("{pace:.0} a second{}", budget.unwrap_or_default())
     }
 
+    fn nodes(&self) -> u64 {
+        self.options.nodes.unwrap_or_else(|| recipe::self_play_nodes(self.folder.state.record.champion_effort()))
+    }
+
     fn situation(&self, champion: Option<Shape>) -> Situation {
         let champion_width = champion.map(|shape| shape.width);
         let state = &self.folder.state;
@@ -213,8 +224,9 @@ impl Learner<'_> {
             new_positions: state.new_positions(),
             champion,
             width: self.options.width.unwrap_or(usual_width).max(champion_width.unwrap_or(0)),
-            nodes: self.options.nodes,
+            nodes: self.nodes(),
             match_games: self.options.match_games,
+            match_nodes: self.options.match_nodes,
         }
     }
 
@@ -241,6 +253,7 @@ impl Learner<'_> {
             candidate: player("candidate", Some(&network))?,
             champion: player("champion", self.folder.champion_network().as_deref())?,
             is_timed: !recipe::keeps_shape(self.folder.champion_shape()?, candidate.width),
+            nodes: candidate.match_nodes,
             games: candidate.match_games,
             seed: candidate.effort.positions,
             folder: &self.folder.match_folder(),

@@ -20,7 +20,11 @@ use crate::random::Random;
 pub struct Learned {
     /// Those that were learned from.
     pub positions: usize,
-    pub held_out_loss: f64,
+    pub held_out_loss: Option<f64>,
+}
+
+pub fn loss_text(loss: Option<f64>) -> String {
+    loss.map_or("unknown".into(), |loss| format!("{loss:.6}"))
 }
 
 /// What to do with a checkpoint of another start, other games or other settings.
@@ -59,7 +63,7 @@ impl Training<'_> {
     /// The checkpoint lies beside `out` until that is written.
     pub fn run(self, pool: &Pool) -> Result<Learned> {
         let checkpoint_path = checkpoint_of(self.out);
-        let data = Dataset::open(self.data, self.settings.labels(), PART_EXAMPLES, &pool.interrupt)?;
+        let data = Dataset::open(self.data, self.settings.labels, PART_EXAMPLES, &pool.interrupt)?;
         let mut trainer = self.trainer(&data, &checkpoint_path)?;
 
         let unit = if data.parts_per_epoch() == 1 { "epochs" } else { "parts of epochs" };
@@ -67,7 +71,7 @@ impl Training<'_> {
         while trainer.parts_done < trainer.parts() {
             let loss = trainer.train_part(pool.jobs, &pool.interrupt)?;
             files::replace_with(&checkpoint_path, checkpoint::save(&trainer))?;
-            meter.advance(1, || format!("loss {loss:.6}, held out {:.6}", trainer.held_out_loss()));
+            meter.advance(1, || format!("loss {loss:.6}, held out {}", loss_text(trainer.held_out_loss())));
         }
         files::replace_with(self.out, trainer.model.to_file())?;
         fs::remove_file(&checkpoint_path)?;
@@ -97,10 +101,10 @@ impl Training<'_> {
 pub fn fit_handcrafted(data: &[PathBuf], epochs: u32, result_weight: f32, out: &Path, pool: &Pool) -> Result<Learned> {
     let mut examples = Examples::load(data, result_weight)?;
     let mut meter = Meter::new("epochs", 0, epochs.into());
-    let mut held_out_loss = 0.0;
+    let mut held_out_loss = None;
     let weights = fit::fit(&mut examples, epochs as usize, |loss| {
         held_out_loss = loss;
-        meter.advance(1, || format!("held out {loss:.6}"));
+        meter.advance(1, || format!("held out {}", loss_text(loss)));
         !pool.interrupt.is_stopped()
     });
     pool.check_interrupt()?;

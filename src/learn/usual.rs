@@ -7,7 +7,7 @@ use anyhow::{Error, Result};
 use serde_json::json;
 
 use super::origin::Origin;
-use super::recipe::{self, Situation, USUAL_NODES};
+use super::recipe::{self, MATCH_NODES, Situation};
 use super::record::Effort;
 use super::training::checkpoint_of;
 use crate::eval::network::format::{self, MAX_WIDTH, WIDTH_STEP};
@@ -31,6 +31,10 @@ pub fn usual(from: Option<&Path>, width: Option<usize>, positions: u64, out: &Pa
         return Ok(usual);
     };
     let mut settings = json!(usual.settings);
+    // A checkpoint that says nothing of endings labelled them as it did the rest.
+    for (ending_key, key) in [("ending_lambda", "foresight"), ("ending_result_weight", "result_weight")] {
+        settings[ending_key] = begun.get(key).unwrap_or(&settings[key]).clone();
+    }
     for (key, value) in &begun {
         settings[key] = value.clone();
     }
@@ -59,8 +63,9 @@ fn as_in_a_round(from: Option<&Path>, width: Option<usize>, positions: u64) -> R
         new_positions: positions,
         champion,
         width: width.or(champion.map(|shape| shape.width)).unwrap_or(recipe::first_width(positions)),
-        nodes: USUAL_NODES,
+        nodes: recipe::DEEP_NODES,
         match_games: None,
+        match_nodes: MATCH_NODES,
     };
     Ok(situation.candidate().settings(SEED))
 }

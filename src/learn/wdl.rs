@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use crate::chess::{Color, Position};
+use super::train::games::PlayedGame;
+use super::train::runs;
+use crate::chess::Color;
 use crate::eval::wdl::{Curve, KNOTS, Model, material};
-use crate::lab::games::game::Played;
 use crate::lab::output::{Output, Table};
-use crate::lab::runs::LogReader;
 
 /// Larger scores say nothing about the curve, and games are adjudicated there.
 const MOST_CENTIPAWNS: i32 = 600;
@@ -37,34 +37,23 @@ pub fn fit_to_runs(folders: &[PathBuf]) -> Result<Output> {
 fn count_outcomes(folders: &[PathBuf]) -> Result<Counts> {
     let mut counts = Counts::new();
     for folder in folders {
-        let mut log = LogReader::open(folder)?;
-        while let Some(pair) = log.next_pair()? {
-            for game in &pair.games {
-                count_game(pair.position()?, game, &mut counts);
-            }
-        }
+        runs::each_game(folder, |game| {
+            game.iter().for_each(|game| count_game(game, &mut counts));
+            Ok(())
+        })?;
     }
     Ok(counts)
 }
 
-fn count_game(mut position: Position, game: &Played, counts: &mut Counts) {
-    for (san, evaluation) in game.moves.split_whitespace().zip(game.evaluations.split_whitespace()) {
-        if let Some(score) = centipawns(evaluation) {
-            let half_points_lost = match position.side() {
-                Color::White => 2 - game.white_half_points,
-                Color::Black => game.white_half_points,
-            };
-            counts.entry((material(&position), score)).or_default()[usize::from(half_points_lost)] += 1.0;
-        }
-        let Ok(mv) = position.parse_san(san) else { return };
-        position = position.play(mv);
+fn count_game(game: &PlayedGame, counts: &mut Counts) {
+    for (position, played) in game.turns() {
+        let Some(score) = played.score.map(i32::from).filter(|score| score.abs() <= MOST_CENTIPAWNS) else { continue };
+        let half_points_lost = match position.side() {
+            Color::White => 2 - game.white_half_points,
+            Color::Black => game.white_half_points,
+        };
+        counts.entry((material(&position), score)).or_default()[usize::from(half_points_lost)] += 1.0;
     }
-}
-
-/// From such as `+0.25/12`.
-fn centipawns(evaluation: &str) -> Option<i32> {
-    let pawns: f64 = evaluation.split_once('/')?.0.parse().ok()?;
-    Some((100.0 * pawns).round() as i32).filter(|score| (-MOST_CENTIPAWNS..=MOST_CENTIPAWNS).contains(score))
 }
 
 /// The likeliest model, to a centipawn, by hill climbing.

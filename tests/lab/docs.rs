@@ -31,7 +31,7 @@ fn small_size(command: &str, line: &str) -> &'static str {
         "scale" => "--games 2 --nodes 20,40",
         "match" | "sweep" | "ablate" | "screen" | "tune" | "tournament" => "--games 4 --nodes 30",
         "datagen" => "--games 12 --nodes 10 --seed 1",
-        "learn" => "--rounds 1 --positions 1000 --nodes 10 --games 2 --seed 1",
+        "learn" => "--rounds 1 --positions 1000 --nodes 10 --games 2 --match-nodes 100 --seed 1",
         "train" => "--epochs 1",
         "suite" | "speed" => "--nodes 100",
         "audit" => "--positions 2",

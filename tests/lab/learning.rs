@@ -14,7 +14,7 @@ const NETWORK_2: &[u8] = include_bytes!("../samples/network-2.net.gz");
 /// Six games, one of them twice, as OpenBench's worker packs them and its server gathers them.
 const OPENBENCH: &[u8] = include_bytes!("../samples/openbench.pgn.tar");
 const OPENBENCH_POSITIONS: u64 = 433;
-const TINY_ROUND: &str = "--rounds 1 --positions 1000 --nodes 20 --games 2 --jobs 1 --seed 1";
+const TINY_ROUND: &str = "--rounds 1 --positions 1000 --nodes 20 --games 2 --match-nodes 1500 --jobs 1 --seed 1";
 const ENDLESS_ROUND: &str = "learn --positions 1000000000 --nodes 20 --jobs 1";
 
 /// Killed when dropped.
@@ -89,7 +89,7 @@ fn a_candidate_that_wins_becomes_the_champion() {
     desk.json("learn --from weak.net --rounds 0");
     // As if a training had ended with this, which would take too long.
     desk.write("learn/networks/round-1.net", include_bytes!("../../networks/default.net"));
-    let status = desk.json("learn --rounds 1 --positions 1000 --nodes 20 --games 16 --seed 1");
+    let status = desk.json("learn --rounds 1 --positions 1000 --nodes 20 --games 16 --match-nodes 1500 --seed 1");
     let round = &status["rounds"][0];
     assert_eq!(round["kept"], true, "{status}");
     assert_eq!(status["positions"], round["positions"]);
@@ -167,6 +167,36 @@ fn shards_and_openbench_s_archive_are_taken_in_once() {
 }
 
 #[test]
+fn a_run_s_folder_gives_the_games_that_its_pgn_has() {
+    let desk = Desk::new();
+    desk.json("match default chal --nodes 100 --games 4 --seed 1 --budget 1h --out run");
+    let exported = |games: &str, out: &str| {
+        desk.json(&format!("export {games} --out {out}"));
+        fs::read(desk.path(out)).unwrap()
+    };
+    let from_folder = exported("run", "from-folder");
+    assert!(!from_folder.is_empty() && from_folder == exported("run/games.pgn", "from-pgn"));
+    assert!(desk.json("learn --rounds 0 --data run")["positions_at_hand"].as_u64() > Some(100));
+    assert!(desk.json("wdl run")["moves"].as_u64() > Some(10));
+    desk.refuses("export learn --out none", "is not a run");
+}
+
+#[test]
+fn loss_tells_a_weak_network_from_the_shipped_one_and_an_equal_from_neither() {
+    let desk = Desk::new();
+    desk.write("weak.net", NETWORK_1);
+    desk.write("same.net", include_bytes!("../../networks/default.net"));
+    desk.json("datagen --games 12 --nodes 50 --seed 1 --out games");
+    let answer = desk.json("loss weak.net same.net --data games --lambda 0");
+    let loss = |network: usize, stage: usize, key: &str| {
+        answer["networks"][network]["stages"][stage]["loss"][key].as_f64().unwrap()
+    };
+    assert!(answer["games"] == 12 && loss(1, 0, "value") > loss(1, 0, "error"), "{answer}");
+    assert!((0..4).all(|stage| loss(0, stage, "value") > 0.0 && loss(2, stage, "value") == 0.0), "{answer}");
+    desk.refuses("loss missing.net --data games", "missing.net");
+}
+
+#[test]
 fn a_checkpoint_of_format_1_resumes_with_its_own_settings() {
     let desk = Desk::new();
     desk.write("games", GAMES_1);
@@ -185,6 +215,7 @@ fn games_continue_only_with_the_search_that_began_them() {
     let desk = Desk::new();
     desk.json("datagen --games 1 --nodes 20 --out games");
     desk.refuses("datagen --games 2 --nodes 21 --out games", "nodes 20");
+    desk.refuses("datagen --games 2 --endings 10 --out games", "endings 50");
     desk.write("old.net", NETWORK_1);
     desk.refuses("datagen default,evaluation.network=old.net,name=default --nodes 20 --out games", "another search");
 }

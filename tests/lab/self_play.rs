@@ -37,10 +37,11 @@ fn datagen_and_train_with_no_flags_do_what_learn_does() {
     let desk = Desk::new();
     let positions = desk.json("datagen --games 20 --seed 1 --out games")["positions"].as_u64().unwrap();
     let settings = String::from_utf8_lossy(&fs::read(desk.path("games")).unwrap()).into_owned();
-    assert!(positions > 1000 && settings.contains("\"nodes\":300,"));
+    assert!(positions > 1000 && settings.contains("\"nodes\":1500,"));
     desk.write("start.net", include_bytes!("../samples/network-1.net"));
     for (name, origin, from) in [("fresh", "handcrafted", ""), ("further", "start.net", "--from start.net")] {
-        desk.json(&format!("learn --from {origin} --data games --positions 1000 --rounds 1 --games 2 --out {name}"));
+        let round = "--positions 1000 --rounds 1 --games 2 --match-nodes 100";
+        desk.json(&format!("learn --from {origin} --data games {round} --out {name}"));
         // A round's seed is its number of positions.
         desk.json(&format!("train games {from} --seed {positions} --out {name}.net"));
         let [learned, trained] =

@@ -7,12 +7,14 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Lab;
+use super::self_play_flags::SelfPlayFlags;
 use crate::lab::output::Output;
 use crate::lab::players::Player;
 use crate::lab::runs::shard::Shard;
 use crate::lab::system::console::{Meter, warn};
 use crate::learn::datagen::{SelfPlay, stored_setting};
-use crate::learn::recipe::USUAL_NODES;
+use crate::learn::recipe::{DEEP_NODES, ENDINGS_PERCENT};
+use crate::learn::train::selfplay::Style;
 use crate::random::Random;
 
 /// Play self-play games to train on. Run it again to continue the file, or to add games.
@@ -25,9 +27,11 @@ pub struct Datagen {
     /// Games in all shards together.
     #[arg(long, default_value_t = 10_000)]
     games: u64,
-    /// No iteration starts after this many nodes [default: the file's own, or 300].
+    /// No iteration starts after this many nodes [default: the file's own, or 1500].
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    #[command(flatten)]
+    self_play: SelfPlayFlags,
     /// Decides the games [default: the file's own, or a fresh one].
     #[arg(long)]
     seed: Option<u64>,
@@ -45,9 +49,13 @@ impl Datagen {
         for reason in &player.idle {
             warn(reason);
         }
-        let nodes = self.nodes.or(stored_setting(&self.out, "nodes")).unwrap_or(USUAL_NODES);
+        let nodes = self.nodes.or(stored_setting(&self.out, "nodes")).unwrap_or(DEEP_NODES);
+        let endings_percent =
+            self.self_play.endings.or(stored_setting(&self.out, "endings")).unwrap_or(ENDINGS_PERCENT);
+        let tablebases = self.self_play.tablebases()?;
+        let style = Style { nodes, endings_percent, tablebases: tablebases.as_ref() };
         let seed = self.seed.or(stored_setting(&self.out, "seed")).unwrap_or_else(Random::fresh_seed);
-        let self_play = SelfPlay { player: &player, nodes, seed, shard: self.shard };
+        let self_play = SelfPlay { player: &player, style, seed, shard: self.shard };
         let mut file = self_play.open(&self.out)?;
         let games = self.shard.share(self.games);
         let mut meter = Meter::new("games", file.count.games, games);

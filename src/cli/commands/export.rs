@@ -15,7 +15,7 @@ use crate::learn::inputs::Inputs;
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab export round1.games --out round1.bullet")]
 pub struct Export {
-    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    /// Files from datagen, runs' folders, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The new file.

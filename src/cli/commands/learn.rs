@@ -7,11 +7,12 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::Lab;
+use super::self_play_flags::SelfPlayFlags;
 use crate::lab::launch::flags::parse_duration;
 use crate::lab::output::Output;
 use crate::learn::origin::Origin;
 use crate::learn::pause::Pause;
-use crate::learn::recipe::USUAL_NODES;
+use crate::learn::recipe::{ENDINGS_PERCENT, MATCH_NODES};
 use crate::learn::rounds::{self, Options};
 use crate::learn::status;
 
@@ -27,6 +28,8 @@ pub struct Learn {
     #[command(flatten)]
     work: Work,
     #[command(flatten)]
+    self_play: SelfPlayFlags,
+    #[command(flatten)]
     steering: Steering,
 }
 
@@ -41,13 +44,13 @@ struct Work {
     /// The first champion: a network's file, or `handcrafted` to start with no network [default: the shipped one].
     #[arg(long, value_name = "FILE", value_parser = |text: &str| Ok::<_, String>(Origin::from(text)))]
     from: Option<Origin>,
-    /// Take in games from other machines: files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    /// Take in games from elsewhere: files from datagen, runs' folders, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(long, value_name = "FILE", num_args = 1..)]
     data: Vec<PathBuf>,
-    /// In self-play, no iteration starts after this many nodes.
-    #[arg(long, value_name = "N", default_value_t = USUAL_NODES, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// New positions for each candidate [default: a quarter of the champion's, from 2 to 30 million].
+    /// In self-play, no iteration starts after this many nodes [default: 300, and 1500 once the champion has seen 200 million positions].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// New positions for each candidate [default: a quarter of the champion's, from 2 million to what 30 million cost at 300 nodes].
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1000..))]
     positions: Option<u64>,
     /// The candidates' width, a multiple of 32 [default: it grows with the positions].
@@ -56,13 +59,16 @@ struct Work {
     /// Games in each match [default: what costs an eighth of the round, from 50 to 4000].
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=1_000_000))]
     games: Option<u64>,
+    /// Nodes a move in each match. A slower candidate plays on a clock that gives about as many.
+    #[arg(long, value_name = "N", default_value_t = MATCH_NODES, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    match_nodes: u64,
     /// Decides the seeds of self-play, though none is ever used twice [default: drawn by the system].
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
 #[derive(clap::Args)]
-#[group(multiple = false, conflicts_with = "Work")]
+#[group(multiple = false, conflicts_with_all = ["Work", "SelfPlayFlags"])]
 #[command(next_help_heading = "From another terminal")]
 struct Steering {
     /// Show the table of rounds.
@@ -78,7 +84,7 @@ struct Steering {
 
 impl Learn {
     pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
-        let Self { out, work, steering } = self;
+        let Self { out, work, self_play, steering } = self;
         if steering.pause || steering.unpause {
             // Fails if the folder is not the loop's.
             status::of(&out)?;
@@ -88,15 +94,15 @@ impl Learn {
         } else if steering.unpause {
             Pause::of(&out).end()?;
         } else if !steering.status {
-            rounds::run(&work.options(out.clone()), pool)?;
+            rounds::run(&work.options(out.clone(), &self_play)?, pool)?;
         }
         status::of(&out)
     }
 }
 
 impl Work {
-    fn options(self, folder: PathBuf) -> Options {
-        Options {
+    fn options(self, folder: PathBuf, self_play: &SelfPlayFlags) -> Result<Options> {
+        Ok(Options {
             folder,
             origin: self.from,
             data: self.data,
@@ -104,9 +110,12 @@ impl Work {
             rounds: self.rounds,
             round_positions: self.positions,
             nodes: self.nodes,
+            endings_percent: self_play.endings.unwrap_or(ENDINGS_PERCENT),
+            tablebases: self_play.tablebases()?,
             width: self.width,
             match_games: self.games,
+            match_nodes: self.match_nodes,
             seed: self.seed,
-        }
+        })
     }
 }

@@ -15,6 +15,7 @@ mod help;
 mod knobs;
 mod learn;
 mod list;
+mod loss;
 mod merge;
 mod openbench;
 mod ratings;
@@ -23,6 +24,7 @@ mod resume;
 mod runs;
 mod scale;
 mod screen;
+mod self_play_flags;
 mod speed;
 mod sprt_flags;
 mod stats;
@@ -123,6 +125,6 @@ commands! {
         book::Book,
     ]
     "Inside our own search" => [list::List, knobs::Knobs, explain::Explain, audit::Audit, openbench::Openbench]
-    "Training our own evaluation" => [learn::Learn, datagen::Datagen, train::Train, train::Fit, export::Export, wdl::Wdl]
+    "Training our own evaluation" => [learn::Learn, datagen::Datagen, train::Train, loss::Loss, train::Fit, export::Export, wdl::Wdl]
     "The lab itself" => [completions::Completions]
 }

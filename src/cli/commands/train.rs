@@ -9,8 +9,9 @@ use super::Lab;
 use crate::lab::output::Output;
 use crate::lab::system::files;
 use crate::learn::inputs::Inputs;
+use crate::learn::train::labels::Labels;
 use crate::learn::train::trainer::Settings;
-use crate::learn::training::{Learned, Mismatch, Training, fit_handcrafted, starting_model};
+use crate::learn::training::{Learned, Mismatch, Training, fit_handcrafted, loss_text, starting_model};
 use crate::learn::usual::{Usual, usual};
 
 /// Train a network. Run it again to continue from its checkpoint.
@@ -20,7 +21,7 @@ use crate::learn::usual::{Usual, usual};
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab train round1.games round2.games --epochs 20 --out new.net")]
 pub struct Train {
-    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    /// Files from datagen, runs' folders, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The new network. Its checkpoint is kept beside it until it is done.
@@ -47,6 +48,12 @@ pub struct Train {
     /// TD's lambda: the share of the next move's score in each score, and so on to the game's end [default: 0.6].
     #[arg(long, value_parser = up_to::<1>)]
     lambda: Option<f32>,
+    /// The result's share with up to 12 pieces; from 22 down it turns into this [default: --result-weight if given, or 0.03].
+    #[arg(long, value_parser = up_to::<1>)]
+    ending_result_weight: Option<f32>,
+    /// The same for lambda [default: --lambda if given, or 0.6].
+    #[arg(long, value_parser = up_to::<1>)]
+    ending_lambda: Option<f32>,
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate [default: 0.5].
     #[arg(long, value_parser = up_to::<1>)]
     sharing: Option<f32>,
@@ -79,11 +86,22 @@ impl Train {
             epochs: self.epochs.unwrap_or(usual.epochs),
             rate: self.rate.unwrap_or(usual.rate),
             weight_decay: self.weight_decay.unwrap_or(usual.weight_decay),
-            result_weight: self.result_weight.unwrap_or(usual.result_weight),
-            lambda: self.lambda.unwrap_or(usual.lambda),
+            labels: self.labels_over(usual.labels),
             sharing: self.sharing.unwrap_or(usual.sharing),
             motif_rate: self.motif_rate.unwrap_or(usual.motif_rate),
             seed: self.seed.unwrap_or(usual.seed),
+        }
+    }
+
+    fn labels_over(&self, usual: Labels) -> Labels {
+        Labels {
+            lambda: self.lambda.unwrap_or(usual.lambda),
+            ending_lambda: self.ending_lambda.or(self.lambda).unwrap_or(usual.ending_lambda),
+            result_weight: self.result_weight.unwrap_or(usual.result_weight),
+            ending_result_weight: self
+                .ending_result_weight
+                .or(self.result_weight)
+                .unwrap_or(usual.ending_result_weight),
         }
     }
 }
@@ -92,7 +110,7 @@ impl Train {
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab fit round1.games --out src/eval/handcrafted/weights.rs")]
 pub struct Fit {
-    /// Files from datagen, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
+    /// Files from datagen, runs' folders, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The source file, which is replaced.
@@ -116,11 +134,12 @@ impl Fit {
 
 fn report(path: &Path, learned: Learned) -> Output {
     let Learned { positions, held_out_loss } = learned;
-    let text = format!("Wrote {} from {positions} positions. The held-out loss is {held_out_loss:.6}.", path.display());
+    let loss = loss_text(held_out_loss);
+    let text = format!("Wrote {} from {positions} positions. The held-out loss is {loss}.", path.display());
     Output::sentence(text, json!({"positions": positions, "held_out_loss": held_out_loss}))
 }
 
-fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+pub(super) fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
     let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
     number.ok_or_else(|| format!("it takes a number from 0 to {MOST}"))
 }

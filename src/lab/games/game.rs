@@ -48,6 +48,15 @@ pub struct Played {
 }
 
 impl Played {
+    /// Each move and the position after it, as far as they are legal.
+    pub fn replay(&self, opening: &Position) -> impl Iterator<Item = (Move, Position)> {
+        self.moves.split_whitespace().scan(opening.clone(), |position, san| {
+            let mv = position.parse_san(san).ok()?;
+            *position = position.play(mv);
+            Some((mv, position.clone()))
+        })
+    }
+
     pub fn offender(&self) -> Option<Color> {
         let is_white = self.fault.as_ref().is_some_and(|fault| fault.starts_with("White"));
         self.ending.is_forfeit().then_some(Color::from_white(is_white))

@@ -8,6 +8,7 @@ use crate::lab::games::game::Played;
 use crate::lab::games::pgn::RESULTS;
 use crate::lab::output::escape_html as escape;
 use crate::lab::runs::Pair;
+use crate::lab::system::products::LOST_PAIRS_TABLE;
 
 /// `names` are the two players'.
 pub fn section(lost: &LostPairs, names: [&str; 2]) -> String {
@@ -32,7 +33,7 @@ pub fn section(lost: &LostPairs, names: [&str; 2]) -> String {
 pub fn introduction(lost: &LostPairs, first: &str) -> String {
     let mut text = format!("Pairs that {first} lost: {}. ", lost.all.len());
     if !lost.are_all_shown() {
-        text += &format!("These are the worst {}, and report-lost.csv has them all. ", lost.shown.len());
+        text += &format!("These are the worst {}, and {LOST_PAIRS_TABLE} has them all. ", lost.shown.len());
     }
     text + "Each has its move where the two games part, and then the opponent's in the same position, \
             with their scores and depths."
@@ -49,12 +50,9 @@ fn games(lost: &LostPair, pair: &Pair) -> Value {
 
 /// A word for each move, with three letters for each square that changes: `e2.e4P`.
 fn changes(opening: &Position, game: &Played) -> String {
-    let mut position = opening.clone();
-    let mut before = squares(&position);
+    let mut before = squares(opening);
     let mut words = Vec::new();
-    for san in game.moves.split_whitespace() {
-        let Ok(mv) = position.parse_san(san) else { break };
-        position = position.play(mv);
+    for (_, position) in game.replay(opening) {
         let after = squares(&position);
         let changed = (0..64u8).filter(|&index| before[usize::from(index)] != after[usize::from(index)]);
         let change =

@@ -141,6 +141,16 @@ impl<R: BufRead> LogReader<R> {
         Ok(())
     }
 
+    /// Tells `each` of every pair, whatever it counts for.
+    pub fn each_pair(mut self, mut each: impl FnMut(&Pair) -> Result<()>) -> Result<()> {
+        while let Some(line) = self.next_line()? {
+            if let Line::Pair(pair) = line {
+                each(&pair)?;
+            }
+        }
+        Ok(())
+    }
+
     /// For a shard, whose length never changes.
     pub fn next_pair(&mut self) -> Result<Option<Pair>> {
         loop {

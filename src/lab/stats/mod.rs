@@ -1,6 +1,7 @@
 //! Statistics of paired games. The unit is a pair: one opening played with both colours.
 
 pub mod batches;
+pub mod clusters;
 pub mod factorial;
 mod looks;
 mod matrix;

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::example::Example;
 use super::games::Reader;
+use super::labels::Labels;
 use super::samples::{self, Sample};
 use crate::random::Random;
 use crate::search::Control;
@@ -19,15 +20,6 @@ pub const PART_EXAMPLES: usize = 1 << 22;
 /// About 50 games. Their notes take 8 MiB for a billion positions.
 const RUN_EXAMPLES: usize = 4096;
 const MOST_HELD_OUT: usize = 1 << 19;
-
-/// How a position's target is made from its game.
-#[derive(Clone, Copy, Debug)]
-pub struct Labels {
-    /// See `outlook::scores`.
-    pub lambda: f32,
-    /// The share of the game's result.
-    pub result_weight: f32,
-}
 
 /// Games that follow one another in a file.
 #[derive(Clone, Copy)]
@@ -69,7 +61,7 @@ impl Dataset {
             dataset.scan(file, path, interrupt).with_context(|| path.display().to_string())?;
         }
         dataset.examples = dataset.runs.iter().map(|run| run.examples).sum();
-        ensure!(dataset.examples > 0 && !dataset.held_out.is_empty(), "there are too few games to learn from");
+        ensure!(dataset.examples > 0, "there are too few games to learn from");
         Ok(dataset)
     }
 
@@ -106,8 +98,8 @@ impl Dataset {
         while let Some(game) = reader.next_game()? {
             ensure!(!interrupt.is_stopped(), "interrupted");
             let is_held_out = samples::is_held_out(game_number);
-            let lambda = if is_held_out { self.labels.lambda } else { 0.0 };
-            samples::each_in_game(&game, lambda, is_held_out, &mut |sample| {
+            let labels = if is_held_out { self.labels } else { Labels::SCORES };
+            samples::each_in_game(&game, labels, is_held_out, &mut |sample| {
                 let essence = sample.position.key() ^ sample.white_score as u64;
                 self.fingerprint = Random::new(self.fingerprint ^ essence).next();
                 if is_held_out {
@@ -131,7 +123,7 @@ impl Dataset {
 
     /// Reservoir sampling: each held-out position is as likely as any other to stay.
     fn hold_out(&mut self, sample: &Sample) {
-        let example = Example::new(sample, self.labels.result_weight);
+        let example = Example::new(sample, self.labels);
         self.held_out_seen += 1;
         if self.held_out.len() < MOST_HELD_OUT {
             self.held_out.push(example);
@@ -163,8 +155,8 @@ impl Dataset {
             while filled < end {
                 let game = reader.next_game()?.context(CHANGED)?;
                 if !samples::is_held_out(game_number) {
-                    samples::each_in_game(&game, self.labels.lambda, false, &mut |sample| {
-                        *room.get_mut(filled).context(CHANGED)? = Example::new(sample, self.labels.result_weight);
+                    samples::each_in_game(&game, self.labels, false, &mut |sample| {
+                        *room.get_mut(filled).context(CHANGED)? = Example::new(sample, self.labels);
                         filled += 1;
                         Ok(())
                     })?;

@@ -1,5 +1,6 @@
 //! A position and its target in 64 bytes, as the network's trainer keeps them.
 
+use super::labels::Labels;
 use super::samples::Sample;
 use super::target::target;
 use crate::chess::{Bitboard, Color, Piece};
@@ -25,7 +26,7 @@ pub struct Example {
 static_assertions::assert_eq_size!(Example, [u8; 64]);
 
 impl Example {
-    pub fn new(sample: &Sample, result_weight: f32) -> Self {
+    pub fn new(sample: &Sample, labels: Labels) -> Self {
         let position = sample.position;
         let mut pieces = 0;
         let mut shift = 0;
@@ -36,7 +37,7 @@ impl Example {
             }
         }
         let mover = position.side();
-        let white_target = target(sample.white_score, sample.white_half_points, result_weight);
+        let white_target = target(sample.white_score, sample.white_half_points, labels.result_weight_at(position));
         Self {
             pieces,
             occupied: position.occupied().0,

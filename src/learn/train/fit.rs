@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::adam::{Adam, schedule};
+use super::labels::Labels;
 use super::samples::{self, Sample};
-use super::target::{sigmoid, target};
+use super::target::{mean, sigmoid, target};
 use crate::chess::{Color, PieceKind, Square};
 use crate::eval::handcrafted::terms::{self, COUNT, Tally, Term};
 use crate::eval::handcrafted::{FULL_SCALE, endgame_scale};
@@ -40,15 +41,14 @@ impl Examples {
     pub fn load(paths: &[PathBuf], result_weight: f32) -> Result<Self> {
         let mut examples = Self { training: Vec::new(), held_out: Vec::new() };
         for path in paths {
-            samples::each_in_file(path, 0.0, |sample| {
+            samples::each_in_file(path, Labels::SCORES, |sample| {
                 let part = if sample.is_held_out { &mut examples.held_out } else { &mut examples.training };
                 part.try_reserve(1).context("the positions do not fit in memory")?;
                 part.push(Example::new(sample, result_weight));
                 Ok(())
             })?;
         }
-        let has_both = !examples.training.is_empty() && !examples.held_out.is_empty();
-        ensure!(has_both, "there are too few games to learn from");
+        ensure!(!examples.training.is_empty(), "there are too few games to learn from");
         Ok(examples)
     }
 
@@ -118,7 +118,7 @@ impl Example {
 }
 
 /// Middlegame and endgame weights. `after_epoch` hears the held-out loss, and says whether to go on.
-pub fn fit(examples: &mut Examples, epochs: usize, mut after_epoch: impl FnMut(f64) -> bool) -> Vec<[f32; 2]> {
+pub fn fit(examples: &mut Examples, epochs: usize, mut after_epoch: impl FnMut(Option<f64>) -> bool) -> Vec<[f32; 2]> {
     let start = starting_weights();
     let mut weights = start.clone();
     // The optimiser sees only how far each weight has moved, so that its decay pulls toward the start.
@@ -138,8 +138,7 @@ pub fn fit(examples: &mut Examples, epochs: usize, mut after_epoch: impl FnMut(f
                 *weight = start.as_flattened()[index] + shifts[index];
             }
         }
-        let total_loss: f64 = examples.held_out.iter().map(|example| example.loss(&weights)).sum();
-        if !after_epoch(total_loss / examples.held_out.len() as f64) {
+        if !after_epoch(mean(examples.held_out.iter().map(|example| example.loss(&weights)))) {
             break;
         }
     }

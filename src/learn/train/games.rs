@@ -33,6 +33,14 @@ pub struct ScoredMove {
 }
 
 impl PlayedGame {
+    /// Each move, after the position that it was played in.
+    pub fn turns(&self) -> impl Iterator<Item = (Position, ScoredMove)> {
+        self.moves.iter().scan(self.start.clone(), |position, &played| {
+            let next = position.play(played.mv);
+            Some((std::mem::replace(position, next), played))
+        })
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let fen = self.start.to_string();
         let mut bytes = vec![fen.len() as u8];

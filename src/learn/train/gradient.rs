@@ -139,6 +139,11 @@ impl Tiled {
         logits
     }
 
+    pub fn squared_errors(&self, examples: &[Example]) -> impl ExactSizeIterator<Item = f64> {
+        let errors = self.logits(examples).into_iter().zip(examples);
+        errors.map(|(logit, example)| f64::from((sigmoid(logit) - example.target).powi(2)))
+    }
+
     /// Adds the gradient of half the squared errors to `gradient`, and returns the sum of those errors.
     pub fn learn(&self, examples: &[Example], gradient: &mut Self) -> f64 {
         let mut group = Group::default();

@@ -9,17 +9,20 @@
 mod adam;
 pub mod checkpoint;
 pub mod dataset;
-mod example;
+pub mod example;
 mod factors;
 pub mod fit;
 pub mod games;
-mod gradient;
+pub mod gradient;
+pub mod labels;
 pub mod model;
 mod outlook;
 pub mod pgn;
+pub mod runs;
 pub mod samples;
 pub mod selfplay;
-mod target;
+mod starts;
+pub mod target;
 pub mod trainer;
 
 #[cfg(test)]

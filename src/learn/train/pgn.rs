@@ -32,7 +32,12 @@ fn score_in_comment(comment: &str) -> Option<i16> {
     if comment.contains("lowerbound") || comment.contains("upperbound") {
         return None;
     }
-    let (score, depth) = comment.strip_prefix('{')?.trim_start().split_once('/')?;
+    score_before_depth(comment.strip_prefix('{')?.trim_start())
+}
+
+/// From such as `+0.25/12`.
+pub(super) fn score_before_depth(text: &str) -> Option<i16> {
+    let (score, depth) = text.split_once('/')?;
     // Runners write depth 0 when the engine gave no score.
     if !depth.starts_with(|first| ('1'..='9').contains(&first)) {
         return None;

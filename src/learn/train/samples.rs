@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use bulletformat::ChessBoard;
 
 use super::games::{PlayedGame, Reader};
+use super::labels::Labels;
 use super::outlook;
 use crate::chess::{Color, Move, PieceKind, Position};
 
@@ -43,13 +44,12 @@ fn is_quiet(position: &Position, best_move: Move) -> bool {
     !position.in_check() && !position.is_noisy(best_move)
 }
 
-/// `lambda` is that of `outlook::scores`.
-pub fn each_in_file(path: &Path, lambda: f32, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
+pub fn each_in_file(path: &Path, labels: Labels, mut each: impl FnMut(&Sample) -> Result<()>) -> Result<()> {
     let name = || path.display().to_string();
     let mut reader = Reader::open(path).with_context(name)?;
     let mut game_number = 0;
     while let Some(game) = reader.next_game().with_context(name)? {
-        each_in_game(&game, lambda, is_held_out(game_number), &mut each)?;
+        each_in_game(&game, labels, is_held_out(game_number), &mut each)?;
         game_number += 1;
     }
     Ok(())
@@ -57,12 +57,11 @@ pub fn each_in_file(path: &Path, lambda: f32, mut each: impl FnMut(&Sample) -> R
 
 pub fn each_in_game(
     game: &PlayedGame,
-    lambda: f32,
+    labels: Labels,
     is_held_out: bool,
     each: &mut impl FnMut(&Sample) -> Result<()>,
 ) -> Result<()> {
-    let mut position = game.start.clone();
-    for (played, outlook) in game.moves.iter().zip(outlook::scores(game, lambda)) {
+    for ((position, played), outlook) in game.turns().zip(outlook::scores(game, labels)) {
         let is_undecided = played.score.is_some_and(|score| (-MOST_CENTIPAWNS..MOST_CENTIPAWNS).contains(&score));
         if let Some(outlook) = outlook
             && is_undecided
@@ -71,7 +70,6 @@ pub fn each_in_game(
             let white_score = if position.side() == Color::White { outlook } else { -outlook };
             each(&Sample { position: &position, white_score, white_half_points: game.white_half_points, is_held_out })?;
         }
-        position = position.play(played.mv);
     }
     Ok(())
 }

@@ -1,20 +1,16 @@
 //! One game of an engine against itself, decided by its seed.
 
 use super::games::{PlayedGame, ScoredMove};
-use crate::chess::{Game, Position};
+use super::starts;
 use crate::engine::Engine;
 use crate::lab::games::referee::{Adjudication, Referee};
 use crate::random::Random;
 use crate::search::{Bound, Limits};
+use crate::tablebase::Tablebases;
 
-/// An opening has this many random plies, or one more.
-const RANDOM_PLIES: usize = 8;
-const CHESS960_SHARE: f64 = 0.25;
-/// The most that an opening may favour a side. It is more than in matches: lopsided positions must be learned too.
-const SCORE_BAND: i32 = 400;
 /// Games that are never adjudicated as won, so that the engine learns to finish.
 const PLAYED_OUT_SHARE: f64 = 0.15;
-const ADJUDICATION: Adjudication = Adjudication {
+const FROM_OPENING: Adjudication = Adjudication {
     resign_score: 900,
     resign_moves: 2,
     draw_score: 11,
@@ -23,24 +19,41 @@ const ADJUDICATION: Adjudication = Adjudication {
     max_moves: 160,
     ..Adjudication::USUAL
 };
+const FROM_ENDING: Adjudication = Adjudication { draw_after: 0, ..FROM_OPENING };
 /// A move may take this many times its soft limit.
 const HARD_LIMIT_FACTOR: u64 = 16;
 /// A position that will not be learned from gets the soft limit divided by this.
 const TACTICAL_DIVISOR: u64 = 4;
 
-/// Each move is searched until an iteration ends past `nodes`.
-pub fn play(engine: &mut Engine, nodes: u64, random: &mut Random) -> PlayedGame {
-    engine.clear();
-    let start = opening(engine, random);
-    let is_played_out = random.unit() < PLAYED_OUT_SHARE;
-    let rules = if is_played_out { Adjudication { resign_score: 0, ..ADJUDICATION } } else { ADJUDICATION };
-    let limits = Limits {
-        soft_nodes: Some(nodes),
-        tactical_nodes: Some(nodes / TACTICAL_DIVISOR),
-        ..Limits::nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR))
-    };
+/// How the games are played.
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    /// Each move is searched until an iteration ends past so many.
+    pub nodes: u64,
+    /// The games that start from an ending.
+    pub endings_percent: u64,
+    /// They give a game its result as soon as they know it.
+    pub tablebases: Option<&'a Tablebases>,
+}
 
-    let mut referee = Referee::new(start.clone(), rules);
+pub fn play(engine: &mut Engine, style: Style, random: &mut Random) -> PlayedGame {
+    engine.clear();
+    let is_from_ending = (random.below(100) as u64) < style.endings_percent;
+    let ending = is_from_ending.then(|| starts::ending(engine, random)).flatten();
+    let rules = if ending.is_some() { FROM_ENDING } else { FROM_OPENING };
+    let start = ending.unwrap_or_else(|| starts::opening(engine, random));
+    if random.unit() < PLAYED_OUT_SHARE {
+        let referee = Referee::new(start, Adjudication { resign_score: 0, ..rules });
+        return finish(engine, referee, Style { tablebases: None, ..style });
+    }
+    finish(engine, Referee::new(start, rules), style)
+}
+
+/// `referee` has a game with no moves yet.
+pub(super) fn finish(engine: &mut Engine, referee: Referee, style: Style) -> PlayedGame {
+    let mut referee = referee.with_tablebases(style.tablebases);
+    let start = referee.game().position().clone();
+    let limits = limits(style.nodes);
     let mut moves = Vec::new();
     loop {
         if let Some(decision) = referee.decision() {
@@ -55,22 +68,10 @@ pub fn play(engine: &mut Engine, nodes: u64, random: &mut Random) -> PlayedGame 
     }
 }
 
-/// Quiescence is the judge, since a search of each try would cost as much as several moves of the game.
-fn opening(judge: &mut Engine, random: &mut Random) -> Position {
-    let is_chess960 = random.unit() < CHESS960_SHARE;
-    let first = if is_chess960 { Position::chess960_start(random.below(960)) } else { Position::start() };
-    // The band widens with each try, so that any evaluator accepts an opening in the end.
-    let mut band = SCORE_BAND;
-    loop {
-        let mut game = Game::new(first.clone());
-        for _ in 0..RANDOM_PLIES + random.below(2) {
-            if let Some(&mv) = random.pick(&game.position().legal_moves()) {
-                game.play(mv);
-            }
-        }
-        if game.ending().is_none() && judge.quiesce(&game).centipawns().abs() <= band {
-            return game.position().clone();
-        }
-        band += 1;
+pub(super) fn limits(nodes: u64) -> Limits {
+    Limits {
+        soft_nodes: Some(nodes),
+        tactical_nodes: Some(nodes / TACTICAL_DIVISOR),
+        ..Limits::nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR))
     }
 }

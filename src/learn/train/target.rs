@@ -15,3 +15,9 @@ pub fn target(centipawns: i16, half_points: u8, result_weight: f32) -> f32 {
     let result = f32::from(half_points) / 2.0;
     (1.0 - result_weight) * expected_result(centipawns) + result_weight * result
 }
+
+/// `None` for no losses.
+pub fn mean(losses: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
+    let count = losses.len();
+    (count > 0).then(|| losses.sum::<f64>() / count as f64)
+}

@@ -3,35 +3,40 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use super::checkpoint;
-use super::dataset::{Dataset, Labels};
+use super::dataset::Dataset;
 use super::example::Example;
 use super::games::{self, PlayedGame, Reader, ScoredMove};
 use super::gradient::Tiled;
+use super::labels::Labels;
 use super::model::Model;
 use super::samples::{self, Sample};
-use super::selfplay;
+use super::selfplay::{self, Style};
+use super::starts;
 use super::trainer::{Settings, Trainer};
 use crate::chess::tests::random_game;
 use crate::chess::{Color, Game, Position, Rules};
 use crate::eval::network::SCALE;
 use crate::eval::{AnyNetwork, Evaluator, Tapered};
+use crate::lab::games::referee::{Adjudication, Referee};
 use crate::random::Random;
 use crate::search::{Control, Limits};
+use crate::tablebase::Tablebases;
 use crate::variants::Variant;
 
 const SETTINGS: Settings = Settings {
     epochs: 30,
     rate: 0.01,
     weight_decay: 0.05,
-    result_weight: 0.0,
-    lambda: 0.0,
+    labels: Labels::SCORES,
     sharing: 0.5,
     motif_rate: 1.0,
     seed: 1,
 };
 
-fn self_play(seed: u64) -> PlayedGame {
-    selfplay::play(&mut Variant::named("chal").unwrap().engine(), 100, &mut Random::new(seed))
+const QUICK_GAMES: Style = Style { nodes: 100, endings_percent: 0, tablebases: None };
+
+fn self_play(seed: u64, style: Style) -> PlayedGame {
+    selfplay::play(&mut Variant::named("chal").unwrap().engine(), style, &mut Random::new(seed))
 }
 
 fn read_all(bytes: &[u8]) -> anyhow::Result<Vec<PlayedGame>> {
@@ -60,8 +65,7 @@ fn write_games(folder: &TempDir, seeds: std::ops::Range<u64>) -> PathBuf {
 }
 
 fn dataset(paths: &[PathBuf], part_examples: usize) -> Dataset {
-    let labels = Labels { lambda: 0.0, result_weight: 0.0 };
-    Dataset::open(paths, labels, part_examples, &Control::default()).unwrap()
+    Dataset::open(paths, Labels::SCORES, part_examples, &Control::default()).unwrap()
 }
 
 fn model(width: usize, seed: u64) -> Model {
@@ -69,7 +73,7 @@ fn model(width: usize, seed: u64) -> Model {
 }
 
 fn example(position: &Position) -> Example {
-    Example::new(&Sample { position, white_score: 70, white_half_points: 1, is_held_out: false }, 0.0)
+    Example::new(&Sample { position, white_score: 70, white_half_points: 1, is_held_out: false }, Labels::SCORES)
 }
 
 fn engine_score(network: &mut AnyNetwork, position: &Position) -> i32 {
@@ -79,13 +83,61 @@ fn engine_score(network: &mut AnyNetwork, position: &Position) -> i32 {
 
 #[test]
 fn games_read_back_but_for_a_torn_last_one() {
-    let mut games = [self_play(1), self_play(2)];
-    assert!(games[0] == self_play(1) && games[0] != games[1]);
+    let mut games = [self_play(1, QUICK_GAMES), self_play(2, QUICK_GAMES)];
+    assert!(games[0] == self_play(1, QUICK_GAMES) && games[0] != games[1]);
     games[0].moves[3].score = None;
     let bytes = [games::header("{}").into_bytes(), games[0].encode(), games[1].encode()].concat();
     assert_eq!(read_all(&bytes).unwrap(), games);
     assert_eq!(read_all(&bytes[..bytes.len() - 1]).unwrap(), games[..1]);
     assert!(read_all(&bytes[1..]).is_err());
+}
+
+#[test]
+fn the_asked_share_of_games_start_from_an_ending() {
+    let endings = |endings_percent| {
+        let starts = (0..12).map(|seed| self_play(seed, Style { nodes: 1, endings_percent, ..QUICK_GAMES }).start);
+        starts.filter(|start| start.occupied().count() as usize <= starts::MOST_PIECES).count()
+    };
+    assert_eq!([0, 100].map(endings), [0, 12]);
+    assert!((2..=10).contains(&endings(50)));
+}
+
+#[test]
+fn tablebases_end_a_game_as_soon_as_they_know_its_result() {
+    let folder = crate::tablebase::tests::rook_folder();
+    let tables = Tablebases::open(folder.path()).unwrap();
+    let start = Position::from_fen("8/8/8/3k4/8/8/1r6/1R2K3 w - -", Rules::Standard).unwrap();
+    let play = |tablebases| {
+        let referee = Referee::new(start.clone(), Adjudication::USUAL);
+        let engine = &mut Variant::named("chal").unwrap().engine();
+        selfplay::finish(engine, referee, Style { tablebases, ..QUICK_GAMES })
+    };
+    let judged = play(Some(&tables));
+    assert_eq!((judged.moves.len(), judged.white_half_points), (1, 2));
+    assert!(play(None).moves.len() > 1);
+}
+
+#[test]
+fn an_ending_s_target_leans_on_the_result() {
+    let labels = Labels { ending_result_weight: 1.0, ..Labels::SCORES };
+    let target = |position: &Position| {
+        Example::new(&Sample { position, white_score: 0, white_half_points: 2, is_held_out: false }, labels).target
+    };
+    let ending = Position::from_fen("4k3/8/8/8/8/8/P7/4K3 w - -", Rules::Standard).unwrap();
+    assert_eq!([target(&Position::start()), target(&ending)], [0.5, 1.0]);
+}
+
+#[test]
+fn training_needs_no_position_in_the_held_out_games() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("games");
+    let empty = PlayedGame { moves: Vec::new(), ..labelled_game(0) };
+    std::fs::write(&path, [games::header("{}").into_bytes(), empty.encode(), labelled_game(1).encode()].concat())
+        .unwrap();
+    let data = dataset(&[path], usize::MAX);
+    let mut trainer = Trainer::new(model(32, 1), &data, SETTINGS);
+    assert!(trainer.train_part(1, &Control::default()).unwrap() > 0.0);
+    assert_eq!(trainer.held_out_loss(), None);
 }
 
 #[test]
@@ -98,7 +150,7 @@ fn a_move_without_a_score_is_not_learned_from() {
         movers.push(sample.position.side());
         Ok(())
     };
-    samples::each_in_game(&game, 0.5, false, &mut note).unwrap();
+    samples::each_in_game(&game, Labels::everywhere(0.5, 0.0), false, &mut note).unwrap();
     assert_eq!(movers, [Color::Black]);
 }
 
@@ -109,10 +161,10 @@ fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
     let mut expected = Vec::new();
     for path in &paths {
         let keep = |sample: &Sample| {
-            expected.extend((!sample.is_held_out).then(|| Example::new(sample, 0.0)));
+            expected.extend((!sample.is_held_out).then(|| Example::new(sample, Labels::SCORES)));
             Ok(())
         };
-        samples::each_in_file(path, 0.0, keep).unwrap();
+        samples::each_in_file(path, Labels::SCORES, keep).unwrap();
     }
     let data = dataset(&paths, 7000);
     assert_eq!(data.parts_per_epoch(), 3);

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::adam::{Adam, schedule};
-use super::dataset::{Dataset, Labels};
+use super::dataset::Dataset;
 use super::example::Example;
 use super::factors::Factors;
 use super::gradient::Tiled;
+use super::labels::Labels;
 use super::model::Model;
-use super::target::sigmoid;
+use super::target::mean;
 use crate::platform::cpu;
 use crate::search::Control;
 
@@ -25,21 +26,13 @@ pub struct Settings {
     /// The highest learning rate.
     pub rate: f32,
     pub weight_decay: f32,
-    pub result_weight: f32,
-    /// That of TD(λ). Checkpoints keep it under another name.
-    #[serde(rename = "foresight")]
-    pub lambda: f32,
+    #[serde(flatten)]
+    pub labels: Labels,
     /// The shared factors' rate, as a multiple of `rate`.
     pub sharing: f32,
     /// The motifs' rate, as a multiple of `rate`.
     pub motif_rate: f32,
     pub seed: u64,
-}
-
-impl Settings {
-    pub fn labels(&self) -> Labels {
-        Labels { lambda: self.lambda, result_weight: self.result_weight }
-    }
 }
 
 pub struct Trainer<'a> {
@@ -100,12 +93,10 @@ impl<'a> Trainer<'a> {
         Ok(loss / examples.len() as f64)
     }
 
-    /// The mean squared error on games that are not learned from.
-    pub fn held_out_loss(&self) -> f64 {
+    /// The mean squared error on games that are not learned from, if those have a position to learn from.
+    pub fn held_out_loss(&self) -> Option<f64> {
         let examples = &self.data.held_out;
-        let logits = Tiled::of(&self.model).logits(examples);
-        let errors = logits.into_iter().zip(examples).map(|(logit, example)| sigmoid(logit) - example.target);
-        errors.map(|error| f64::from(error * error)).sum::<f64>() / examples.len() as f64
+        mean(Tiled::of(&self.model).squared_errors(examples))
     }
 
     #[inline(always)]
