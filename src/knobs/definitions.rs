@@ -217,14 +217,14 @@ knobs! {
         history_per_lenience: i32 = 150 => margin(10, 2000).needs(&["ordering.lenient_captures"]);
         /// History gained per ply of depth by a move that cuts off, out of 16,384.
         history_bonus: i32 = 200 => margin(1, 1000).needs(HISTORIES);
-        /// What the history by squares gets of a cutoff's gain and losses, in hundredths.
-        squares_share: i32 = 100 => margin(0, 300).needs(&["ordering.history"]);
         /// History lost per ply of depth by each move tried before it, in hundredths of that.
         history_malus: i32 = 100 => margin(0, 150).needs(HISTORIES);
         /// The depth from which both stop growing.
         history_depth: i32 = 10 => margin(1, 10).needs(HISTORIES);
         /// What the loss is divided by grows by this for each move tried earlier, in hundredths.
         malus_decay: i32 = 0 => margin(0, 100).needs(HISTORIES);
+        /// What the history by squares gets of a cutoff's gain and losses, in hundredths.
+        squares_share: i32 = 100 => margin(0, 300).needs(&["ordering.history"]);
         /// Credit a quiet move's history with what it did to the evaluation.
         evaluation_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
         /// History for each centipawn.

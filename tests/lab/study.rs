@@ -136,3 +136,36 @@ fn a_bad_study_is_refused_with_its_cause() {
     desk.write("s.results.jsonl", "{\"format\":\"standpat-study\",\"version\":1}\n{\n");
     desk.refuses("study s.toml", "line 2 is damaged");
 }
+
+#[test]
+fn the_page_keeps_the_interactions_that_the_command_printed() {
+    let desk = desk();
+    // Either change alone takes all of quiescence's sight of captures away, so their losses do not add up.
+    let study = r#"
+        page = "page.md"
+        bases = ["chal"]
+        settings = "option.Hash=1"
+        nodes = 60
+        error = 45
+        together = true
+        [[question]]
+        name = "q"
+        title = "Q"
+        contrasts = [
+            { label = "a", with = "quiescence.depth_limit=0", without = "quiescence.depth_limit=none" },
+            { label = "b", with = "quiescence.move_limit=0", without = "quiescence.move_limit=none" },
+        ]
+    "#;
+    desk.write("s.toml", study);
+    let answer = desk.json("study s.toml");
+    let elo = answer["interactions"][0]["elo"].as_f64().unwrap_or_else(|| panic!("{answer}"));
+    desk.json("study s.toml");
+    let page = desk.read("page.md");
+    let (_, section) = page.split_once("### Interactions").unwrap();
+    assert!(section.matches("In chal, ").count() == 1 && section.contains(&format!("{:.1}", elo.abs())), "{page}");
+
+    let others: Vec<_> = desk.read("s.results.jsonl").lines().take(2).map(String::from).collect();
+    desk.write("s.results.jsonl", others.join("\n"));
+    desk.json("study s.toml --only nothing");
+    assert!(!desk.read("page.md").contains("Interactions"));
+}

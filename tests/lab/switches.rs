@@ -164,7 +164,7 @@ fn a_study_keeps_to_the_tree_that_it_was_queued_with() {
     assert_eq!(desk.games("again"), desk.games("first"));
     assert_eq!(desk.json("study s.toml --status")["experiments"][0]["state"], "stale");
 
-    desk.json("study s.toml");
+    assert_eq!(desk.json("study s.toml")["experiments"][0]["state"], "done");
     let newer = desk.read("s.results.jsonl");
     desk.refuses(&format!("{command} --out third"), "which --rev does not replace");
     assert_eq!(desk.json("resume first")["experiments"][0]["state"], "done");

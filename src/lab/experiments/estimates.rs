@@ -1,9 +1,10 @@
 //! From the pairs played to a figure for each pairing.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::forfeits;
 use crate::lab::analysis::speed::Speed;
+use crate::lab::output::p_text;
 use crate::lab::players::Setting;
 use crate::lab::runs::{Evidence, Lead, Outcome, Plan, SharedDesign, Speeds, Standings, Tally};
 use crate::lab::stats::factorial::{self, Assignment, Effects, Observation};
@@ -37,9 +38,12 @@ pub struct Found {
 type Estimator = fn(usize, &[Observation]) -> Option<Effects>;
 
 /// What two changes give together, beyond the sum of what each gives alone.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Interaction {
     pub changes: [String; 2],
+    /// Theirs in the run that found it.
+    #[serde(skip)]
+    pub pairings: [usize; 2],
     pub limit: String,
     pub elo: f64,
     pub elo_error: f64,
@@ -249,12 +253,24 @@ fn fit<'a>(
     }
     let name = |interaction: factorial::Interaction| Interaction {
         changes: interaction.changes.map(|member| Setting::list(&shared.members[member].settings)),
+        pairings: interaction.changes.map(|member| shared.members[member].pairing),
         limit: plan.pairings[shared.members[0].pairing].limit_text(),
         elo: interaction.elo.value,
         elo_error: interaction.elo.error,
         corrected_p: interaction.p_value,
     };
     effects.interactions.into_iter().map(name).collect()
+}
+
+impl Interaction {
+    pub fn sentence(&self) -> String {
+        let Self { changes: [one, other], limit, .. } = self;
+        format!(
+            "{one} and {other} interact: together they give {} Elo beyond the sum of each alone, at {limit} (corrected p {}).",
+            Measure { value: self.elo, error: self.elo_error }.text(),
+            p_text(self.corrected_p)
+        )
+    }
 }
 
 impl Figures {

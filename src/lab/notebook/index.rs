@@ -13,15 +13,15 @@ use crate::lab::report::{self, html};
 use crate::lab::system::console::Meter;
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
+use crate::lab::system::products::TITLE_START;
 use crate::variants::Family;
 
 const INDEX: &str = "index.html";
-const TITLE: &str = "standpat-lab runs";
-
 /// Each run's report goes into a folder of its name in `out`.
 pub fn write_index(folder: &Path, out: &Path, family: &Family, pool: &Pool) -> Result<Output> {
     let index = out.join(INDEX);
-    let is_ours = |page: Vec<u8>| String::from_utf8_lossy(&page).contains(&format!("<title>{TITLE}</title>"));
+    let title = format!("{TITLE_START} runs");
+    let is_ours = |page: Vec<u8>| String::from_utf8_lossy(&page).contains(&format!("<title>{title}</title>"));
     ensure!(fs::read(&index).map_or(true, is_ours), "{} is not the lab's; give another --out", index.display());
     let entries = read_all(folders_of_runs(folder)?, pool)?;
     fs::create_dir_all(out).with_context(|| format!("making {}", out.display()))?;
@@ -33,7 +33,7 @@ pub fn write_index(folder: &Path, out: &Path, family: &Family, pool: &Pool) -> R
     pool.collect(&readable, write, || meter.advance(1, String::new))?;
 
     let articles: String = entries.iter().rev().map(article).collect();
-    files::replace_with(&index, html::document(TITLE, &articles))?;
+    files::replace_with(&index, html::document(&title, &articles))?;
     let index = index.display().to_string();
     let sentence = format!("Wrote {index}, which links the reports of its runs");
     Ok(Output::sentence(sentence, json!({"files": [index], "runs": entries})))

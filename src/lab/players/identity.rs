@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::outside::Program;
 use super::spec::split;
-use super::{Player, Revision, retired_settings};
+use super::{Pins, Player, Revision, retired_settings};
 use crate::chess::Game;
 use crate::engine::bench;
 use crate::knobs::{KNOBS, Knobs, retired};
@@ -123,7 +123,7 @@ impl Identity {
     pub fn with_bench(&self, family: &Family) -> Self {
         let bench = || {
             self.fingerprint?;
-            let player = Player::parse_stored(&self.spec, family).ok()?;
+            let player = Player::parse_stored(&self.spec, family, &Pins::default()).ok()?;
             let Self { binary_sha256, cpu, .. } = self.clone();
             let now = Self { fingerprint: player.fingerprint().ok(), binary_sha256, cpu, ..Self::of(&player).ok()? };
             self.change(&now).is_none().then(|| player.bench().ok())?

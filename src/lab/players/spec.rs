@@ -25,12 +25,8 @@ impl Player {
     }
 
     /// As `parse`, for a name from a run or a study, which may set knobs that have since been retired.
-    pub fn parse_stored(text: &str, family: &Family) -> Result<Self> {
-        Self::from_stored(text, family, &Revision::take)
-    }
-
-    /// As `parse_stored`, with the sources that `pins` give for a revision.
-    pub fn parse_pinned(text: &str, family: &Family, pins: &Pins) -> Result<Self> {
+    /// A revision has the sources that `pins` give.
+    pub fn parse_stored(text: &str, family: &Family, pins: &Pins) -> Result<Self> {
         Self::from_stored(text, family, &|asked, command| pins.take(asked, command))
     }
 

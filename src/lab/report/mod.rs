@@ -21,7 +21,7 @@ use self::sources::Source;
 use super::experiments::{self, Question};
 use super::output::{Output, Table};
 use super::runs::{LogReader, Standings};
-use super::system::files;
+use super::system::{files, products};
 use crate::search::Control;
 use crate::variants::Family;
 
@@ -58,7 +58,7 @@ impl Contents {
             let shown: Vec<_> = lost.shown.iter().map(|(lost, _)| lost).collect();
             summary.note(json!({"lost_pairs": shown}));
         }
-        let title = format!("standpat-lab {}", plan.question.name());
+        let title = format!("{} {}", products::TITLE_START, plan.question.name());
         Ok(Self {
             summary,
             title,
@@ -73,13 +73,13 @@ impl Contents {
     /// Names and texts.
     pub fn files(&self) -> Result<Vec<(&'static str, String)>> {
         let mut files = vec![
-            ("report.html", html::page(self)),
-            ("report.md", markdown::page(self)),
-            ("report.csv", csv::table(&self.standings)?),
-            ("report.json", format!("{:#}\n", self.summary.json)),
+            (products::REPORT_PAGE, html::page(self)),
+            (products::REPORT_MARKDOWN, markdown::page(self)),
+            (products::REPORT_TABLE, csv::table(&self.standings)?),
+            (products::REPORT_JSON, format!("{:#}\n", self.summary.json)),
         ];
         if !self.lost.are_all_shown() {
-            files.push(("report-lost.csv", csv::lost_pairs(&self.lost.all)?));
+            files.push((products::LOST_PAIRS_TABLE, csv::lost_pairs(&self.lost.all)?));
         }
         Ok(files)
     }

@@ -136,6 +136,11 @@ impl Standings {
         self.due().filter(|due| due.credits[0].pairing == confirmation).map(|due| due.sides[0].clone())
     }
 
+    /// Whether a match of leaders is still to follow the pair that is due.
+    pub fn is_screening(&mut self) -> bool {
+        self.plan.confirmation().is_some() && !self.is_over() && self.due().is_some() && self.due_leaders().is_none()
+    }
+
     /// Whether the pair was played for nothing, since one of its players has left the run.
     pub fn has_dropped(&mut self, pair: &Pair) -> bool {
         let is_it = |due: &ScheduledPair| (due.round, due.credits[0].pairing) == (pair.round, pair.pairing);
@@ -269,12 +274,6 @@ impl Standings {
     /// The openings that any figure has had.
     pub fn most_rounds(&self) -> u64 {
         self.rounds_of_rows().max().unwrap_or(0)
-    }
-
-    /// Whether a match of leaders is still to follow the pair that is due.
-    pub fn is_screening(&mut self) -> bool {
-        let Some(confirmation) = self.plan.confirmation().filter(|_| !self.is_over()) else { return false };
-        self.due().is_some_and(|due| due.credits[0].pairing != confirmation)
     }
 
     pub fn has_test_ended(&self) -> bool {

@@ -1,8 +1,11 @@
 //! What a study's games have shown so far, to be looked up by contrast, base and size.
 
+use std::collections::BTreeMap;
+
 use super::file::{Contrast, Goal, Question, StudyFile};
 use super::results::{Matchup, StudyResult, StudyResults};
 use super::tasks::State;
+use crate::lab::experiments::estimates::Interaction;
 use crate::lab::experiments::weighing::{Payoff, Trajectory, Worth};
 use crate::lab::stats::{Correction, Estimate, Measure};
 
@@ -23,6 +26,7 @@ pub struct Finding<'a> {
 pub struct Row<'a> {
     pub finding: Finding<'a>,
     question: &'a str,
+    base: &'a str,
     pub estimate: Estimate,
     is_found: bool,
     pub worth: Worth,
@@ -56,13 +60,14 @@ impl<'a> Answers<'a> {
         rows
     }
 
-    fn plain_row(&self, question: &'a Question, contrast: &Contrast, base: &str, nodes: u64) -> Option<Row<'a>> {
+    fn plain_row(&self, question: &'a Question, contrast: &Contrast, base: &'a str, nodes: u64) -> Option<Row<'a>> {
         let finding = *self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))?;
         let doubling = self.find(self.study.doubling(base, nodes)).and_then(Finding::elo);
         let worth = Worth::new(finding.elo(), doubling, finding.result.speed);
         Some(Row {
             finding,
             question: &question.name,
+            base,
             estimate: finding.result.estimate(),
             is_found: false,
             worth,
@@ -78,6 +83,25 @@ impl<'a> Answers<'a> {
     pub fn at_nodes(&self, question: &Question, contrast: &Contrast, base: &str, nodes: u64) -> Option<&Row<'a>> {
         let experiment = self.study.at_nodes(question, contrast, base, nodes).experiment;
         self.rows.iter().find(|row| row.question == question.name && row.finding.result.experiment == experiment)
+    }
+
+    /// A sentence for each. One whose other change has been played afresh no longer holds.
+    pub fn interactions(&self) -> Vec<String> {
+        let holders = |sentence: &str| {
+            let stored = self.findings.iter().flat_map(|finding| &finding.result.interactions);
+            stored.filter(|interaction| interaction.sentence() == sentence).count()
+        };
+        let mut sentences = BTreeMap::new();
+        for row in &self.rows {
+            let stored = row.finding.result.interactions.iter().map(Interaction::sentence);
+            for sentence in stored.filter(|sentence| holders(sentence) > 1) {
+                let caution: &mut String = sentences.entry((row.base, sentence)).or_default();
+                if !row.finding.is_done() {
+                    *caution = row.finding.caution();
+                }
+            }
+        }
+        sentences.into_iter().map(|((base, sentence), caution)| format!("In {base}{caution}, {sentence}")).collect()
     }
 
     /// `None` until two sizes have been played.

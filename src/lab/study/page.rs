@@ -13,9 +13,7 @@ use crate::lab::output::svg::Canvas;
 use crate::lab::output::{Table, markdown};
 use crate::lab::runs::Forfeits;
 use crate::lab::system::files;
-
-const START: &str = "<!-- `standpat-lab study` writes from here -->";
-const END: &str = "<!-- to here -->";
+use crate::lab::system::products::{STUDY_END as END, STUDY_START as START};
 
 pub fn publish(answers: &Answers) -> Result<()> {
     let study = answers.study;
@@ -38,8 +36,14 @@ pub fn publish(answers: &Answers) -> Result<()> {
         text += &unless_empty(&tables::trends(answers, question));
         text += &image(&question.name, &question.title, plots::question(answers, question))?;
     }
+    text += &interactions(answers);
     let page = files::read_if_present(&study.page).and_then(|page| spliced(&page.unwrap_or_default(), &text));
     files::replace_with(&study.page, page.with_context(|| study.page.display().to_string())?)
+}
+
+fn interactions(answers: &Answers) -> String {
+    let items: String = answers.interactions().iter().map(|text| format!("- {}\n", markdown::escape(text))).collect();
+    if items.is_empty() { items } else { format!("### Interactions\n\n{items}\n") }
 }
 
 fn unless_empty(table: &Table) -> String {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::lab::output::svg::Canvas;
 use crate::lab::system::files;
+use crate::lab::system::products::PLOT_MARK_START;
 use crate::text;
 
 pub struct PlotFiles {
@@ -25,11 +26,7 @@ impl PlotFiles {
         let path = page_folder.join(&folder);
         fs::create_dir_all(&path).with_context(|| format!("making {}", path.display()))?;
         let owner = files::sha256(page.file_name().unwrap_or_default().as_encoded_bytes())?;
-        Ok(Self {
-            page_folder,
-            folder,
-            mark: format!("<!-- `standpat-lab study` redraws this for page {owner:.12} -->"),
-        })
+        Ok(Self { page_folder, folder, mark: format!("{PLOT_MARK_START} {owner:.12} -->") })
     }
 
     /// Returns the link to it.

@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::lab::analysis::speed::Speed;
-use crate::lab::experiments::estimates::estimate_of;
+use crate::lab::experiments::estimates::{Interaction, estimate_of};
 use crate::lab::players::Identity;
 use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Evidence, Forfeits};
 use crate::lab::stats::{Estimate, Measure, Pentanomial, Precision};
 use crate::lab::system::files;
+use crate::lab::system::products::{RESULTS_EXTENSION, RESULTS_FORMAT};
 
-const FORMAT: &str = "standpat-study";
 /// Each format only adds to the one before.
 const VERSION: u64 = 3;
 /// A lead of hundreds of Elo narrows too slowly to be waited for beyond this.
@@ -44,6 +44,9 @@ pub struct StudyResult {
     /// The Elo, if the games also measured other contrasts.
     #[serde(default)]
     pub fitted: Option<Measure>,
+    /// Those that such games have shown. The other change's result has each too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interactions: Vec<Interaction>,
     /// On the virtual clock, what the error of the speeds adds to that of the games, as a half-width in Elo.
     #[serde(default)]
     pub speed_error: f64,
@@ -89,6 +92,7 @@ impl StudyResult {
             experiment,
             pentanomial: Pentanomial::default(),
             fitted: None,
+            interactions: Vec::new(),
             speed_error: 0.0,
             rounds: 0,
             forfeits: 0,
@@ -146,7 +150,7 @@ pub struct StudyResults {
 
 impl StudyResults {
     pub fn path_beside(study: &Path) -> PathBuf {
-        study.with_extension("results.jsonl")
+        study.with_extension(RESULTS_EXTENSION)
     }
 
     pub fn beside(study: &Path) -> Result<Self> {
@@ -168,7 +172,7 @@ impl StudyResults {
 
     pub fn save(&self) -> Result<()> {
         files::replace(&self.path, |file| {
-            writeln!(file, "{}", json!({"format": FORMAT, "version": VERSION}))?;
+            writeln!(file, "{}", json!({"format": RESULTS_FORMAT, "version": VERSION}))?;
             for result in &self.results {
                 writeln!(file, "{}", json!(result))?;
             }
@@ -181,7 +185,7 @@ fn parse(text: &str) -> Result<Vec<StudyResult>> {
     let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let header: Value = lines.next().and_then(|(line, _)| serde_json::from_str(line).ok()).unwrap_or_default();
     let version = &header["version"];
-    ensure!(header["format"] == FORMAT, "these are not the results of a study");
+    ensure!(header["format"] == RESULTS_FORMAT, "these are not the results of a study");
     let is_known = version.as_u64().is_some_and(|version| (1..=VERSION).contains(&version));
     ensure!(is_known, "the results have format version {version}; this build reads versions 1 to {VERSION}");
     let result = |(line, number): (&str, u64)| {

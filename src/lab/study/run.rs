@@ -75,6 +75,10 @@ impl StudyRun {
             result.speed_error = found.evidence.speed_error;
             result.pentanomial = found.evidence.pentanomial;
             result.fitted = found.evidence.fitted;
+            for found in estimates.interactions.iter().filter(|found| found.pairings.contains(&pairing)) {
+                result.interactions.retain(|earlier| earlier.changes != found.changes);
+                result.interactions.push(found.clone());
+            }
             result.forfeits = result.forfeits.saturating_add(tally.forfeits.total());
             result.forfeit_causes.add(&tally.forfeits);
             result.replays = result.replays.saturating_add(tally.replays);

@@ -79,7 +79,7 @@ pub struct Sources {
 impl Sources {
     /// On the twin, as all of a study's players are.
     pub fn player(&self, name: &str, family: &Family) -> Result<Player> {
-        let mut player = Player::parse_pinned(&beside(&self.folder, name, family)?, family, &self.pins)?;
+        let mut player = Player::parse_stored(&beside(&self.folder, name, family)?, family, &self.pins)?;
         player.become_twin();
         Ok(player)
     }

@@ -8,4 +8,5 @@ pub mod files;
 pub mod pool;
 pub mod process_group;
 pub mod processor_time;
+pub mod products;
 pub mod stalls;

@@ -6,8 +6,8 @@ use super::Unplayed;
 use super::rows::{Row, Rows, by_change};
 use crate::lab::experiments::estimates::Interaction;
 use crate::lab::output::charts::{self, Curve};
-use crate::lab::output::{Gist, Output, Table, p_text};
-use crate::lab::stats::{Measure, interval};
+use crate::lab::output::{Gist, Output, Table};
+use crate::lab::stats::interval;
 
 impl Rows {
     pub fn table(&self) -> Table {
@@ -143,11 +143,7 @@ pub fn nothing_to_play(kind: &str, unplayed: &[Unplayed]) -> Output {
 }
 
 pub fn render_interactions(interactions: &[Interaction], output: &mut Output) {
-    for Interaction { changes: [one, other], limit, elo, elo_error, corrected_p } in interactions {
-        output.say(format!(
-            "{one} and {other} interact: together they give {} Elo beyond the sum of each alone, at {limit} (corrected p {}).",
-            Measure { value: *elo, error: *elo_error }.text(),
-            p_text(*corrected_p)
-        ));
+    for interaction in interactions {
+        output.say(interaction.sentence());
     }
 }

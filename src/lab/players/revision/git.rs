@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use super::contents::copy_file;
-use super::products::is_written_by_the_lab;
+use crate::lab::system::products::is_written_by_the_lab;
 
 /// What ties git to one repository, whatever the folder. They are set when the lab runs from a hook.
 pub const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];

@@ -14,7 +14,6 @@ mod git;
 mod ignored;
 mod mentions;
 mod pins;
-mod products;
 mod scratch;
 mod snapshot;
 mod surroundings;
