@@ -17,7 +17,7 @@ use crate::lab::system::pool::Pool;
 use crate::variants::Family;
 
 /// About what a move gets for each millisecond of the increment, if the clock starts at a hundred increments.
-const NODES_PER_INCREMENT_MS: u64 = 7000;
+pub const NODES_PER_INCREMENT_MS: u64 = 7000;
 
 pub struct Contest<'a> {
     pub candidate: Player,

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::engine::{Engine, bench};
 use crate::lab::players::Player;
@@ -47,7 +47,16 @@ impl GamesFile {
 
 /// What a file of games was begun with, if there is such a file.
 pub fn stored_setting(path: &Path, key: &str) -> Option<u64> {
-    serde_json::from_str::<Value>(&Reader::open(path).ok()?.settings).ok()?[key].as_u64()
+    parse_settings(&Reader::open(path).ok()?.settings).ok()?.get(key)?.as_u64()
+}
+
+/// A file that says nothing of endings or tablebases was played without them.
+fn parse_settings(stored: &str) -> Result<Map<String, Value>> {
+    let mut settings: Map<String, Value> = serde_json::from_str(stored).context("its settings are damaged")?;
+    for key in ["endings", "tablebase pieces"] {
+        settings.entry(key).or_insert(0.into());
+    }
+    Ok(settings)
 }
 
 impl SelfPlay<'_> {
@@ -118,12 +127,12 @@ impl SelfPlay<'_> {
     }
 
     fn check_settings(&self, stored: &str, mut current: Value) -> Result<()> {
-        let stored: Value = serde_json::from_str(stored).context("its settings are damaged")?;
+        let stored = parse_settings(stored)?;
         // The first release knew a search by its full bench.
-        if stored.get("bench").is_some() {
+        if stored.contains_key("bench") {
             current["bench"] = bench::run(&mut self.player.engine()?, &bench::limits(None)).nodes.into();
         }
-        for (key, was) in stored.as_object().context("its settings are damaged")? {
+        for (key, was) in &stored {
             match key.as_str() {
                 _ if *was == current[key] => {}
                 "bench" | "fingerprint" => bail!(

@@ -70,7 +70,7 @@ fn convert(source: &Path, seen: &mut SeenGames, pool: &Pool) -> Result<Sifted> {
     let Tally { kept, unfinished, unscored, other_variants, repeated } = converter.tally;
     if unfinished + unscored + other_variants > 0 {
         warn(&format!(
-            "{}: left out {unfinished} unfinished games, {unscored} without scores, \
+            "{}: left out {unfinished} unfinished or forfeited games, {unscored} without scores, \
              and {other_variants} of variants other than chess",
             source.display()
         ));

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::contest::NODES_PER_INCREMENT_MS;
 use super::record::{Effort, Round};
 use crate::eval::network::format::Shape;
 use crate::lab::stats::Estimate;
@@ -15,17 +16,19 @@ use crate::learn::train::trainer::Settings;
 /// A young network gains most from many games. Later a quick search predicts no better than the network itself.
 const QUICK_NODES: u64 = 300;
 pub const DEEP_NODES: u64 = 1500;
-const POSITIONS_FOR_DEEP_NODES: u64 = 200_000_000;
+const MATURE_POSITIONS: u64 = 200_000_000;
 pub const ENDINGS_PERCENT: u64 = 50;
 
-const LABELS: Labels = Labels { lambda: 0.6, ending_lambda: 0.6, result_weight: 0.03, ending_result_weight: 0.03 };
+const FIRST_LABELS: Labels = Labels::everywhere(0.6, 0.03);
+/// What is left to learn lies further ahead, and in endings furthest.
+const LATER_LABELS: Labels = Labels { lambda: 0.75, ending_lambda: 0.95, ..FIRST_LABELS };
 
 /// A gain at a few thousand nodes often fades in longer searches.
 pub const MATCH_NODES: u64 = 20_000;
-const FEWEST_MATCH_GAMES: u64 = 50;
+const FEWEST_MATCH_GAMES: u64 = 100;
 const MOST_MATCH_GAMES: u64 = 4000;
-/// What a match may cost, as a share of its round's self-play.
-const MATCH_SHARE: f64 = 0.12;
+/// What a match may cost, as a share of its round's self-play. With less it would miss a gain of 10 Elo.
+const MATCH_SHARE: f64 = 0.4;
 const PLIES_PER_MATCH_GAME: u64 = 120;
 /// How likely it must be that a candidate is the stronger.
 const CONFIDENCE: f64 = 0.95;
@@ -100,8 +103,12 @@ pub struct Situation {
     pub match_nodes: u64,
 }
 
+fn is_mature(effort: Effort) -> bool {
+    effort.positions >= MATURE_POSITIONS
+}
+
 pub fn self_play_nodes(champion: Effort) -> u64 {
-    if champion.positions < POSITIONS_FOR_DEEP_NODES { QUICK_NODES } else { DEEP_NODES }
+    if is_mature(champion) { DEEP_NODES } else { QUICK_NODES }
 }
 
 /// A round adds a quarter to what the champion has seen; less would not show in a match.
@@ -152,7 +159,7 @@ impl Situation {
             epochs: self.epochs(),
             rate: self.rate(),
             step_scale: self.step_scale(),
-            labels: LABELS,
+            labels: if is_mature(self.effort) { LATER_LABELS } else { FIRST_LABELS },
             match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
             match_nodes: self.match_nodes,
         }
@@ -194,7 +201,9 @@ impl Situation {
     }
 
     fn nodes_per_match_game(&self) -> f64 {
-        (PLIES_PER_MATCH_GAME * self.match_nodes) as f64
+        let is_timed = !keeps_shape(self.champion, self.width);
+        let nodes = if is_timed { self.match_nodes.next_multiple_of(NODES_PER_INCREMENT_MS) } else { self.match_nodes };
+        (PLIES_PER_MATCH_GAME * nodes) as f64
     }
 
     fn self_play_cost(&self) -> f64 {
@@ -293,6 +302,18 @@ mod tests {
             (nodes, round_positions(effort(millions), nodes) / 1_000_000)
         };
         assert_eq!([0, 40, 160, 500].map(round), [(300, 2), (300, 10), (300, 30), (1500, 6)]);
+    }
+
+    #[test]
+    fn an_older_champion_s_labels_look_further_ahead() {
+        assert_eq!([100, 300].map(|millions| situation(millions).candidate().labels), [FIRST_LABELS, LATER_LABELS]);
+    }
+
+    #[test]
+    fn a_match_on_the_clock_is_costed_at_the_nodes_that_its_clock_gives() {
+        let games = |width, match_nodes| Situation { width, match_nodes, ..situation(2) }.candidate().match_games;
+        assert!(games(256, 1500) > 4 * games(384, 1500));
+        assert_eq!(games(384, 1500), games(256, NODES_PER_INCREMENT_MS));
     }
 
     #[test]

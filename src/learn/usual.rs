@@ -31,10 +31,6 @@ pub fn usual(from: Option<&Path>, width: Option<usize>, positions: u64, out: &Pa
         return Ok(usual);
     };
     let mut settings = json!(usual.settings);
-    // A checkpoint that says nothing of endings labelled them as it did the rest.
-    for (ending_key, key) in [("ending_lambda", "foresight"), ("ending_result_weight", "result_weight")] {
-        settings[ending_key] = begun.get(key).unwrap_or(&settings[key]).clone();
-    }
     for (key, value) in &begun {
         settings[key] = value.clone();
     }

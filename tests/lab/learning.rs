@@ -169,7 +169,9 @@ fn shards_and_openbench_s_archive_are_taken_in_once() {
 #[test]
 fn a_run_s_folder_gives_the_games_that_its_pgn_has() {
     let desk = Desk::new();
-    desk.json("match default chal --nodes 100 --games 4 --seed 1 --budget 1h --out run");
+    // Its log then has a line that is no pair.
+    desk.json("match default chal --nodes 100 --games 2 --seed 1 --out run");
+    desk.json("resume run --games 4");
     let exported = |games: &str, out: &str| {
         desk.json(&format!("export {games} --out {out}"));
         fs::read(desk.path(out)).unwrap()

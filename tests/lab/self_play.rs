@@ -15,6 +15,17 @@ fn each_file_gets_a_fresh_seed_and_goes_on_with_it() {
 }
 
 #[test]
+fn a_file_that_says_nothing_of_endings_goes_on_without_them() {
+    let desk = Desk::new();
+    desk.json("datagen chal --games 0 --nodes 20 --endings 0 --out games");
+    let header = desk.read("games").replace(r#""endings":0,"tablebase pieces":0,"#, "");
+    assert!(!header.contains("endings"));
+    desk.write("games", header);
+    desk.refuses("datagen chal --games 1 --endings 50 --out games", "endings 0");
+    desk.json("datagen chal --games 1 --out games");
+}
+
+#[test]
 fn a_game_that_several_files_have_counts_once() {
     let desk = Desk::new();
     let play = |flags: &str| desk.json(&format!("datagen --nodes 20 --seed 5 {flags}"))["positions"].clone();

@@ -140,10 +140,10 @@ fn a_bad_study_is_refused_with_its_cause() {
 #[test]
 fn the_page_keeps_the_interactions_that_the_command_printed() {
     let desk = desk();
-    // Either change alone takes all of quiescence's sight of captures away, so their losses do not add up.
+    // Further plies of checks cost nothing in a quiescence that ends after one ply.
     let study = r#"
         page = "page.md"
-        bases = ["chal"]
+        bases = ["chal,quiescence.check_plies=1"]
         settings = "option.Hash=1"
         nodes = 60
         error = 45
@@ -152,8 +152,8 @@ fn the_page_keeps_the_interactions_that_the_command_printed() {
         name = "q"
         title = "Q"
         contrasts = [
-            { label = "a", with = "quiescence.depth_limit=0", without = "quiescence.depth_limit=none" },
-            { label = "b", with = "quiescence.move_limit=0", without = "quiescence.move_limit=none" },
+            { label = "a", with = "quiescence.depth_limit=1", without = "quiescence.depth_limit=none" },
+            { label = "b", with = "quiescence.check_plies=4", without = "quiescence.check_plies=1" },
         ]
     "#;
     desk.write("s.toml", study);
@@ -162,9 +162,10 @@ fn the_page_keeps_the_interactions_that_the_command_printed() {
     desk.json("study s.toml");
     let page = desk.read("page.md");
     let (_, section) = page.split_once("### Interactions").unwrap();
-    assert!(section.matches("In chal, ").count() == 1 && section.contains(&format!("{:.1}", elo.abs())), "{page}");
+    assert!(section.matches("In chal,").count() == 1 && section.contains(&format!("{:.1}", elo.abs())), "{page}");
 
     let others: Vec<_> = desk.read("s.results.jsonl").lines().take(2).map(String::from).collect();
+    assert!(others[1].contains("interactions"));
     desk.write("s.results.jsonl", others.join("\n"));
     desk.json("study s.toml --only nothing");
     assert!(!desk.read("page.md").contains("Interactions"));

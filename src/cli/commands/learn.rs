@@ -56,10 +56,10 @@ struct Work {
     /// The candidates' width, a multiple of 32 [default: it grows with the positions].
     #[arg(long, value_name = "N")]
     width: Option<usize>,
-    /// Games in each match [default: what costs an eighth of the round, from 50 to 4000].
+    /// Games in each match [default: what costs two fifths of the self-play, from 100 to 4000].
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=1_000_000))]
     games: Option<u64>,
-    /// Nodes a move in each match. A slower candidate plays on a clock that gives about as many.
+    /// Nodes a move in each match. A slower candidate plays on a clock that gives about as many, or at least 7000.
     #[arg(long, value_name = "N", default_value_t = MATCH_NODES, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     match_nodes: u64,
     /// Decides the seeds of self-play, though none is ever used twice [default: drawn by the system].

@@ -15,11 +15,11 @@ use crate::learn::origin::Origin;
 #[derive(clap::Args)]
 #[command(after_help = "Example: standpat-lab loss new.net --data runs/match-1")]
 pub struct Loss {
-    /// Networks' files.
+    /// Networks' files. They go before --data, which takes all that follows it.
     #[arg(value_name = "NETWORK")]
     networks: Vec<PathBuf>,
     /// Deep games that no network has learned from: files from datagen, runs' folders, or PGN with scores.
-    #[arg(long, value_name = "GAMES", num_args = 1.., required = true)]
+    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     data: Vec<PathBuf>,
     /// The network to compare with [default: the shipped one].
     #[arg(long, value_name = "FILE")]

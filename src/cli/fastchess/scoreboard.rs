@@ -10,12 +10,10 @@ use super::Persona;
 use super::contest::Contest;
 use super::schedule::ScheduledGame;
 use crate::chess::Color;
+use crate::lab::experiments::forfeits::LEAST_EVIDENCE_LEFT;
 use crate::lab::games::game::Played;
 use crate::lab::games::openings::Opening;
 use crate::lab::stats::{Pentanomial, Verdict};
-
-/// A verdict stands only if at least this share of its evidence is left without the forfeits.
-const LEAST_EVIDENCE_LEFT: f64 = 0.5;
 
 /// From the side of a pairing's first engine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use crate::lab::stats::SIGNIFICANT;
 
 /// In place of a finding.
 /// A finding stands only if at least this share of its evidence is left without the forfeited pairs.
-const LEAST_EVIDENCE_LEFT: f64 = 0.5;
+pub const LEAST_EVIDENCE_LEFT: f64 = 0.5;
 
 /// By pairing, the player whose forfeits have made it void.
 pub fn culprits(standings: &Standings, estimates: &Estimates) -> Vec<Option<usize>> {

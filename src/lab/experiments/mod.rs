@@ -5,7 +5,7 @@
 pub mod duel;
 pub mod estimates;
 mod fixed_design;
-mod forfeits;
+pub mod forfeits;
 mod rounds;
 pub mod setup;
 #[cfg(test)]

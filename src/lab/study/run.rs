@@ -44,9 +44,10 @@ impl StudyRun {
         let estimates = Estimates::of(&standings.plan, &standings.results.outcomes);
         for result in self.results(standings, &estimates) {
             let progress = |result: &StudyResult| (result.games(), -speed_doubt(result.speed));
-            let is_behind =
-                |known: &StudyResult| known.staleness(&result).is_none() && progress(known) < progress(&result);
-            if stored.get(&result.experiment).is_none_or(is_behind) {
+            // The games of its companions change the fit, even once it has none more of its own.
+            let is_outdated =
+                |known: &StudyResult| known.staleness(&result).is_none() && progress(known) <= progress(&result);
+            if stored.get(&result.experiment).is_none_or(is_outdated) {
                 stored.put(result);
             }
         }

@@ -33,7 +33,7 @@ pub fn restore(trainer: &mut Trainer, checkpoint: &[u8]) -> Result<()> {
     let line = String::from_utf8_lossy(&checkpoint[..line_end]);
     let [MAGIC, version, stored] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { bail!(DAMAGED) };
     ensure!(["1", "2", "3"].contains(&version), "the checkpoint has format version {version}; this build reads 1 to 3");
-    check_description(trainer, &serde_json::from_str(stored).context(DAMAGED)?)?;
+    check_description(trainer, &parse_description(stored.as_bytes()).context(DAMAGED)?)?;
 
     let (done, rest) = checkpoint[line_end + 1..].split_first_chunk().context(DAMAGED)?;
     let done = u32::from_le_bytes(*done) as usize;
@@ -65,7 +65,18 @@ fn restore_motifs<'a>(trainer: &mut Trainer, bytes: &'a [u8]) -> Option<&'a [u8]
 /// The settings, and the hash of the `start`, that a checkpoint has recorded.
 pub fn begun_with(checkpoint: &[u8]) -> Option<Map<String, Value>> {
     let line = checkpoint.split(|&byte| byte == b'\n').next()?;
-    serde_json::from_slice(line.splitn(3, |&byte| byte == b' ').nth(2)?).ok()
+    parse_description(line.splitn(3, |&byte| byte == b' ').nth(2)?)
+}
+
+/// A checkpoint that says nothing of endings labelled them as it did the rest.
+fn parse_description(stored: &[u8]) -> Option<Map<String, Value>> {
+    let mut description: Map<String, Value> = serde_json::from_slice(stored).ok()?;
+    for (ending_key, key) in [("ending_lambda", "foresight"), ("ending_result_weight", "result_weight")] {
+        if let Some(value) = description.get(key).cloned() {
+            description.entry(ending_key).or_insert(value);
+        }
+    }
+    Some(description)
 }
 
 pub fn start_hash(start: &Model) -> String {
@@ -85,9 +96,9 @@ fn description(trainer: &Trainer) -> Value {
 }
 
 /// Compares what the checkpoint has recorded, which in older versions is less.
-fn check_description(trainer: &Trainer, stored: &Value) -> Result<()> {
+fn check_description(trainer: &Trainer, stored: &Map<String, Value>) -> Result<()> {
     let current = description(trainer);
-    let changed = stored.as_object().context(DAMAGED)?.iter().filter(|&(key, was)| *was != current[key]);
+    let changed = stored.iter().filter(|&(key, was)| *was != current[key]);
     // The data's hash is of its targets too, so a setting may be what has changed it.
     let Some((key, was)) = changed.min_by_key(|(key, _)| *key == "data") else { return Ok(()) };
     let setting = if key == "foresight" { "lambda" } else { key };

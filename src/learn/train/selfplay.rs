@@ -38,7 +38,7 @@ pub struct Style<'a> {
 
 pub fn play(engine: &mut Engine, style: Style, random: &mut Random) -> PlayedGame {
     engine.clear();
-    let is_from_ending = (random.below(100) as u64) < style.endings_percent;
+    let is_from_ending = style.endings_percent > 0 && (random.below(100) as u64) < style.endings_percent;
     let ending = is_from_ending.then(|| starts::ending(engine, random)).flatten();
     let rules = if ending.is_some() { FROM_ENDING } else { FROM_OPENING };
     let start = ending.unwrap_or_else(|| starts::opening(engine, random));
