@@ -120,6 +120,8 @@ knobs! {
         promotions: Promotions = Promotions::All => technique(CHESSML);
         /// In check, skip quiet evasions once one move has avoided mate.
         evasion_pruning: bool = false => technique(COMMON);
+        /// The evasions that are searched before that.
+        least_evasions: i32 = 1 => margin(1, 8).needs(&["quiescence.evasion_pruning"]);
         /// Captures searched at a node; later ones must recapture.
         move_limit: Option<i32> = None => technique(COMMON).up_to(32).on(2);
         /// Return a score that is above beta only halfway from beta, since little search stands behind it.
@@ -151,10 +153,14 @@ knobs! {
         fail_high_reduction: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// The most plies that it takes off.
         fail_high_plies: i32 = 3 => margin(1, 8).needs(&["search.fail_high_reduction"]);
+        /// After a fail-low at the root, bring beta halfway down to the old alpha.
+        beta_follows: bool = false => technique(COMMON).needs(&["search.aspiration"]);
         /// Leave lines that cannot beat a mate already found.
         mate_distance: bool = false => technique(COMMON);
         /// Score at least a draw when one move would repeat a position in the tree.
         upcoming_repetition: bool = false => technique(COMMON);
+        /// Bring a fail-high back toward beta, the further the shallower the node.
+        damping: bool = false => technique(COMMON);
     }
 
     table {
@@ -225,6 +231,8 @@ knobs! {
         malus_decay: i32 = 0 => margin(0, 100).needs(HISTORIES);
         /// What the history by squares gets of a cutoff's gain and losses, in hundredths.
         squares_share: i32 = 100 => margin(0, 300).needs(&["ordering.history"]);
+        /// What that history forgets before each search, in hundredths.
+        squares_fading: i32 = 0 => margin(0, 49).needs(&["ordering.history"]);
         /// Credit a quiet move's history with what it did to the evaluation.
         evaluation_history: bool = false => technique(COMMON).needs(&["ordering.history"]);
         /// History for each centipawn.
@@ -312,6 +320,8 @@ knobs! {
         futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
         /// What a history of 16,384 adds to a move's margin.
         futility_history: i32 = 0 => margin(0, 500).needs(&["pruning.futility"]);
+        /// What a former PV node adds to the depth that its quiet moves are pruned by, in hundredths of a ply.
+        former_pv_relief: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
         /// Skip a losing capture when the evaluation is far below alpha.
         capture_futility: bool = false => technique(COMMON).needs(&["ordering.losing_captures_last"]);
         /// How far below, per ply of depth.
@@ -394,6 +404,8 @@ knobs! {
         slope: i32 = 42 => margin(0, 150).needs(LOGARITHMIC);
         /// What the rule adds when the evaluation is not improving, in hundredths of a ply.
         not_improving: i32 = 75 => margin(0, 300).needs(LOGARITHMIC);
+        /// It adds nothing in check, where there is no evaluation.
+        neutral_evasions: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// What it takes off on the principal variation, in hundredths.
         on_pv: i32 = 50 => margin(0, 300).needs(LOGARITHMIC);
         /// What it takes off at a node that is on it or has been, in hundredths.

@@ -99,6 +99,7 @@ impl<C: SearchConfig> Searcher<C> {
         self.evaluator.start(game.position());
         self.repetitions.start(game, MAX_PLY);
         self.stack.start();
+        self.history.fade(&self.config.knobs().ordering);
         if self.knobs().reductions.spare_history {
             self.history.forget_cutoffs();
         }

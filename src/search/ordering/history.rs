@@ -193,6 +193,18 @@ impl History {
         }
     }
 
+    /// The game has moved on since these were learned.
+    pub fn fade(&mut self, knobs: &OrderingKnobs) {
+        if knobs.squares_fading == 0 || !knobs.history {
+            return;
+        }
+        // In this form each vector of values takes one multiplication.
+        let share = (knobs.squares_fading * 65_536 / 100) as i16;
+        for value in self.quiet.as_flattened_mut().as_flattened_mut().as_flattened_mut() {
+            *value -= ((i32::from(*value) * i32::from(share)) >> 16) as i16;
+        }
+    }
+
     #[inline(always)]
     pub fn of_quiets(&self, position: &Position, context: HistoryContext) -> QuietHistories<'_> {
         let after = |earlier: PieceTo| &self.continuation[earlier.index()];

@@ -23,8 +23,7 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().quiescence;
         let position = node.position;
         let Some(stand_pat) = node.stand_pat else {
-            let has_avoided_mate = !node.best.is_loss();
-            return (knobs.evasion_pruning && has_avoided_mate && !position.is_noisy(mv)).then_some(Skip::QuietEvasion);
+            return self.is_needless_evasion(node, mv).then_some(Skip::QuietEvasion);
         };
         if mv.promotion().is_some() {
             return (knobs.promotions == Promotions::Queen && mv.is_underpromotion()).then_some(Skip::Underpromotion);
@@ -39,6 +38,16 @@ impl<C: SearchConfig> Searcher<C> {
             return Some(Skip::Delta(bound));
         }
         self.is_losing_capture(node, mv).then_some(Skip::LosingCapture)
+    }
+
+    #[inline(always)]
+    fn is_needless_evasion(&self, node: &QuiescenceNode, mv: Move) -> bool {
+        let knobs = &self.knobs().quiescence;
+        let has_avoided_mate = !node.best.is_loss();
+        knobs.evasion_pruning
+            && has_avoided_mate
+            && node.moves_searched >= knobs.least_evasions
+            && !node.position.is_noisy(mv)
     }
 
     #[inline(always)]

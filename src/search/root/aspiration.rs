@@ -23,6 +23,9 @@ impl<C: SearchConfig> Searcher<C> {
             self.announce_bound(root, score, bound);
             width = (width * knobs.aspiration_growth / 100).max(width + 1);
             if bound == Bound::Upper {
+                if knobs.beta_follows && !score.is_decisive() && !window.beta.is_decisive() {
+                    window.beta = window.alpha.midpoint(window.beta) + 1;
+                }
                 window.alpha = (score - width).max(Window::FULL.alpha);
                 fail_highs = 0;
             } else {

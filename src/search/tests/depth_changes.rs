@@ -251,3 +251,45 @@ fn only_a_fail_high_makes_the_roots_next_search_shallower() {
     assert_eq!(root_depths("search.fail_high_reduction", runner)[..4], [1, 2, 3, 2]);
     assert_eq!(root_depths("search.fail_high_reduction search.aspiration_window=1000", runner), [1, 2, 3]);
 }
+
+#[test]
+fn a_former_pv_node_prunes_as_if_it_were_deeper() {
+    let depth = |was_pv| {
+        let mut probe = Probe::new(&format!("{LOGARITHMIC} pruning.former_pv_relief=100"), START);
+        let mv = probe.mv("a3");
+        probe.at_node(Window::reaching(cp(0)), NODE_DEPTH, |searcher, node| {
+            (node.move_count, node.was_pv) = (19, was_pv);
+            let candidate = searcher.candidate(node, mv);
+            searcher.expected_depth(node, candidate)
+        })
+    };
+    assert_eq!([false, true].map(depth), [5, 6]);
+}
+
+#[test]
+fn a_side_in_check_is_not_reduced_for_its_evaluation_under_the_knob() {
+    let cost = |knob, line, san| {
+        let settings = format!("{LOGARITHMIC} pruning.improving reductions.not_improving=100 {knob}");
+        Probe::new(&settings, START).after(line).cost(san, 4)
+    };
+    let relief = |line, san| cost("", line, san) - cost("reductions.neutral_evasions", line, san);
+    assert_eq!(relief("e4 d5 Bb5+", "Nd7"), 4);
+    assert_eq!(relief("Nf3 Nf6 Ng1 e5", "a3"), 0);
+}
+
+#[test]
+fn beta_follows_a_fail_low_at_the_root_only_under_its_knob() {
+    let fall_of_beta = |knob: &str| {
+        let aspiration = "search.iterative_deepening search.aspiration search.aspiration_window=8";
+        let mut probe = Probe::new(&format!("{aspiration} search.aspiration_depth=2 {knob}"), START);
+        probe.run(4);
+        let at_root = |event| match event {
+            Event::Node { ply: Ply::ROOT, depth, window, .. } => Some((depth, window)),
+            _ => None,
+        };
+        let searches: Vec<_> = probe.events().into_iter().filter_map(at_root).collect();
+        let fail_low = searches.windows(2).find(|two| two[0].0 == two[1].0 && two[1].1.alpha < two[0].1.alpha).unwrap();
+        fail_low[0].1.beta - fail_low[1].1.beta
+    };
+    assert_eq!([fall_of_beta(""), fall_of_beta("search.beta_follows")], [0, 7]);
+}

@@ -141,3 +141,13 @@ fn with_slack_quiescence_gives_a_bishop_for_a_knight_but_not_a_rook() {
     assert!(!tries("", bishop) && tries("quiescence.see_slack=10", bishop));
     assert!(!tries("quiescence.see_slack=10", "7k/8/2p5/3n4/8/8/8/K2R4 w - - 0 1"));
 }
+
+#[test]
+fn the_history_by_squares_fades_before_each_search_only_by_its_margin() {
+    let left = |setting| {
+        let mut probe = Probe::new(&format!("ordering.history {setting}"), START);
+        probe.cut_off("e4");
+        probe.again(START, "").history("e4")
+    };
+    assert_eq!([left(""), left("ordering.squares_fading=25")], [1500, 1125]);
+}

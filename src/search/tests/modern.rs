@@ -153,3 +153,18 @@ fn bishop_and_knight_mate_from_the_wrong_corner() {
         assert_eq!(game.ending(), Some(Ending::Checkmate), "{fen}");
     }
 }
+
+#[test]
+fn a_fail_high_is_damped_less_with_depth_and_a_mate_or_a_fail_low_never() {
+    let damped = |knob, plies, best| {
+        Probe::new(knob, START).at_node(Window::reaching(cp(100)), Depth::plies(plies), |searcher, node| {
+            node.best = best;
+            searcher.damped(node)
+        })
+    };
+    assert_eq!([1, 3, 8, 20].map(|plies| damped("search.damping", plies, cp(200))), [150, 175, 189, 189].map(cp));
+    assert_eq!(damped("", 1, cp(200)), cp(200));
+    for kept in [cp(0), Score::mate_at(Ply(5))] {
+        assert_eq!(damped("search.damping", 1, kept), kept);
+    }
+}

@@ -321,3 +321,10 @@ fn a_node_stands_at_beta_only_out_of_check() {
     };
     assert_eq!([stands(QUEEN_UP, 0), stands(QUEEN_UP, 2000), stands(IN_CHECK, 0)], [true, false, false]);
 }
+
+#[test]
+fn quiescence_searches_its_least_number_of_evasions() {
+    let mut probe = Probe::new("quiescence.evasion_pruning quiescence.least_evasions=3", "4r1k1/8/8/8/8/8/8/4K3 w - -");
+    probe.quiesce(Window::FULL);
+    assert_eq!(probe.events().iter().filter(|event| matches!(event, Event::Enter { plies: 1, .. })).count(), 3);
+}

@@ -33,7 +33,8 @@ impl<C: SearchConfig> Searcher<C> {
     pub(super) fn logarithmic<const PV: bool>(&self, node: &Node, candidate: Candidate, is_forcing: bool) -> i32 {
         let knobs = &self.knobs().reductions;
         let follows_noisy_table_move = candidate.is_quiet && node.has_noisy_table_move();
-        let is_worsening = self.knobs().pruning.improving && !node.improving;
+        let is_neutral = knobs.neutral_evasions && node.position.in_check();
+        let is_worsening = self.knobs().pruning.improving && !node.improving && !is_neutral;
         self.base_reduction(node, candidate)
             + knobs.not_improving * i32::from(is_worsening)
             + knobs.after_best_move * i32::from(node.best_move.is_some())

@@ -8,6 +8,9 @@ use crate::search::ordering::MovePicker;
 use crate::search::trace::Event;
 use crate::search::{Depth, Ply, Score, SearchConfig, Searcher, Window};
 
+/// From this depth on, every fail-high is damped alike.
+const LEAST_DAMPED_DEPTH: i32 = 8;
+
 impl<C: SearchConfig> Searcher<C> {
     /// Searches a position below the root. A `PV` node may be on the principal variation, and collects it.
     #[inline(always)]
@@ -78,6 +81,7 @@ impl<C: SearchConfig> Searcher<C> {
         if node.move_count == 0 {
             return self.without_moves(node);
         }
+        node.best = self.damped(node);
         self.update_histories_and_table::<PV>(node, first_window);
         node.best
     }
@@ -136,6 +140,16 @@ impl<C: SearchConfig> Searcher<C> {
         let score = self.endings.score(node.position, node.ply)?;
         self.timer.count_tablebase_hit();
         Some(score)
+    }
+
+    /// The replies were searched only for whether they reach beta, so a lead beyond it is partly luck.
+    #[inline(always)]
+    pub(in crate::search) fn damped(&self, node: &Node) -> Score {
+        let beta = node.window.beta;
+        if !self.knobs().search.damping || !node.has_cut_off() || node.best.is_decisive() || beta.is_decisive() {
+            return node.best;
+        }
+        node.best.toward(beta, 100 / (node.depth.whole().min(LEAST_DAMPED_DEPTH) + 1))
     }
 
     /// The table's move comes first, so its entry can travel while this node is evaluated.

@@ -58,7 +58,8 @@ impl<C: SearchConfig> Searcher<C> {
         if !self.is_logarithmic() {
             return node.depth.whole();
         }
-        let hundredths = self.base_reduction(node, candidate);
+        let relief = self.knobs().pruning.former_pv_relief * i32::from(node.was_pv);
+        let hundredths = self.base_reduction(node, candidate) - relief;
         (node.depth.whole() - hundredths / 100).max(0)
     }
 
