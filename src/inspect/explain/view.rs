@@ -16,7 +16,7 @@ impl View {
         let side = self.0;
         [
             ("scores", format!("centipawns for {side}, whoever is to move; mates count moves from the top")),
-            ("≥ ≤", "the score is only a bound, since it fell outside the window".into()),
+            ("≥ ≤", "only a bound, since the score fell outside the window; damping moves it nearer".into()),
             ("stand pat", "the evaluation, which a side that is not in check can keep by not capturing".into()),
             ("window", "the scores that could still change the result (alpha to beta)".into()),
             ("cutoff", "the side to move has so much that its opponent would avoid this node".into()),
