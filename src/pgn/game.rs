@@ -28,6 +28,10 @@ const CHESS: [&str; 17] = [
     "wildfr",
 ];
 
+/// How the standard, fastchess and cutechess-cli end a game that was not decided on the board.
+const FORFEITS: [&str; 7] =
+    ["time forfeit", "abandoned", "rules infraction", "death", "emergency", "illegal move", "stalled connection"];
+
 #[derive(Default)]
 pub struct RecordedGame<'a> {
     /// Where it starts.
@@ -71,6 +75,10 @@ impl RecordedGame<'_> {
         ["Variant", "RuleVariants"].into_iter().filter_map(|name| self.tag(name)).all(names_chess)
             && self.tag("FEN").is_none_or(|fen| !fen.value.contains('['))
             && self.moves.iter().all(|mv| !mv.text.contains('@'))
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        self.tag("Termination").is_some_and(|tag| FORFEITS.contains(&tag.value.trim().to_lowercase().as_str()))
     }
 
     pub fn start(&self) -> Result<Position, Flaw> {

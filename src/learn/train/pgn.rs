@@ -10,9 +10,11 @@ use crate::search::Score;
 /// Larger scores are cut to this, which is still far beyond what is learned from.
 const MOST_CENTIPAWNS: f64 = 30_000.0;
 
-/// `None` for a game without a result.
+/// `None` for a game without a result, and for a forfeit, whose result says nothing of its positions.
 pub fn scored(recorded: &RecordedGame) -> Result<Option<PlayedGame>, Flaw> {
-    let Some(white_half_points) = recorded.white_half_points()? else { return Ok(None) };
+    let Some(white_half_points) = recorded.white_half_points()?.filter(|_| !recorded.is_forfeit()) else {
+        return Ok(None);
+    };
     if recorded.moves.len() > MOST_MOVES {
         return Err((recorded.line, format!("this game has more than {MOST_MOVES} moves")));
     }
@@ -89,6 +91,15 @@ mod tests {
             |result| format!("[Result \"{result}\"]\n[FEN \"4k3/8/8/8/8/8/8/RK6 w A - 0 1\"]\n\nO-O-O {{-1.5/4}}\n");
         assert_eq!(scores(&games(&game("1/2-1/2")).unwrap()[0]), [Some(-150)]);
         assert_eq!(games(&game("*")).unwrap(), []);
+    }
+
+    #[test]
+    fn a_forfeit_is_left_out() {
+        let kept = |termination| {
+            games(&format!("[Result \"0-1\"]\n[Termination \"{termination}\"]\n\ne4 {{+9.00/9}} 0-1\n")).unwrap().len()
+        };
+        assert_eq!(["normal", "adjudication"].map(kept), [1, 1]);
+        assert_eq!(["time forfeit", "Time forfeit", "abandoned", "illegal move"].map(kept), [0; 4]);
     }
 
     #[test]

@@ -61,14 +61,15 @@ pub fn each_in_game(
     is_held_out: bool,
     each: &mut impl FnMut(&Sample) -> Result<()>,
 ) -> Result<()> {
-    for ((position, played), outlook) in game.turns().zip(outlook::scores(game, labels)) {
+    let turns: Vec<_> = game.turns().collect();
+    for ((position, played), outlook) in turns.iter().zip(outlook::scores(&turns, game.white_half_points, labels)) {
         let is_undecided = played.score.is_some_and(|score| (-MOST_CENTIPAWNS..MOST_CENTIPAWNS).contains(&score));
         if let Some(outlook) = outlook
             && is_undecided
-            && is_quiet(&position, played.mv)
+            && is_quiet(position, played.mv)
         {
             let white_score = if position.side() == Color::White { outlook } else { -outlook };
-            each(&Sample { position: &position, white_score, white_half_points: game.white_half_points, is_held_out })?;
+            each(&Sample { position, white_score, white_half_points: game.white_half_points, is_held_out })?;
         }
     }
     Ok(())
