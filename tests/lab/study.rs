@@ -70,6 +70,24 @@ fn a_narrower_error_continues_to_the_counts_of_one_run() {
 }
 
 #[test]
+fn a_figure_that_lacks_games_has_twice_the_interval() {
+    let desk = desk();
+    let study = STUDY.replace("depth_limit=0", "depth_limit=2");
+    desk.write("s.toml", study.replace("error = 200", "error = 100"));
+    let error = |answer: Value| each(&answer, "elo_error")[0].as_f64().unwrap();
+    let at_its_end = error(desk.json("study s.toml"));
+    assert!(!desk.read("page.md").contains("twice as wide"));
+
+    desk.write("s.toml", study.replace("error = 200", "error = 10"));
+    let too_soon = error(desk.json("study s.toml --only nothing"));
+    assert!((too_soon / at_its_end - 2.0).abs() < 0.05, "{too_soon} {at_its_end}");
+    let page = desk.read("page.md");
+    assert!(page.contains("twice as wide"), "{page}");
+    let row = page.lines().find(|line| line.starts_with("| none |")).unwrap();
+    assert!(row.contains(&format!("± {too_soon:.1} (unfinished)")), "{row}");
+}
+
+#[test]
 fn the_larger_sizes_leave_out_what_most_nodes_names() {
     let desk = desk();
     let sizes = "nodes = [20, 40, 80]\nmost_nodes = { minor = 40, bases = { chessml = 10 } }";

@@ -38,7 +38,7 @@ pub struct Found {
 type Estimator = fn(usize, &[Observation]) -> Option<Effects>;
 
 /// What two changes give together, beyond the sum of what each gives alone.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Interaction {
     pub changes: [String; 2],
     /// Theirs in the run that found it.
@@ -121,11 +121,7 @@ impl Estimates {
         for found in &mut self.pairings {
             found.estimate = found.estimate.shown_at(look);
         }
-        self.interactions.retain_mut(|interaction| {
-            interaction.elo_error *= look.widening();
-            interaction.corrected_p = look.p_value(interaction.corrected_p);
-            interaction.corrected_p < SIGNIFICANT
-        });
+        self.interactions = self.interactions.iter().filter_map(|interaction| interaction.shown_at(look)).collect();
         self
     }
 
@@ -263,6 +259,13 @@ fn fit<'a>(
 }
 
 impl Interaction {
+    /// `None` if it is no finding at such a look.
+    pub fn shown_at(&self, look: Look) -> Option<Self> {
+        let corrected_p = look.p_value(self.corrected_p);
+        let elo_error = self.elo_error * look.widening();
+        (corrected_p < SIGNIFICANT).then(|| Self { elo_error, corrected_p, ..self.clone() })
+    }
+
     pub fn sentence(&self) -> String {
         let Self { changes: [one, other], limit, .. } = self;
         format!(

@@ -13,6 +13,7 @@ use crate::lab::games::book::Book;
 use crate::lab::games::game::{self, Competitor, Conditions, PlayedPair};
 use crate::lab::games::openings::{Opening, Openings};
 use crate::lab::players::{Player, Reserve, Reserved};
+use crate::lab::stats::Look;
 use crate::lab::system::console::Meter;
 use crate::lab::system::pool::Pool;
 use crate::search::Control;
@@ -196,5 +197,6 @@ impl OpeningCursor<'_> {
 fn news(standings: &Standings) -> String {
     let [tally] = &standings.results.tallies[..] else { return String::new() };
     let llr = standings.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
-    format!("Elo {}{llr}", tally.pentanomial.estimate().elo_text())
+    let look = Look { is_early: standings.plan.sprt.is_none(), ..standings.look() };
+    format!("Elo {}{llr}", tally.pentanomial.estimate().shown_at(look).elo_text())
 }

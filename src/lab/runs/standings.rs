@@ -292,7 +292,7 @@ impl Standings {
         !self.has_stages_left || self.has_test_ended() || self.is_out_of_time() || self.only_repeats()
     }
 
-    /// An SPRT is built to be watched, a tuning run has no findings, and a study's are on its page.
+    /// An SPRT is built to be watched, a tuning run has no findings, and a study's each have an end of their own.
     pub fn look(&self) -> Look {
         let has_findings =
             self.plan.sprt.is_none() && !matches!(self.plan.question, Question::Tune(_) | Question::Study(_));

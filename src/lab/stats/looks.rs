@@ -49,11 +49,20 @@ impl Estimate {
         let by_rarity = self.p_value.map(|p_value| look.p_value(p_value));
         Self {
             elo_error: self.elo_error.map(widened),
+            // It would no longer be a bound.
+            elo_bound: None,
             nelo_error: self.nelo_error.map(widened),
             p_value: by_rarity.map(|p_value| p_value.max(elo.map_or(0.0, Measure::p_value))),
             ..self
         }
     }
+}
+
+#[test]
+fn a_one_sided_run_shows_its_bound_only_at_its_planned_end() {
+    let estimate = super::Pentanomial([0, 0, 1, 0, 49]).estimate();
+    let bound = |is_early| estimate.shown_at(Look { is_early, extensions: 0 }).elo_bound;
+    assert!(bound(false).is_some() && bound(true).is_none());
 }
 
 #[test]

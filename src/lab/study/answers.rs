@@ -1,13 +1,12 @@
 //! What a study's games have shown so far, to be looked up by contrast, base and size.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use super::file::{Contrast, Goal, Question, StudyFile};
-use super::results::{Matchup, StudyResult, StudyResults};
-use super::tasks::State;
-use crate::lab::experiments::estimates::Interaction;
+use super::results::{StudyResult, StudyResults};
+use super::tasks::{State, Task};
 use crate::lab::experiments::weighing::{Payoff, Trajectory, Worth};
-use crate::lab::stats::{Correction, Estimate, Measure};
+use crate::lab::stats::{Correction, Estimate, Look, Measure};
 
 pub struct Answers<'a> {
     pub study: &'a StudyFile,
@@ -16,10 +15,11 @@ pub struct Answers<'a> {
 }
 
 /// A result that has games.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Finding<'a> {
     pub result: &'a StudyResult,
-    state: &'a State,
+    pub look: Look,
+    state: State,
 }
 
 /// A contrast in one base at one size, with intervals that are widened for the rows of its question's table.
@@ -34,10 +34,12 @@ pub struct Row<'a> {
 }
 
 impl<'a> Answers<'a> {
-    pub fn new(study: &'a StudyFile, results: &'a StudyResults, states: &'a [(&Matchup, State)]) -> Self {
-        let finding =
-            |(experiment, state): &'a (&Matchup, State)| Some(Finding { result: results.get(experiment)?, state });
-        let findings = states.iter().filter_map(finding).filter(|finding| finding.result.games() > 0).collect();
+    pub fn new(study: &'a StudyFile, tasks: &[Task], results: &'a StudyResults) -> Self {
+        let finding = |task: &Task| {
+            let result = results.get(&task.goal.experiment).filter(|result| result.games() > 0)?;
+            Some(Finding { result, look: result.look(Some(task.goal.precision)), state: task.state(results) })
+        };
+        let findings = tasks.iter().filter_map(finding).collect();
         let mut answers = Self { study, findings, rows: Vec::new() };
         answers.rows = study.questions.iter().flat_map(|question| answers.table(question)).collect();
         answers
@@ -61,14 +63,14 @@ impl<'a> Answers<'a> {
     }
 
     fn plain_row(&self, question: &'a Question, contrast: &Contrast, base: &'a str, nodes: u64) -> Option<Row<'a>> {
-        let finding = *self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))?;
+        let finding = self.find(Some(self.study.at_nodes(question, contrast, base, nodes)))?;
         let doubling = self.find(self.study.doubling(base, nodes)).and_then(Finding::elo);
         let worth = Worth::new(finding.elo(), doubling, finding.result.speed);
         Some(Row {
-            finding,
+            finding: finding.clone(),
             question: &question.name,
             base,
-            estimate: finding.result.estimate(),
+            estimate: finding.estimate(),
             is_found: false,
             worth,
             verdict: Payoff::default(),
@@ -87,21 +89,17 @@ impl<'a> Answers<'a> {
 
     /// A sentence for each. One whose other change has been played afresh no longer holds.
     pub fn interactions(&self) -> Vec<String> {
-        let holders = |sentence: &str| {
-            let stored = self.findings.iter().flat_map(|finding| &finding.result.interactions);
-            stored.filter(|interaction| interaction.sentence() == sentence).count()
-        };
-        let mut sentences = BTreeMap::new();
+        let mut sentences = BTreeSet::new();
         for row in &self.rows {
-            let stored = row.finding.result.interactions.iter().map(Interaction::sentence);
-            for sentence in stored.filter(|sentence| holders(sentence) > 1) {
-                let caution: &mut String = sentences.entry((row.base, sentence)).or_default();
-                if !row.finding.is_done() {
-                    *caution = row.finding.caution();
+            for interaction in &row.finding.result.interactions {
+                let holders = || self.findings.iter().filter(|other| other.result.interactions.contains(interaction));
+                if holders().count() > 1 {
+                    let caution = holders().map(Finding::caution).max().unwrap_or_default();
+                    sentences.insert(format!("In {}{caution}, {}", row.base, interaction.sentence()));
                 }
             }
         }
-        sentences.into_iter().map(|((base, sentence), caution)| format!("In {base}{caution}, {sentence}")).collect()
+        sentences.into_iter().collect()
     }
 
     /// `None` until two sizes have been played.
@@ -123,12 +121,16 @@ impl Row<'_> {
 }
 
 impl Finding<'_> {
+    pub fn estimate(&self) -> Estimate {
+        self.result.estimate().shown_at(self.look)
+    }
+
     pub fn elo(&self) -> Option<Measure> {
-        self.result.estimate().measure()
+        self.estimate().measure()
     }
 
     pub fn is_done(&self) -> bool {
-        *self.state == State::Done
+        self.state == State::Done
     }
 
     /// What to put after a figure that is not final.

@@ -22,6 +22,7 @@ use self::file::StudyFile;
 use self::results::{StudyResult, StudyResults};
 pub use self::run::StudyRun;
 use self::tasks::{Sources, State, Task};
+use super::experiments::estimates::Estimates;
 use super::experiments::setup::Design;
 use super::experiments::{self, Question};
 use super::launch::{self, RunFlags};
@@ -185,8 +186,7 @@ impl Study {
     }
 
     fn publish(&self) -> Result<()> {
-        let states: Vec<_> = self.tasks.iter().map(|task| (&task.goal.experiment, task.state(&self.results))).collect();
-        page::publish(&Answers::new(&self.file, &self.results, &states))
+        page::publish(&Answers::new(&self.file, &self.tasks, &self.results))
     }
 
     fn conclude(&self, run: &Run) -> Output {
@@ -195,8 +195,10 @@ impl Study {
         for field in ["interactions", "cautions", "replays"] {
             output.note(json!({field: summary.json[field]}));
         }
-        let estimates = experiments::estimates::Estimates::of(&run.standings.plan, &run.standings.results.outcomes);
-        experiments::weighing::render_interactions(&estimates.interactions, &mut output);
+        if let Question::Study(study) = &run.standings.plan.question {
+            let interactions = study.interactions(&run.standings, &Estimates::reported(&run.standings));
+            experiments::weighing::render_interactions(&interactions, &mut output);
+        }
         for caution in summary.json["cautions"].as_array().into_iter().flatten() {
             output.say(caution.as_str().unwrap_or_default());
         }

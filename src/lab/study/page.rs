@@ -72,6 +72,8 @@ fn conditions(answers: &Answers) -> String {
     text.extend((!settings.is_empty()).then(|| format!(", with {settings}")));
     text += &format!(", on generated openings unless a contrast names others, seed {seed}. Intervals are 95%, ");
     text += "widened for the rows of each table, by Holm's method. Changed knobs run on the twin.";
+    let is_early = answers.findings.iter().any(|finding| finding.look.is_early);
+    text.extend(is_early.then_some(" A figure that still lacks games has an interval twice as wide."));
     text.extend(results().any(|result| result.fitted.is_some()).then_some(" Changes to one base share their games."));
     let processors: BTreeSet<_> = results().flat_map(|result| result.processors.clone()).collect();
     text.extend((!processors.is_empty()).then(|| format!(" Timed on {}.", Vec::from_iter(processors).join("; "))));

@@ -41,7 +41,7 @@ fn rows(answers: &Answers, question: &Question, contrast: &Contrast) -> Vec<(Str
             rows.extend(row.map(|row| (label(&row.finding, &size), row.estimate)));
         }
         let timed = answers.find(study.on_the_clock(question, contrast, base));
-        rows.extend(timed.map(|timed| (label(timed, ", timed"), timed.result.estimate())));
+        rows.extend(timed.map(|timed| (label(timed, ", timed"), timed.estimate())));
     }
     rows
 }

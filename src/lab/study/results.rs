@@ -14,7 +14,7 @@ use crate::lab::experiments::estimates::{Interaction, estimate_of};
 use crate::lab::players::Identity;
 use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Evidence, Forfeits};
-use crate::lab::stats::{Estimate, Measure, Pentanomial, Precision};
+use crate::lab::stats::{Estimate, Look, Measure, Pentanomial, Precision};
 use crate::lab::system::files;
 use crate::lab::system::products::{RESULTS_EXTENSION, RESULTS_FORMAT};
 
@@ -115,6 +115,11 @@ impl StudyResult {
 
     pub fn estimate(&self) -> Estimate {
         estimate_of(self.evidence())
+    }
+
+    /// Until it has the games that are asked for, it may be looked at any number of times.
+    pub fn look(&self, asked: Option<Precision>) -> Look {
+        Look { is_early: asked.is_some_and(|precision| !self.has_enough_games(precision)), ..Look::default() }
     }
 
     pub fn next_round(&self) -> u64 {

@@ -11,7 +11,7 @@ use crate::lab::experiments::estimates::{Estimates, Interaction};
 use crate::lab::experiments::weighing::render_interactions;
 use crate::lab::output::{Findings, Gist, Output, Table, charts};
 use crate::lab::players::{Pins, processor};
-use crate::lab::runs::Standings;
+use crate::lab::runs::{Plan, Standings};
 use crate::lab::stats::{Correction, Estimate};
 use crate::lab::system::files::{self, Lock};
 
@@ -76,10 +76,6 @@ impl StudyRun {
             result.speed_error = found.evidence.speed_error;
             result.pentanomial = found.evidence.pentanomial;
             result.fitted = found.evidence.fitted;
-            for found in estimates.interactions.iter().filter(|found| found.pairings.contains(&pairing)) {
-                result.interactions.retain(|earlier| earlier.changes != found.changes);
-                result.interactions.push(found.clone());
-            }
             result.forfeits = result.forfeits.saturating_add(tally.forfeits.total());
             result.forfeit_causes.add(&tally.forfeits);
             result.replays = result.replays.saturating_add(tally.replays);
@@ -87,7 +83,17 @@ impl StudyRun {
                 result.processors.insert(processor());
             }
         }
+        for found in shown_interactions(&standings.plan, &results, estimates) {
+            for pairing in found.pairings.into_iter().filter(|pairing| !self.replayed.contains(pairing)) {
+                results[pairing].interactions.retain(|earlier| earlier.changes != found.changes);
+                results[pairing].interactions.push(found.clone());
+            }
+        }
         results
+    }
+
+    pub fn interactions(&self, standings: &Standings, estimates: &Estimates) -> Vec<Interaction> {
+        shown_interactions(&standings.plan, &self.results(standings, estimates), estimates)
     }
 
     pub fn findings(&self, standings: &Standings, estimates: &Estimates) -> Progress {
@@ -96,11 +102,20 @@ impl StudyRun {
             experiments.push(Standing {
                 label: pairing.label.clone(),
                 games: result.games(),
-                estimate: result.estimate(),
+                estimate: result.estimate().shown_at(result.look(pairing.precision)),
             });
         }
-        Progress { experiments, interactions: estimates.interactions.clone(), is_over: standings.is_over() }
+        Progress { experiments, interactions: self.interactions(standings, estimates), is_over: standings.is_over() }
     }
+}
+
+/// An interaction is as unfinished as the less finished of its two experiments.
+fn shown_interactions(plan: &Plan, results: &[StudyResult], estimates: &Estimates) -> Vec<Interaction> {
+    let shown = |found: &Interaction| {
+        let [one, other] = found.pairings.map(|pairing| results[pairing].look(plan.pairings[pairing].precision));
+        found.shown_at(if one.is_early { one } else { other })
+    };
+    estimates.interactions.iter().filter_map(shown).collect()
 }
 
 /// Of two speeds, the one with less is kept.

@@ -23,7 +23,7 @@ pub fn status(tasks: &[Task], results: &StudyResults) -> Output {
             nodes: result.experiment.limit.nodes,
             pentanomial: result.pentanomial,
             speed: result.speed,
-            estimate: result.estimate(),
+            estimate: result.estimate().shown_at(result.look(Some(task.goal.precision))),
         });
     }
     let complete = experiments.iter().all(Standing::is_done);

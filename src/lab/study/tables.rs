@@ -40,7 +40,7 @@ pub fn doublings(answers: &Answers) -> Table {
     for base in &answers.study.bases {
         for &nodes in &answers.study.nodes {
             if let Some(finding) = answers.find(answers.study.doubling(base, nodes)) {
-                let figures = elo_and_games(finding, finding.result.estimate());
+                let figures = elo_and_games(finding, finding.estimate());
                 table.row([base.clone(), nodes.to_string()].into_iter().chain(figures));
             }
         }
@@ -84,7 +84,7 @@ fn contrast_row(answers: &Answers, question: &Question, contrast: &Contrast, bas
     if let Some(timed) = answers.find(study.on_the_clock(question, contrast, base))
         && nodes == study.nodes[0]
     {
-        let figures = elo_and_games(timed, timed.result.estimate());
+        let figures = elo_and_games(timed, timed.estimate());
         cells.resize(headings(study).len() - figures.len(), String::new());
         cells.extend(figures);
     }
