@@ -320,7 +320,7 @@ knobs! {
         futility_depth: i32 = 8 => margin(1, 32).needs(&["pruning.futility"]);
         /// What a history of 16,384 adds to a move's margin.
         futility_history: i32 = 0 => margin(0, 500).needs(&["pruning.futility"]);
-        /// What a former PV node adds to the depth that its quiet moves are pruned by, in hundredths of a ply.
+        /// What a former PV node adds to the depth by which futility and SEE prune its quiet moves, in hundredths of a ply.
         former_pv_relief: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
         /// Skip a losing capture when the evaluation is far below alpha.
         capture_futility: bool = false => technique(COMMON).needs(&["ordering.losing_captures_last"]);

@@ -232,6 +232,12 @@ impl Window {
             Bound::Upper
         }
     }
+
+    /// Whether the score is above beta by a number of centipawns. Beside a mate, the gap means nothing.
+    #[inline(always)]
+    pub(crate) fn is_overshot_by(self, score: Score) -> bool {
+        score > self.beta && !score.is_decisive() && !self.beta.is_decisive()
+    }
 }
 
 /// The same window, as the opponent sees it.

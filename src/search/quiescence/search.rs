@@ -185,9 +185,8 @@ impl<C: SearchConfig> Searcher<C> {
     /// Little search stands behind a score far above beta, so it is only half believed.
     #[inline(always)]
     fn damp(&self, node: &mut QuiescenceNode) {
-        let beta = node.window.beta;
-        if self.knobs().quiescence.damping && node.best > beta && !node.best.is_decisive() && !beta.is_decisive() {
-            node.best = node.best.midpoint(beta);
+        if self.knobs().quiescence.damping && node.window.is_overshot_by(node.best) {
+            node.best = node.best.midpoint(node.window.beta);
         }
     }
 

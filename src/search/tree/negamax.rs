@@ -145,11 +145,10 @@ impl<C: SearchConfig> Searcher<C> {
     /// The replies were searched only for whether they reach beta, so a lead beyond it is partly luck.
     #[inline(always)]
     pub(in crate::search) fn damped(&self, node: &Node) -> Score {
-        let beta = node.window.beta;
-        if !self.knobs().search.damping || !node.has_cut_off() || node.best.is_decisive() || beta.is_decisive() {
+        if !self.knobs().search.damping || !node.window.is_overshot_by(node.best) {
             return node.best;
         }
-        node.best.toward(beta, 100 / (node.depth.whole().min(LEAST_DAMPED_DEPTH) + 1))
+        node.best.toward(node.window.beta, 100 / (node.depth.whole().min(LEAST_DAMPED_DEPTH) + 1))
     }
 
     /// The table's move comes first, so its entry can travel while this node is evaluated.
