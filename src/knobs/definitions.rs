@@ -420,6 +420,8 @@ knobs! {
         window_relief: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
         /// What it adds once a move has raised alpha.
         after_best_move: i32 = 0 => margin(0, 300).needs(LOGARITHMIC);
+        /// What it takes off for each centipawn by which the correction's size passes 18, in hundredths of a ply. A smaller correction adds as much.
+        correction_relief: i32 = 0 => margin(0, 10).needs(LOGARITHMIC);
         /// Let the rule go below zero, and so add a ply. Every late move is then expected to be refuted, reduced or not.
         negative: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// Reduce captures and checks too, but less.
@@ -434,6 +436,8 @@ knobs! {
         by_history: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// History that is worth one ply.
         history_per_ply: i32 = 8000 => margin(1000, 32000).needs(&["reductions.by_history"]);
+        /// Captures too, by twice their own history.
+        by_capture_history: bool = false => technique(COMMON).needs(&["reductions.by_history"]);
         /// Reduce quiet moves more when the table's move is a capture.
         by_table_move: bool = false => technique(COMMON).needs(LOGARITHMIC);
         /// By how much, in hundredths of a ply.

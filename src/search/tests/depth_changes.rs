@@ -52,6 +52,34 @@ fn history_changes_a_reduction_only_under_its_knob() {
 }
 
 #[test]
+fn a_capture_that_has_cut_off_is_reduced_less_only_under_its_knob() {
+    let after_cutoffs = |knob| {
+        let settings = "ordering.capture_history reductions.forcing_moves reductions.by_history";
+        let mut probe = Probe::new(&format!("{LOGARITHMIC} {settings} {knob}"), OPEN_GAME);
+        let mv = probe.mv("exd5");
+        probe.at_node(Window::reaching(cp(0)), NODE_DEPTH, |searcher, node| {
+            let ordering = searcher.knobs().ordering;
+            searcher.history.update(&ordering, node.position, &node.context, mv, 4000);
+            node.move_count = 19;
+            let candidate = searcher.candidate(node, mv);
+            searcher.reduction::<false>(node, candidate, &node.position.play(mv)).whole()
+        })
+    };
+    assert_eq!([after_cutoffs(""), after_cutoffs("reductions.by_capture_history")], [2, 1]);
+}
+
+#[test]
+fn a_correction_of_either_sign_reduces_less_up_to_a_limit() {
+    let with = |correction| {
+        reduction("evaluation.correction_history reductions.correction_relief=2", "a3", |node| {
+            node.correction = correction;
+            0
+        })
+    };
+    assert_eq!([18, 60, -60, 500].map(with), [3, 2, 2, 2]);
+}
+
+#[test]
 fn quiet_moves_are_reduced_more_when_the_tables_move_captures() {
     let behind = |table_move| {
         reduction("reductions.by_table_move", "a3", |node| {

@@ -3,6 +3,11 @@
 use super::node::{Candidate, Node};
 use crate::search::{SearchConfig, Searcher};
 
+/// The size of correction that leaves a reduction as it is.
+const NEUTRAL_CORRECTION: i32 = 18;
+/// A greater one earns no more depth.
+const LARGE_CORRECTION: i32 = 80;
+
 /// Natural logarithms in hundredths, from the series of ln(n / (n - 1)); floating-point `ln` is not
 /// constant, and may differ between platforms.
 static LOGARITHMS: [i32; 64] = {
@@ -41,6 +46,7 @@ impl<C: SearchConfig> Searcher<C> {
             + self.cut_node_extra(node)
             + knobs.table_move_extra * i32::from(knobs.by_table_move && follows_noisy_table_move)
             - self.pv_relief::<PV>(node)
+            - self.correction_relief(node)
             - knobs.forcing_relief * i32::from(is_forcing)
     }
 
@@ -50,6 +56,16 @@ impl<C: SearchConfig> Searcher<C> {
         let knobs = &self.knobs().reductions;
         let is_spared = knobs.by_pv_entry && node.was_pv;
         knobs.cut_node_extra * i32::from(knobs.cut_nodes && node.expects_cutoff && !is_spared)
+    }
+
+    /// Where the evaluation has been far off, a shallow search deserves less trust.
+    #[inline(always)]
+    fn correction_relief(&self, node: &Node) -> i32 {
+        if !self.knobs().evaluation.correction_history {
+            return 0;
+        }
+        let size = node.correction.abs().min(LARGE_CORRECTION);
+        self.knobs().reductions.correction_relief * (size - NEUTRAL_CORRECTION)
     }
 
     /// An error costs most on the principal variation, and in positions that may return to it.

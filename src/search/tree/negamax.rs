@@ -220,8 +220,22 @@ impl<C: SearchConfig> Searcher<C> {
         self.prefetch_entry(node.position, mv);
         node.move_count += 1;
         let is_quiet = !node.position.is_noisy(mv);
-        let history =
-            if is_quiet { self.history.quiet(&self.knobs().ordering, node.position, &node.context, mv) } else { 0 };
+        let history = match is_quiet {
+            true => self.history.quiet(&self.knobs().ordering, node.position, &node.context, mv),
+            false => self.capture_merit(node, mv),
+        };
         Candidate { mv, is_quiet, history }
+    }
+
+    /// Doubled, since a quiet move's history is a sum of several.
+    #[inline(always)]
+    fn capture_merit(&self, node: &Node, mv: Move) -> i32 {
+        let knobs = self.knobs();
+        if !(knobs.reductions.by_capture_history && knobs.reductions.by_history && self.is_logarithmic()) {
+            return 0;
+        }
+        node.position
+            .victim(mv)
+            .map_or(0, |victim| 2 * self.history.capture(&knobs.ordering, node.position, mv, victim))
     }
 }
