@@ -15,14 +15,14 @@ use crate::lab::players::lineup;
 use crate::search::MAX_DEPTH;
 
 /// What `compare` does when it is given no variant.
-const TOUR_VARIANTS: [&str; 4] = ["checks-1", "delta-off", "see-none", "depth-2"];
+const TOUR_VARIANTS: [&str; 4] = ["checks-2", "delta-off", "see-none", "depth-2"];
 const TOUR_NODES: u64 = 1000;
-const TOUR_TIME: Duration = Duration::from_secs(120);
+const TOUR_TIME: Duration = Duration::from_secs(80);
 
 /// Compare variants with a baseline: does each pay at equal time, and why?
 ///
 /// Each size is played at equal time, for the verdict, and at equal nodes. --tc gives another equal time. With no variant
-/// it takes a short tour: checks-1 delta-off see-none depth-2 --nodes 1000 --budget 2m.
+/// it takes a short tour: checks-2 delta-off see-none depth-2 --nodes 1000 --budget 80s.
 #[derive(clap::Args)]
 #[command(after_help = weigh::after_help("compare see-none checks-1 --budget 10m --nodes 10000"))]
 pub struct Compare {
