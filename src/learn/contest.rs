@@ -1,7 +1,8 @@
 //! A candidate's match against the champion. It is an ordinary run, which `report` can show.
 
+use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,7 +14,10 @@ use crate::lab::players::Player;
 use crate::lab::players::limit::{Limit, TimeControl};
 use crate::lab::runs::{Evidence, Run};
 use crate::lab::system::console::warn;
+use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
+use crate::learn::train::openings;
+use crate::random::Random;
 use crate::variants::Family;
 
 /// About what a move gets for each millisecond of the increment, if the clock starts at a hundred increments.
@@ -54,7 +58,9 @@ impl Contest<'_> {
         if !self.folder.exists() {
             return Ok(None);
         }
-        match launch::resume(self.folder.into(), Resumption::default(), &Family::shipped(), pool) {
+        let book = self.book_path();
+        let resumption = Resumption { moved_book: book.exists().then_some(&book), ..Resumption::default() };
+        match launch::resume(self.folder.into(), resumption, &Family::shipped(), pool) {
             Ok(run) => Ok(Some(run)),
             Err(error) if pool.interrupt.is_stopped() || is_failure_to_write(&error) => Err(error),
             Err(error) => {
@@ -66,17 +72,35 @@ impl Contest<'_> {
     }
 
     fn start(&self, pool: &Pool) -> Result<Run> {
+        self.write_book(pool)?;
         let flags = RunFlags {
             games: Some(self.games),
             out: Some(self.folder.into()),
             timing: ClockFlags { clock: self.is_timed.then_some(ClockKind::Virtual), ..ClockFlags::default() },
-            openings: OpeningFlags { seed: Some(self.seed), ..OpeningFlags::default() },
+            openings: OpeningFlags { book: Some(self.book_path()), ..OpeningFlags::default() },
             ..RunFlags::default()
         };
         let setup = duel::setup([self.candidate.clone(), self.champion.clone()], self.limit(), None);
         let (mut run, equipment) = launch::start(setup, Question::Match, &flags, pool)?;
         launch::play(&mut run, &equipment, pool, &mut |_, _, _| Ok(()))?;
         Ok(run)
+    }
+
+    /// On random openings a network would be judged in positions that no player meets.
+    fn write_book(&self, pool: &Pool) -> Result<()> {
+        let mut judge = self.champion.engine()?;
+        let mut random = Random::new(self.seed);
+        let mut book = String::new();
+        // One for each game, where a pair needs one, since a few are alike.
+        for _ in 0..self.games {
+            pool.check_interrupt()?;
+            writeln!(book, "{}", openings::for_match(&mut judge, &mut random))?;
+        }
+        files::replace_with(&self.book_path(), book)
+    }
+
+    fn book_path(&self) -> PathBuf {
+        self.folder.with_extension("epd")
     }
 }
 

@@ -50,10 +50,10 @@ pub fn stored_setting(path: &Path, key: &str) -> Option<u64> {
     parse_settings(&Reader::open(path).ok()?.settings).ok()?.get(key)?.as_u64()
 }
 
-/// A file that says nothing of endings or tablebases was played without them.
+/// A file that says nothing of endings, sound openings or tablebases was played without them.
 fn parse_settings(stored: &str) -> Result<Map<String, Value>> {
     let mut settings: Map<String, Value> = serde_json::from_str(stored).context("its settings are damaged")?;
-    for key in ["endings", "tablebase pieces"] {
+    for key in ["endings", "sound openings", "tablebase pieces"] {
         settings.entry(key).or_insert(0.into());
     }
     Ok(settings)
@@ -119,7 +119,8 @@ impl SelfPlay<'_> {
             "player": self.player.name,
             "fingerprint": bench::run(&mut self.engine()?, &limits).nodes,
             "nodes": self.style.nodes,
-            "endings": self.style.endings_percent,
+            "endings": self.style.starts.endings_percent,
+            "sound openings": self.style.starts.sound_percent,
             "tablebase pieces": self.style.tablebases.map_or(0, |tables| tables.most_pieces),
             "seed": self.seed,
             "shard": self.shard,

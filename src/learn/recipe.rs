@@ -17,11 +17,10 @@ use crate::learn::train::trainer::Settings;
 const QUICK_NODES: u64 = 300;
 pub const DEEP_NODES: u64 = 1500;
 const MATURE_POSITIONS: u64 = 200_000_000;
-pub const ENDINGS_PERCENT: u64 = 50;
+/// A mature network has learned what wins a lopsided game, and has more to gain in the positions that players meet.
+pub const SOUND_PERCENT: u64 = 90;
 
-const FIRST_LABELS: Labels = Labels::everywhere(0.6, 0.03);
-/// What is left to learn lies further ahead, and in endings furthest.
-const LATER_LABELS: Labels = Labels { lambda: 0.75, ending_lambda: 0.95, ..FIRST_LABELS };
+const LABELS: Labels = Labels::everywhere(0.6, 0.03);
 
 /// A gain at a few thousand nodes often fades in longer searches.
 pub const MATCH_NODES: u64 = 20_000;
@@ -111,6 +110,10 @@ pub fn self_play_nodes(champion: Effort) -> u64 {
     if is_mature(champion) { DEEP_NODES } else { QUICK_NODES }
 }
 
+pub fn sound_percent(champion: Effort) -> u64 {
+    if is_mature(champion) { SOUND_PERCENT } else { 0 }
+}
+
 /// A round adds a quarter to what the champion has seen; less would not show in a match.
 pub fn round_positions(champion: Effort, nodes: u64) -> u64 {
     (champion.positions / 4).min(MOST_ROUND_NODES / nodes.max(QUICK_NODES)).max(FEWEST_ROUND_POSITIONS)
@@ -159,7 +162,7 @@ impl Situation {
             epochs: self.epochs(),
             rate: self.rate(),
             step_scale: self.step_scale(),
-            labels: if is_mature(self.effort) { LATER_LABELS } else { FIRST_LABELS },
+            labels: LABELS,
             match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
             match_nodes: self.match_nodes,
         }
@@ -305,8 +308,8 @@ mod tests {
     }
 
     #[test]
-    fn an_older_champion_s_labels_look_further_ahead() {
-        assert_eq!([100, 300].map(|millions| situation(millions).candidate().labels), [FIRST_LABELS, LATER_LABELS]);
+    fn only_an_older_champion_plays_sound_openings() {
+        assert_eq!([100, 300].map(|millions| sound_percent(effort(millions))), [0, 90]);
     }
 
     #[test]

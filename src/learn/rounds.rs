@@ -19,6 +19,7 @@ use super::recipe::{self, CandidatePlan, Situation};
 use super::record::{Effort, Round};
 use super::repeats::SeenGames;
 use super::train::selfplay::Style;
+use super::train::starts::Starts;
 use super::training::{Mismatch, Training, starting_model};
 use crate::eval::network::format::{self, Shape};
 use crate::lab::experiments::estimates::estimate_of;
@@ -49,11 +50,24 @@ pub struct Options {
     pub round_positions: Option<u64>,
     pub nodes: Option<u64>,
     pub endings_percent: u64,
+    pub sound_percent: Option<u64>,
     pub tablebases: Option<Tablebases>,
     pub width: Option<usize>,
     pub match_games: Option<u64>,
     pub match_nodes: u64,
     pub seed: Option<u64>,
+}
+
+impl Options {
+    /// What no flag says follows the champion's age.
+    fn style(&self, champion: Effort) -> Style<'_> {
+        let sound_percent = self.sound_percent.unwrap_or(recipe::sound_percent(champion));
+        Style {
+            nodes: self.nodes.unwrap_or(recipe::self_play_nodes(champion)),
+            starts: Starts { endings_percent: self.endings_percent, sound_percent },
+            tablebases: self.tablebases.as_ref(),
+        }
+    }
 }
 
 struct Learner<'a> {
@@ -159,8 +173,7 @@ impl Learner<'_> {
         let round = self.folder.state.round();
         let player = player("champion", self.folder.champion_network().as_deref())?;
         let (path, seed) = self.folder.begin_games(&mut self.seeds)?;
-        let Options { endings_percent, ref tablebases, .. } = *self.options;
-        let style = Style { nodes: self.nodes(), endings_percent, tablebases: tablebases.as_ref() };
+        let style = self.options.style(self.folder.state.record.champion_effort());
         let self_play = SelfPlay { player: &player, style, seed, shard: Shard::WHOLE };
         let mut file = self_play.open(&path)?;
         remark(&format!("Round {round}: playing games at {} nodes a move.", style.nodes));
@@ -210,7 +223,7 @@ impl Learner<'_> {
     }
 
     fn nodes(&self) -> u64 {
-        self.options.nodes.unwrap_or_else(|| recipe::self_play_nodes(self.folder.state.record.champion_effort()))
+        self.options.style(self.folder.state.record.champion_effort()).nodes
     }
 
     fn situation(&self, champion: Option<Shape>) -> Situation {

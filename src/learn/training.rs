@@ -73,8 +73,11 @@ impl Training<'_> {
             files::replace_with(&checkpoint_path, checkpoint::save(&trainer))?;
             meter.advance(1, || format!("loss {loss:.6}, held out {}", loss_text(trainer.held_out_loss())));
         }
-        files::replace_with(self.out, trainer.model.to_file())?;
+        let file = trainer.model.to_file();
+        files::replace_with(self.out, &file)?;
         fs::remove_file(&checkpoint_path)?;
+        // The loss to report is the file's: rounding can undo all of a short training.
+        trainer.model = Model::from_file(&file).map_err(Error::msg)?;
         Ok(Learned { positions: data.examples, held_out_loss: trainer.held_out_loss() })
     }
 

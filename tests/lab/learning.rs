@@ -217,7 +217,7 @@ fn games_continue_only_with_the_search_that_began_them() {
     let desk = Desk::new();
     desk.json("datagen --games 1 --nodes 20 --out games");
     desk.refuses("datagen --games 2 --nodes 21 --out games", "nodes 20");
-    desk.refuses("datagen --games 2 --endings 10 --out games", "endings 50");
+    desk.refuses("datagen --games 2 --endings 10 --out games", "endings 0");
     desk.write("old.net", NETWORK_1);
     desk.refuses("datagen default,evaluation.network=old.net,name=default --nodes 20 --out games", "another search");
 }

@@ -15,14 +15,29 @@ fn each_file_gets_a_fresh_seed_and_goes_on_with_it() {
 }
 
 #[test]
-fn a_file_that_says_nothing_of_endings_goes_on_without_them() {
+fn a_file_that_says_nothing_of_its_starts_goes_on_with_random_openings() {
     let desk = Desk::new();
-    desk.json("datagen chal --games 0 --nodes 20 --endings 0 --out games");
-    let header = desk.read("games").replace(r#""endings":0,"tablebase pieces":0,"#, "");
+    desk.json("datagen chal --games 0 --nodes 20 --endings 0 --sound-openings 0 --out games");
+    let header = desk.read("games").replace(r#""endings":0,"sound openings":0,"tablebase pieces":0,"#, "");
     assert!(!header.contains("endings"));
     desk.write("games", header);
     desk.refuses("datagen chal --games 1 --endings 50 --out games", "endings 0");
+    desk.refuses("datagen chal --games 1 --sound-openings 50 --out games", "sound openings 0");
     desk.json("datagen chal --games 1 --out games");
+}
+
+#[test]
+fn the_loss_that_a_training_reports_is_that_of_its_file() {
+    let desk = Desk::new();
+    desk.write("start.net", include_bytes!("../../networks/default.net"));
+    desk.json("datagen --games 4 --nodes 20 --seed 5 --out games");
+    // Such steps are all rounded away.
+    let [slow, slower] = ["0.00001", "0.000001"].map(|rate| {
+        let answer = desk.json(&format!("train games --from start.net --epochs 3 --rate {rate} --out {rate}.net"));
+        answer["held_out_loss"].as_f64().unwrap()
+    });
+    assert!(fs::read(desk.path("0.00001.net")).unwrap() == fs::read(desk.path("0.000001.net")).unwrap());
+    assert_eq!(slow, slower);
 }
 
 #[test]

@@ -13,8 +13,9 @@ use crate::lab::players::Player;
 use crate::lab::runs::shard::Shard;
 use crate::lab::system::console::{Meter, warn};
 use crate::learn::datagen::{SelfPlay, stored_setting};
-use crate::learn::recipe::{DEEP_NODES, ENDINGS_PERCENT};
+use crate::learn::recipe::{DEEP_NODES, SOUND_PERCENT};
 use crate::learn::train::selfplay::Style;
+use crate::learn::train::starts::Starts;
 use crate::random::Random;
 
 /// Play self-play games to train on. Run it again to continue the file, or to add games.
@@ -49,11 +50,14 @@ impl Datagen {
         for reason in &player.idle {
             warn(reason);
         }
-        let nodes = self.nodes.or(stored_setting(&self.out, "nodes")).unwrap_or(DEEP_NODES);
-        let endings_percent =
-            self.self_play.endings.or(stored_setting(&self.out, "endings")).unwrap_or(ENDINGS_PERCENT);
+        let setting = |flag: Option<u64>, key, usual| flag.or_else(|| stored_setting(&self.out, key)).unwrap_or(usual);
+        let nodes = setting(self.nodes, "nodes", DEEP_NODES);
+        let starts = Starts {
+            endings_percent: setting(self.self_play.endings, "endings", 0),
+            sound_percent: setting(self.self_play.sound_openings, "sound openings", SOUND_PERCENT),
+        };
         let tablebases = self.self_play.tablebases()?;
-        let style = Style { nodes, endings_percent, tablebases: tablebases.as_ref() };
+        let style = Style { nodes, starts, tablebases: tablebases.as_ref() };
         let seed = self.seed.or(stored_setting(&self.out, "seed")).unwrap_or_else(Random::fresh_seed);
         let self_play = SelfPlay { player: &player, style, seed, shard: self.shard };
         let mut file = self_play.open(&self.out)?;

@@ -45,13 +45,13 @@ pub struct Train {
     /// The game result's share in the target; the rest is the search's score [default: 0.03].
     #[arg(long, value_parser = up_to::<1>)]
     result_weight: Option<f32>,
-    /// TD's lambda: the share of the next move's score in each score, and so on to the game's end [default: 0.6, and 0.75 from 200 million positions in all].
+    /// TD's lambda: the share of the next move's score in each score, and so on to the game's end [default: 0.6].
     #[arg(long, value_parser = up_to::<1>)]
     lambda: Option<f32>,
     /// The result's share with up to 12 pieces; from 22 down it turns into this [default: --result-weight if given, or 0.03].
     #[arg(long, value_parser = up_to::<1>)]
     ending_result_weight: Option<f32>,
-    /// The same for lambda [default: --lambda if given, or 0.6, and 0.95 from 200 million positions in all].
+    /// The same for lambda [default: --lambda if given, or 0.6].
     #[arg(long, value_parser = up_to::<1>)]
     ending_lambda: Option<f32>,
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate [default: 0.5].

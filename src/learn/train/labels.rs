@@ -1,7 +1,7 @@
 //! How a position's target is made from its game.
 //!
 //! In an ending a short search cannot tell a lead that wins from one that does not, and the moves that follow can.
-//! So the fewer the pieces, the more a target leans on those.
+//! So endings may have targets that lean more on those.
 
 use serde::{Deserialize, Serialize};
 

@@ -16,12 +16,13 @@ pub mod games;
 pub mod gradient;
 pub mod labels;
 pub mod model;
+pub mod openings;
 mod outlook;
 pub mod pgn;
 pub mod runs;
 pub mod samples;
 pub mod selfplay;
-mod starts;
+pub mod starts;
 pub mod target;
 pub mod trainer;
 

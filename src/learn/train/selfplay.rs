@@ -1,7 +1,7 @@
 //! One game of an engine against itself, decided by its seed.
 
 use super::games::{PlayedGame, ScoredMove};
-use super::starts;
+use super::starts::Starts;
 use crate::engine::Engine;
 use crate::lab::games::referee::{Adjudication, Referee};
 use crate::random::Random;
@@ -30,18 +30,16 @@ const TACTICAL_DIVISOR: u64 = 4;
 pub struct Style<'a> {
     /// Each move is searched until an iteration ends past so many.
     pub nodes: u64,
-    /// The games that start from an ending.
-    pub endings_percent: u64,
+    pub starts: Starts,
     /// They give a game its result as soon as they know it.
     pub tablebases: Option<&'a Tablebases>,
 }
 
 pub fn play(engine: &mut Engine, style: Style, random: &mut Random) -> PlayedGame {
     engine.clear();
-    let is_from_ending = style.endings_percent > 0 && (random.below(100) as u64) < style.endings_percent;
-    let ending = is_from_ending.then(|| starts::ending(engine, random)).flatten();
+    let ending = style.starts.ending(engine, random);
     let rules = if ending.is_some() { FROM_ENDING } else { FROM_OPENING };
-    let start = ending.unwrap_or_else(|| starts::opening(engine, random));
+    let start = ending.unwrap_or_else(|| style.starts.opening(engine, random));
     if random.unit() < PLAYED_OUT_SHARE {
         let referee = Referee::new(start, Adjudication { resign_score: 0, ..rules });
         return finish(engine, referee, Style { tablebases: None, ..style });

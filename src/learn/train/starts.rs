@@ -1,15 +1,10 @@
 //! The positions that self-play starts from.
 
+use super::openings::{Opening, SCORE_BAND};
 use super::selfplay;
 use crate::chess::{Game, Position};
 use crate::engine::Engine;
 use crate::random::Random;
-
-/// An opening has this many random plies, or one more.
-const RANDOM_PLIES: usize = 8;
-const CHESS960_SHARE: f64 = 0.25;
-/// The most that a start may favour a side. It is more than in matches: lopsided positions must be learned too.
-const SCORE_BAND: i32 = 400;
 
 /// An ending starts with so many pieces, drawn evenly.
 const FEWEST_PIECES: usize = 8;
@@ -21,33 +16,38 @@ const DECIDED_SCORE: i32 = 2 * SCORE_BAND;
 /// An evaluator may never reach a close ending.
 const MOST_QUICK_GAMES: usize = 50;
 
-/// Quiescence is the judge, since a search of each try would cost as much as several moves of the game.
-pub fn opening(judge: &mut Engine, random: &mut Random) -> Position {
-    let is_chess960 = random.unit() < CHESS960_SHARE;
-    let first = if is_chess960 { Position::chess960_start(random.below(960)) } else { Position::start() };
-    // The band widens with each try, so that any evaluator accepts an opening in the end.
-    let mut band = SCORE_BAND;
-    loop {
-        let mut game = Game::new(first.clone());
-        for _ in 0..RANDOM_PLIES + random.below(2) {
-            if let Some(&mv) = random.pick(&game.position().legal_moves()) {
-                game.play(mv);
-            }
+/// How the games start.
+#[derive(Clone, Copy)]
+pub struct Starts {
+    /// Of the games.
+    pub endings_percent: u64,
+    /// Of the openings, those that lead to an ending too. The others are random.
+    pub sound_percent: u64,
+}
+
+impl Starts {
+    pub fn opening(self, engine: &mut Engine, random: &mut Random) -> Position {
+        let opening = if happens(self.sound_percent, random) { Opening::Sound } else { Opening::Random };
+        opening.play(engine, random)
+    }
+
+    /// `None` for a game that is to start from an opening.
+    /// An ending is reached by a quick game, since pieces that are placed at random stand as they never do in play.
+    pub fn ending(self, engine: &mut Engine, random: &mut Random) -> Option<Position> {
+        if !happens(self.endings_percent, random) {
+            return None;
         }
-        if game.ending().is_none() && judge.quiesce(&game).centipawns().abs() <= band {
-            return game.position().clone();
-        }
-        band += 1;
+        let pieces = FEWEST_PIECES + random.below(MOST_PIECES - FEWEST_PIECES + 1);
+        (0..MOST_QUICK_GAMES).find_map(|_| {
+            let game = Game::new(self.opening(engine, random));
+            play_down_to(pieces, game, engine)
+        })
     }
 }
 
-/// It is reached by a quick game, since pieces that are placed at random stand as they never do in play.
-pub fn ending(engine: &mut Engine, random: &mut Random) -> Option<Position> {
-    let pieces = FEWEST_PIECES + random.below(MOST_PIECES - FEWEST_PIECES + 1);
-    (0..MOST_QUICK_GAMES).find_map(|_| {
-        let game = Game::new(opening(engine, random));
-        play_down_to(pieces, game, engine)
-    })
+/// A share of 0 draws no number, so a file that does not name that share goes on with the same games.
+fn happens(percent: u64, random: &mut Random) -> bool {
+    percent > 0 && (random.below(100) as u64) < percent
 }
 
 /// `None` if the game is over or lopsided by then.

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
@@ -9,12 +10,14 @@ use super::games::{self, PlayedGame, Reader, ScoredMove};
 use super::gradient::Tiled;
 use super::labels::Labels;
 use super::model::Model;
+use super::openings::{self, Opening};
 use super::samples::{self, Sample};
 use super::selfplay::{self, Style};
-use super::starts;
+use super::starts::{self, Starts};
 use super::trainer::{Settings, Trainer};
 use crate::chess::tests::random_game;
-use crate::chess::{Color, Game, Position, Rules};
+use crate::chess::{Bitboard, Color, Game, PieceKind, Position, Rules};
+use crate::engine::Engine;
 use crate::eval::network::SCALE;
 use crate::eval::{AnyNetwork, Evaluator, Tapered};
 use crate::lab::games::referee::{Adjudication, Referee};
@@ -33,7 +36,8 @@ const SETTINGS: Settings = Settings {
     seed: 1,
 };
 
-const QUICK_GAMES: Style = Style { nodes: 100, endings_percent: 0, tablebases: None };
+const RANDOM_OPENINGS: Starts = Starts { endings_percent: 0, sound_percent: 0 };
+const QUICK_GAMES: Style = Style { nodes: 100, starts: RANDOM_OPENINGS, tablebases: None };
 
 fn self_play(seed: u64, style: Style) -> PlayedGame {
     selfplay::play(&mut Variant::named("chal").unwrap().engine(), style, &mut Random::new(seed))
@@ -95,11 +99,45 @@ fn games_read_back_but_for_a_torn_last_one() {
 #[test]
 fn the_asked_share_of_games_start_from_an_ending() {
     let endings = |endings_percent| {
-        let starts = (0..12).map(|seed| self_play(seed, Style { nodes: 1, endings_percent, ..QUICK_GAMES }).start);
-        starts.filter(|start| start.occupied().count() as usize <= starts::MOST_PIECES).count()
+        let style = Style { nodes: 1, starts: Starts { endings_percent, ..RANDOM_OPENINGS }, ..QUICK_GAMES };
+        let firsts = (0..12).map(|seed| self_play(seed, style).start);
+        firsts.filter(|start| start.occupied().count() as usize <= starts::MOST_PIECES).count()
     };
     assert_eq!([0, 100].map(endings), [0, 12]);
     assert!((2..=10).contains(&endings(50)));
+}
+
+/// The mean of a measure over 100 openings, all of which must differ.
+fn mean_over(
+    mut opening: impl FnMut(&mut Engine, &mut Random) -> Position,
+    measure: impl Fn(&mut Engine, Position) -> i32,
+) -> f64 {
+    let (judge, random) = (&mut Variant::DEFAULT.engine(), &mut Random::new(1));
+    let positions: Vec<Position> = (0..100).map(|_| opening(judge, random)).collect();
+    assert_eq!(positions.iter().map(Position::key).collect::<HashSet<_>>().len(), positions.len());
+    positions.into_iter().map(|position| f64::from(measure(judge, position)) / 100.0).sum()
+}
+
+#[test]
+fn sound_openings_bring_pawns_to_the_centre() {
+    const CENTRE: Bitboard = Bitboard(0x18_1800_0000);
+    let [random, sound] = [0, 100].map(|sound_percent| {
+        let starts = Starts { sound_percent, ..RANDOM_OPENINGS };
+        mean_over(
+            |judge, random| starts.opening(judge, random),
+            |_, position| (position.all(PieceKind::Pawn) & CENTRE).count(),
+        )
+    });
+    assert!(sound > 2.0 * random, "{sound} and {random}");
+}
+
+#[test]
+fn a_match_s_openings_are_seldom_level() {
+    let is_level =
+        |judge: &mut Engine, position| i32::from(judge.quiesce(&Game::new(position)).centipawns().abs() < 30);
+    let sound = mean_over(|judge, random| Opening::Sound.play(judge, random), is_level);
+    let for_match = mean_over(openings::for_match, is_level);
+    assert!(2.0 * for_match < sound, "{for_match} and {sound}");
 }
 
 #[test]
