@@ -25,9 +25,9 @@ pub fn material(position: &Position) -> i32 {
 impl Model {
     /// From `standpat-lab wdl`, on games of `default` against itself.
     pub const FITTED: Self = Self([
-        Curve { midpoint: 203.0, spread: 37.0 },
-        Curve { midpoint: 128.0, spread: 72.0 },
-        Curve { midpoint: 64.0, spread: 75.0 },
+        Curve { midpoint: 183.0, spread: 42.0 },
+        Curve { midpoint: 124.0, spread: 60.0 },
+        Curve { midpoint: 65.0, spread: 67.0 },
     ]);
 
     pub fn at(&self, material: i32) -> Curve {
