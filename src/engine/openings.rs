@@ -12,6 +12,11 @@ pub const SCORE_BAND: i32 = 150;
 /// The search that judges that.
 pub const JUDGING_NODES: u64 = 1_000;
 
+/// The length of a random opening, so that either side may be the first to move.
+pub fn random_plies(random: &mut Random) -> usize {
+    RANDOM_PLIES + random.below(2)
+}
+
 /// Plays random moves from `start` until they lead to a position within `band` of level.
 ///
 /// A lopsided `start` may lead to none, so the band widens after many tries. `None` if its games end at once.
@@ -19,7 +24,7 @@ pub fn generate(start: &Position, band: i32, judge: &mut Engine, random: &mut Ra
     const TRIES_PER_BAND: i32 = 100;
     (0..10 * TRIES_PER_BAND).find_map(|tries| {
         let mut game = Game::new(start.clone());
-        for _ in 0..RANDOM_PLIES + random.below(2) {
+        for _ in 0..random_plies(random) {
             game.play(*random.pick(&game.position().legal_moves())?);
         }
         judge.clear();

@@ -11,6 +11,7 @@ use super::record::{Effort, Round};
 use crate::eval::network::format::Shape;
 use crate::lab::stats::Estimate;
 use crate::learn::train::labels::Labels;
+use crate::learn::train::objective::Objective;
 use crate::learn::train::trainer::Settings;
 
 /// A young network gains most from many games. Later a quick search predicts no better than the network itself.
@@ -19,8 +20,12 @@ pub const DEEP_NODES: u64 = 1500;
 const MATURE_POSITIONS: u64 = 200_000_000;
 /// A mature network has learned what wins a lopsided game, and has more to gain in the positions that players meet.
 pub const SOUND_PERCENT: u64 = 90;
+/// Games from endings lower the loss, but have won no match.
+pub const ENDINGS_PERCENT: u64 = 0;
 
 const LABELS: Labels = Labels::everywhere(0.6, 0.03);
+/// It predicts single positions less well than the squared error does, and plays better.
+const MATURE_OBJECTIVE: Objective = Objective { error_power: 2.5, stretch_weight: 0.8 };
 
 /// A gain at a few thousand nodes often fades in longer searches.
 pub const MATCH_NODES: u64 = 20_000;
@@ -69,6 +74,8 @@ pub struct CandidatePlan {
     pub step_scale: f32,
     #[serde(default = "labels_where_none_are_stored")]
     pub labels: Labels,
+    #[serde(default = "objective_where_none_is_stored")]
+    pub objective: Objective,
     pub match_games: u64,
     #[serde(default = "match_nodes_where_none_are_stored")]
     pub match_nodes: u64,
@@ -76,6 +83,10 @@ pub struct CandidatePlan {
 
 fn labels_where_none_are_stored() -> Labels {
     Labels::everywhere(0.6, 0.03)
+}
+
+fn objective_where_none_is_stored() -> Objective {
+    Objective::SQUARED_ERROR
 }
 
 fn match_nodes_where_none_are_stored() -> u64 {
@@ -163,6 +174,7 @@ impl Situation {
             rate: self.rate(),
             step_scale: self.step_scale(),
             labels: LABELS,
+            objective: self.objective(),
             match_games: self.match_games.unwrap_or(usual_games).next_multiple_of(2),
             match_nodes: self.match_nodes,
         }
@@ -185,6 +197,10 @@ impl Situation {
         let harmless = (useful as f32 * self.step_scale()) as u64;
         let affordable = MOST_PASSES * self.new_positions / self.positions_at_hand.max(1);
         affordable.min(harmless).max(1) as u32
+    }
+
+    fn objective(&self) -> Objective {
+        if self.champion.is_some() && is_mature(self.effort) { MATURE_OBJECTIVE } else { Objective::SQUARED_ERROR }
     }
 
     fn rate(&self) -> f32 {
@@ -226,6 +242,7 @@ impl CandidatePlan {
             rate: self.rate,
             weight_decay: 0.15 * self.step_scale,
             labels: self.labels,
+            objective: self.objective,
             sharing: 0.5 * self.step_scale,
             motif_rate: (3.0 * self.step_scale).max(1.0),
             seed,
@@ -296,6 +313,14 @@ mod tests {
         let settings = serde_json::from_str::<CandidatePlan>(stored).unwrap().settings(1);
         assert_eq!([settings.weight_decay, settings.sharing, settings.motif_rate], [0.15, 0.5, 3.0]);
         assert_eq!(settings.labels, Labels::everywhere(0.6, 0.03));
+        assert_eq!(settings.objective, Objective::SQUARED_ERROR);
+    }
+
+    #[test]
+    fn only_an_older_champion_learns_from_stretches() {
+        let first = Situation { champion: None, ..situation(300) };
+        let has_stretches = |situation: Situation| situation.candidate().objective.has_stretches();
+        assert_eq!([situation(100), first, situation(300)].map(has_stretches), [false, false, true]);
     }
 
     #[test]

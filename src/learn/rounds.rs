@@ -60,10 +60,14 @@ pub struct Options {
 
 impl Options {
     /// What no flag says follows the champion's age.
+    fn nodes(&self, champion: Effort) -> u64 {
+        self.nodes.unwrap_or(recipe::self_play_nodes(champion))
+    }
+
     fn style(&self, champion: Effort) -> Style<'_> {
         let sound_percent = self.sound_percent.unwrap_or(recipe::sound_percent(champion));
         Style {
-            nodes: self.nodes.unwrap_or(recipe::self_play_nodes(champion)),
+            nodes: self.nodes(champion),
             starts: Starts { endings_percent: self.endings_percent, sound_percent },
             tablebases: self.tablebases.as_ref(),
         }
@@ -223,7 +227,7 @@ impl Learner<'_> {
     }
 
     fn nodes(&self) -> u64 {
-        self.options.style(self.folder.state.record.champion_effort()).nodes
+        self.options.nodes(self.folder.state.record.champion_effort())
     }
 
     fn situation(&self, champion: Option<Shape>) -> Situation {

@@ -13,7 +13,7 @@ use crate::lab::players::Player;
 use crate::lab::runs::shard::Shard;
 use crate::lab::system::console::{Meter, warn};
 use crate::learn::datagen::{SelfPlay, stored_setting};
-use crate::learn::recipe::{DEEP_NODES, SOUND_PERCENT};
+use crate::learn::recipe::{DEEP_NODES, ENDINGS_PERCENT, SOUND_PERCENT};
 use crate::learn::train::selfplay::Style;
 use crate::learn::train::starts::Starts;
 use crate::random::Random;
@@ -53,7 +53,7 @@ impl Datagen {
         let setting = |flag: Option<u64>, key, usual| flag.or_else(|| stored_setting(&self.out, key)).unwrap_or(usual);
         let nodes = setting(self.nodes, "nodes", DEEP_NODES);
         let starts = Starts {
-            endings_percent: setting(self.self_play.endings, "endings", 0),
+            endings_percent: setting(self.self_play.endings, "endings", ENDINGS_PERCENT),
             sound_percent: setting(self.self_play.sound_openings, "sound openings", SOUND_PERCENT),
         };
         let tablebases = self.self_play.tablebases()?;

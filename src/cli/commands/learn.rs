@@ -12,7 +12,7 @@ use crate::lab::launch::flags::parse_duration;
 use crate::lab::output::Output;
 use crate::learn::origin::Origin;
 use crate::learn::pause::Pause;
-use crate::learn::recipe::MATCH_NODES;
+use crate::learn::recipe::{ENDINGS_PERCENT, MATCH_NODES};
 use crate::learn::rounds::{self, Options};
 use crate::learn::status;
 
@@ -110,7 +110,7 @@ impl Work {
             rounds: self.rounds,
             round_positions: self.positions,
             nodes: self.nodes,
-            endings_percent: self_play.endings.unwrap_or_default(),
+            endings_percent: self_play.endings.unwrap_or(ENDINGS_PERCENT),
             sound_percent: self_play.sound_openings,
             tablebases: self_play.tablebases()?,
             width: self.width,

@@ -10,6 +10,7 @@ use crate::lab::output::Output;
 use crate::lab::system::files;
 use crate::learn::inputs::Inputs;
 use crate::learn::train::labels::Labels;
+use crate::learn::train::objective::Objective;
 use crate::learn::train::trainer::Settings;
 use crate::learn::training::{Learned, Mismatch, Training, fit_handcrafted, loss_text, starting_model};
 use crate::learn::usual::{Usual, usual};
@@ -54,6 +55,12 @@ pub struct Train {
     /// The same for lambda [default: --lambda if given, or 0.6].
     #[arg(long, value_parser = up_to::<1>)]
     ending_lambda: Option<f32>,
+    /// Errors are raised to this power, from 2 to 4 [default: 2; 2.5 with a --from of 200 million positions].
+    #[arg(long, value_parser = between::<2, 4>)]
+    error_power: Option<f32>,
+    /// The share of the mean error of four positions in a row; the rest is each one's own [default: 0; 0.8 with such a --from].
+    #[arg(long, value_parser = up_to::<1>)]
+    stretch_weight: Option<f32>,
     /// The rate of the factors that inputs share (by piece, rank, file and square), as a multiple of --rate [default: 0.5].
     #[arg(long, value_parser = up_to::<1>)]
     sharing: Option<f32>,
@@ -87,6 +94,10 @@ impl Train {
             rate: self.rate.unwrap_or(usual.rate),
             weight_decay: self.weight_decay.unwrap_or(usual.weight_decay),
             labels: self.labels_over(usual.labels),
+            objective: Objective {
+                error_power: self.error_power.unwrap_or(usual.objective.error_power),
+                stretch_weight: self.stretch_weight.unwrap_or(usual.objective.stretch_weight),
+            },
             sharing: self.sharing.unwrap_or(usual.sharing),
             motif_rate: self.motif_rate.unwrap_or(usual.motif_rate),
             seed: self.seed.unwrap_or(usual.seed),
@@ -140,6 +151,10 @@ fn report(path: &Path, learned: Learned) -> Output {
 }
 
 pub(super) fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
-    let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
-    number.ok_or_else(|| format!("it takes a number from 0 to {MOST}"))
+    between::<0, MOST>(text)
+}
+
+fn between<const LEAST: u8, const MOST: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse().ok().filter(|number| (f32::from(LEAST)..=f32::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("it takes a number from {LEAST} to {MOST}"))
 }

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::model::Model;
+use super::objective::Objective;
 use super::trainer::{BATCH, Trainer};
 use crate::lab::system::console::warn;
 
@@ -68,13 +69,16 @@ pub fn begun_with(checkpoint: &[u8]) -> Option<Map<String, Value>> {
     parse_description(line.splitn(3, |&byte| byte == b' ').nth(2)?)
 }
 
-/// A checkpoint that says nothing of endings labelled them as it did the rest.
+/// A checkpoint that says nothing of endings labelled them as it did the rest. One that names no objective had the squared error.
 fn parse_description(stored: &[u8]) -> Option<Map<String, Value>> {
     let mut description: Map<String, Value> = serde_json::from_slice(stored).ok()?;
     for (ending_key, key) in [("ending_lambda", "foresight"), ("ending_result_weight", "result_weight")] {
         if let Some(value) = description.get(key).cloned() {
             description.entry(ending_key).or_insert(value);
         }
+    }
+    for (key, value) in json!(Objective::SQUARED_ERROR).as_object()? {
+        description.entry(key).or_insert(value.clone());
     }
     Some(description)
 }

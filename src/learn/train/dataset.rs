@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::example::Example;
 use super::games::Reader;
 use super::labels::Labels;
+use super::objective::{Objective, STRETCH_POSITIONS};
 use super::samples::{self, Sample};
 use crate::random::Random;
 use crate::search::Control;
@@ -70,7 +71,8 @@ impl Dataset {
     }
 
     /// The examples of one part, counted from the first epoch's start, in an order that the seed decides.
-    pub fn read_part(&self, number: usize, seed: u64, threads: usize) -> Result<Vec<Example>> {
+    /// Each stretch stays together. The few that span two games do no harm: their errors are unrelated.
+    pub fn read_part(&self, number: usize, objective: Objective, seed: u64, threads: usize) -> Result<Vec<Example>> {
         let parts = self.parts_per_epoch();
         let mut runs = self.runs.clone();
         Random::stream(seed, (number / parts) as u64).shuffle(&mut runs);
@@ -87,7 +89,12 @@ impl Dataset {
             }
             readers.into_iter().try_for_each(|reader| reader.join().expect("reading does not panic"))
         })?;
-        Random::stream(!seed, number as u64).shuffle(&mut examples);
+        let mut random = Random::stream(!seed, number as u64);
+        if objective.has_stretches() {
+            random.shuffle(examples.as_chunks_mut::<STRETCH_POSITIONS>().0);
+        } else {
+            random.shuffle(&mut examples);
+        }
         Ok(examples)
     }
 

@@ -18,6 +18,7 @@ pub struct Example {
     occupied: u64,
     /// The mover's, then the opponent's.
     views: [View; 2],
+    is_white_to_move: bool,
     pub motifs: Motifs,
     /// The expected result for the mover.
     pub target: f32,
@@ -42,12 +43,18 @@ impl Example {
             pieces,
             occupied: position.occupied().0,
             views: [mover, !mover].map(|side| View::new(side, position.king(side))),
+            is_white_to_move: mover == Color::White,
             motifs: cpu::accelerated(
                 #[inline(always)]
                 || Motifs::of(position),
             ),
             target: if mover == Color::White { white_target } else { 1.0 - white_target },
         }
+    }
+
+    /// Turns a difference from the mover's view into White's, and back.
+    pub fn white_sign(&self) -> f32 {
+        if self.is_white_to_move { 1.0 } else { -1.0 }
     }
 
     #[inline(always)]

@@ -5,13 +5,14 @@
 
 use super::example::{Example, MOST_PIECES};
 use super::model::{BIAS_ROW, FIRST_OUTPUT_ROW, Model, ROWS};
+use super::objective::{Objective, STRETCH_POSITIONS};
 use super::target::sigmoid;
 use crate::eval::network::format::{BUCKETS, MOTIF_ROWS, WIDTH_STEP};
 use crate::eval::network::inputs;
 use crate::eval::network::motifs::Motifs;
 use crate::platform::cpu;
 
-const GROUP_EXAMPLES: usize = 256;
+const GROUP_EXAMPLES: usize = 64 * STRETCH_POSITIONS;
 
 /// One tile's share of a row.
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ struct Pass {
     bucket: usize,
     /// The output for the mover, summed over the tiles so far.
     logit: f32,
-    /// Of half the squared error, by the logit.
+    /// Of the objective, by the logit.
     slope: f32,
 }
 
@@ -144,8 +145,8 @@ impl Tiled {
         errors.map(|(logit, example)| f64::from((sigmoid(logit) - example.target).powi(2)))
     }
 
-    /// Adds the gradient of half the squared errors to `gradient`, and returns the sum of those errors.
-    pub fn learn(&self, examples: &[Example], gradient: &mut Self) -> f64 {
+    /// Adds the objective's gradient to `gradient`, and returns the sum of the squared errors.
+    pub fn learn(&self, examples: &[Example], objective: Objective, gradient: &mut Self) -> f64 {
         let mut group = Group::default();
         let mut loss = 0.0;
         for examples in examples.chunks(GROUP_EXAMPLES) {
@@ -153,12 +154,9 @@ impl Tiled {
                 #[inline(always)]
                 || self.forward(examples, &mut group),
             );
-            for (pass, example) in group.passes.iter_mut().zip(examples) {
-                let expected = sigmoid(pass.logit);
-                let error = expected - example.target;
-                pass.slope = error * expected * (1.0 - expected);
+            loss += set_slopes(&mut group.passes, examples, objective);
+            for pass in &group.passes {
                 gradient.output_biases[pass.bucket] += pass.slope;
-                loss += f64::from(error * error);
             }
             cpu::with_widest_vectors(
                 #[inline(always)]
@@ -220,6 +218,24 @@ impl Tiled {
             }
         }
     }
+}
+
+/// Returns the sum of the squared errors.
+fn set_slopes(passes: &mut [Pass], examples: &[Example], objective: Objective) -> f64 {
+    let mut squared_errors = 0.0;
+    let mut for_white = [0.0; GROUP_EXAMPLES];
+    for index in 0..passes.len() {
+        let expected = sigmoid(passes[index].logit);
+        let error = expected - examples[index].target;
+        squared_errors += f64::from(error * error);
+        for_white[index] = examples[index].white_sign() * error;
+        passes[index].slope = examples[index].white_sign() * expected * (1.0 - expected);
+    }
+    objective.turn_into_slopes(&mut for_white[..passes.len()]);
+    for index in 0..passes.len() {
+        passes[index].slope *= for_white[index];
+    }
+    squared_errors
 }
 
 /// Adds the pieces to both views' `sums`, and returns the tile's share of the logit.

@@ -16,6 +16,7 @@ pub mod games;
 pub mod gradient;
 pub mod labels;
 pub mod model;
+pub mod objective;
 pub mod openings;
 mod outlook;
 pub mod pgn;

@@ -2,10 +2,11 @@
 
 use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
+use crate::engine::openings::{RANDOM_PLIES, random_plies};
 use crate::random::Random;
 
 /// The most that a start may favour a side. It is more than in matches: lopsided positions must be learned too.
-pub const SCORE_BAND: i32 = 400;
+pub const MOST_LEAD: i32 = 400;
 /// A move that is worse by so many centipawns is chosen e times less often.
 const TEMPERATURE: f64 = 15.0;
 
@@ -15,20 +16,20 @@ const MATCH_TRIES: usize = 4;
 
 /// How an opening's moves are chosen.
 #[derive(Clone, Copy)]
-pub enum Opening {
+pub enum OpeningKind {
     /// All are as likely.
     Random,
     /// The better, the likelier. These lead to the positions that players meet.
     Sound,
 }
 
-impl Opening {
+impl OpeningKind {
     /// Quiescence is the judge, since a search of each try would cost as much as several moves of the game.
     pub fn play(self, judge: &mut Engine, random: &mut Random) -> Position {
         let is_chess960 = random.unit() < self.chess960_share();
         let first = if is_chess960 { Position::chess960_start(random.below(960)) } else { Position::start() };
         // The band widens with each try, so that any evaluator accepts an opening in the end.
-        let mut band = SCORE_BAND;
+        let mut band = MOST_LEAD;
         loop {
             let mut game = Game::new(first.clone());
             for _ in 0..self.plies(random) {
@@ -52,8 +53,8 @@ impl Opening {
 
     fn plies(self, random: &mut Random) -> usize {
         match self {
-            Self::Random => 8 + random.below(2),
-            Self::Sound => 8 + random.below(10),
+            Self::Random => random_plies(random),
+            Self::Sound => RANDOM_PLIES + random.below(10),
         }
     }
 
@@ -68,7 +69,7 @@ impl Opening {
 /// A sound opening in which one side has a clear lead. From level ones most games are drawn.
 pub fn for_match(judge: &mut Engine, random: &mut Random) -> Position {
     let tries = (0..MATCH_TRIES).map(|_| {
-        let position = Opening::Sound.play(judge, random);
+        let position = OpeningKind::Sound.play(judge, random);
         let lead = judge.quiesce(&Game::new(position.clone())).centipawns().abs();
         (position, (lead - MATCH_LEAD).abs())
     });

@@ -1,6 +1,6 @@
 //! The positions that self-play starts from.
 
-use super::openings::{Opening, SCORE_BAND};
+use super::openings::{MOST_LEAD, OpeningKind};
 use super::selfplay;
 use crate::chess::{Game, Position};
 use crate::engine::Engine;
@@ -12,7 +12,7 @@ pub const MOST_PIECES: usize = 16;
 /// For each move of the game that leads to it.
 const QUICK_NODES: u64 = 60;
 /// Such a game will not come back within the band.
-const DECIDED_SCORE: i32 = 2 * SCORE_BAND;
+const DECIDED_SCORE: i32 = 2 * MOST_LEAD;
 /// An evaluator may never reach a close ending.
 const MOST_QUICK_GAMES: usize = 50;
 
@@ -27,8 +27,8 @@ pub struct Starts {
 
 impl Starts {
     pub fn opening(self, engine: &mut Engine, random: &mut Random) -> Position {
-        let opening = if happens(self.sound_percent, random) { Opening::Sound } else { Opening::Random };
-        opening.play(engine, random)
+        let kind = if happens(self.sound_percent, random) { OpeningKind::Sound } else { OpeningKind::Random };
+        kind.play(engine, random)
     }
 
     /// `None` for a game that is to start from an opening.
@@ -57,7 +57,7 @@ fn play_down_to(pieces: usize, mut game: Game, engine: &mut Engine) -> Option<Po
         let report = engine.think(&game, &limits);
         let lead = report.score().centipawns().abs();
         if game.position().occupied().count() as usize <= pieces {
-            return (lead <= SCORE_BAND).then(|| game.position().clone());
+            return (lead <= MOST_LEAD).then(|| game.position().clone());
         }
         game.play(report.best_move().filter(|_| lead < DECIDED_SCORE)?);
     }

@@ -10,10 +10,12 @@ use super::games::{self, PlayedGame, Reader, ScoredMove};
 use super::gradient::Tiled;
 use super::labels::Labels;
 use super::model::Model;
-use super::openings::{self, Opening};
+use super::objective::{Objective, STRETCH_POSITIONS};
+use super::openings::{self, OpeningKind};
 use super::samples::{self, Sample};
 use super::selfplay::{self, Style};
 use super::starts::{self, Starts};
+use super::target::sigmoid;
 use super::trainer::{Settings, Trainer};
 use crate::chess::tests::random_game;
 use crate::chess::{Bitboard, Color, Game, PieceKind, Position, Rules};
@@ -26,7 +28,9 @@ use crate::search::{Control, Limits};
 use crate::tablebase::Tablebases;
 use crate::variants::Variant;
 
+const STRETCHES: Objective = Objective { error_power: 2.5, stretch_weight: 0.8 };
 const SETTINGS: Settings = Settings {
+    objective: Objective::SQUARED_ERROR,
     epochs: 30,
     rate: 0.01,
     weight_decay: 0.05,
@@ -135,7 +139,7 @@ fn sound_openings_bring_pawns_to_the_centre() {
 fn a_match_s_openings_are_seldom_level() {
     let is_level =
         |judge: &mut Engine, position| i32::from(judge.quiesce(&Game::new(position)).centipawns().abs() < 30);
-    let sound = mean_over(|judge, random| Opening::Sound.play(judge, random), is_level);
+    let sound = mean_over(|judge, random| OpeningKind::Sound.play(judge, random), is_level);
     let for_match = mean_over(openings::for_match, is_level);
     assert!(2.0 * for_match < sound, "{for_match} and {sound}");
 }
@@ -207,7 +211,9 @@ fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
     let data = dataset(&paths, 7000);
     assert_eq!(data.parts_per_epoch(), 3);
     let epoch = |number: usize, threads| -> Vec<Example> {
-        (3 * number..3 * number + 3).flat_map(|part| data.read_part(part, 1, threads).unwrap()).collect()
+        (3 * number..3 * number + 3)
+            .flat_map(|part| data.read_part(part, SETTINGS.objective, 1, threads).unwrap())
+            .collect()
     };
     let sorted = |examples: &[Example]| {
         let mut texts: Vec<String> = examples.iter().map(|example| format!("{example:?}")).collect();
@@ -219,25 +225,71 @@ fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
 }
 
 #[test]
-fn the_gradient_is_the_slope_of_the_loss() {
+fn shuffling_keeps_each_stretch_together() {
+    let folder = TempDir::new().unwrap();
+    let paths = [write_games(&folder, 0..5)];
+    let mut in_order = Vec::new();
+    let keep = |sample: &Sample| {
+        in_order.extend((!sample.is_held_out).then(|| Example::new(sample, Labels::SCORES)));
+        Ok(())
+    };
+    samples::each_in_file(&paths[0], Labels::SCORES, keep).unwrap();
+    let shuffled = dataset(&paths, usize::MAX).read_part(0, STRETCHES, 1, 2).unwrap();
+    assert!(shuffled.len() == in_order.len() && shuffled != in_order);
+    for stretch in in_order.chunks(STRETCH_POSITIONS) {
+        assert!(shuffled.chunks(STRETCH_POSITIONS).any(|other| other == stretch));
+    }
+}
+
+/// The objective as the docs define it, for the positions of a game that White begins.
+fn objective_over(game: &[Example], model: &Model, Objective { error_power, stretch_weight }: Objective) -> f32 {
+    let logits = Tiled::of(model).logits(game);
+    let error_for_white = |ply: usize| (sigmoid(logits[ply]) - game[ply].target) * [1.0, -1.0][ply % 2];
+    let errors: Vec<f32> = (0..game.len()).map(error_for_white).collect();
+    let cost = |error: f32| error.abs().powf(error_power) / error_power;
+    let own: f32 = errors.iter().copied().map(cost).sum();
+    let of_stretch = |errors: &[f32]| errors.len() as f32 * cost(errors.iter().sum::<f32>() / errors.len() as f32);
+    let shared: f32 = errors.chunks(STRETCH_POSITIONS).map(of_stretch).sum();
+    (1.0 - stretch_weight) * own + stretch_weight * shared
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_objective() {
     let examples: Vec<Example> = random_game(1, 60).iter().map(example).collect();
     let model = model(64, 1);
-    let mut tiled_gradient = Tiled::zeroed(64);
-    Tiled::of(&model).learn(&examples, &mut tiled_gradient);
-    let mut drained = Model::zeroed(64);
-    tiled_gradient.drain_into(&mut drained);
-    let gradient = [drained.weights, drained.motifs].concat();
+    for objective in [Objective::SQUARED_ERROR, STRETCHES] {
+        let mut tiled_gradient = Tiled::zeroed(64);
+        Tiled::of(&model).learn(&examples, objective, &mut tiled_gradient);
+        let mut drained = Model::zeroed(64);
+        tiled_gradient.drain_into(&mut drained);
+        let gradient = [drained.weights, drained.motifs].concat();
 
-    const STEP: f32 = 0.002;
-    for section in crate::eval::network::format::sections(64) {
-        let steepest = section.max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
-        let half_loss = |shift: f32| {
-            let mut shifted = model.clone();
-            *shifted.weights.iter_mut().chain(&mut shifted.motifs).nth(steepest).unwrap() += shift;
-            Tiled::of(&shifted).learn(&examples, &mut Tiled::zeroed(64)) as f32 / 2.0
-        };
-        let slope = (half_loss(STEP) - half_loss(-STEP)) / (2.0 * STEP);
-        assert!((slope / gradient[steepest] - 1.0).abs() < 0.03, "{slope} and {}", gradient[steepest]);
+        const STEP: f32 = 0.002;
+        for section in crate::eval::network::format::sections(64) {
+            let steepest = section.max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
+            let objective_at = |shift: f32| {
+                let mut shifted = model.clone();
+                *shifted.weights.iter_mut().chain(&mut shifted.motifs).nth(steepest).unwrap() += shift;
+                objective_over(&examples, &shifted, objective)
+            };
+            let slope = (objective_at(STEP) - objective_at(-STEP)) / (2.0 * STEP);
+            assert!((slope / gradient[steepest] - 1.0).abs() < 0.03, "{slope} and {}", gradient[steepest]);
+        }
+    }
+}
+
+#[test]
+fn training_on_stretches_does_not_depend_on_the_threads() {
+    let folder = TempDir::new().unwrap();
+    let data = dataset(&[write_games(&folder, 0..10)], usize::MAX);
+    let mean_slopes = |threads| {
+        let mut trainer = Trainer::new(model(32, 1), &data, Settings { objective: STRETCHES, ..SETTINGS });
+        trainer.train_part(threads, &Control::default()).unwrap();
+        trainer.adam.means
+    };
+    let alone = mean_slopes(1);
+    for threads in [2, 3, 7] {
+        assert!(alone.iter().zip(mean_slopes(threads)).all(|(one, other)| (one - other).abs() < 1e-5), "{threads}");
     }
 }
 

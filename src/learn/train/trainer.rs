@@ -12,6 +12,7 @@ use super::factors::Factors;
 use super::gradient::Tiled;
 use super::labels::Labels;
 use super::model::Model;
+use super::objective::{Objective, STRETCH_POSITIONS};
 use super::target::mean;
 use crate::platform::cpu;
 use crate::search::Control;
@@ -28,6 +29,8 @@ pub struct Settings {
     pub weight_decay: f32,
     #[serde(flatten)]
     pub labels: Labels,
+    #[serde(flatten)]
+    pub objective: Objective,
     /// The shared factors' rate, as a multiple of `rate`.
     pub sharing: f32,
     /// The motifs' rate, as a multiple of `rate`.
@@ -65,18 +68,18 @@ impl<'a> Trainer<'a> {
         self.settings.epochs as usize * self.data.parts_per_epoch()
     }
 
-    /// Learns from the next part of the data, and returns its mean loss. After an error the trainer is spoiled.
+    /// Learns from the next part of the data, and returns its mean squared error. After an error the trainer is spoiled.
     pub fn train_part(&mut self, threads: usize, interrupt: &Control) -> Result<f64> {
-        let mut examples = self.data.read_part(self.parts_done, self.settings.seed, threads)?;
+        let Settings { objective, seed, .. } = self.settings;
+        let mut examples = self.data.read_part(self.parts_done, objective, seed, threads)?;
         let batches = examples.len().div_ceil(BATCH);
         let mut weights = Tiled::of(&self.model);
         let mut thread_gradients = vec![Tiled::zeroed(self.model.width); threads.min(BATCH / 256)];
         let mut gradient = Model::zeroed(self.model.width);
         let mut loss = 0.0;
-        let batch_examples = examples.len().div_ceil(batches);
-        for (number, batch) in examples.chunks_mut(batch_examples).enumerate() {
+        for (number, batch) in in_shares(&mut examples, batches).enumerate() {
             ensure!(!interrupt.is_stopped(), "interrupted");
-            loss += learn_on_threads(&weights, batch, &mut thread_gradients)?;
+            loss += learn_on_threads(&weights, batch, objective, &mut thread_gradients)?;
             let progress = (self.parts_done as f32 + number as f32 / batches as f32) / self.parts() as f32;
             cpu::accelerated(
                 #[inline(always)]
@@ -115,14 +118,32 @@ impl<'a> Trainer<'a> {
     }
 }
 
-/// Shares a batch among the gradients, a thread for each. Returns the summed loss.
-fn learn_on_threads(weights: &Tiled, batch: &mut [Example], gradients: &mut [Tiled]) -> Result<f64> {
-    let learn = |examples: &mut [Example], gradient: &mut Tiled| {
-        // The loops over the pieces then keep their length, which the processor can predict.
+/// At most so many, of about one size. No stretch is split.
+fn in_shares(examples: &mut [Example], shares: usize) -> impl Iterator<Item = &mut [Example]> {
+    examples.chunks_mut(examples.len().div_ceil(shares).next_multiple_of(STRETCH_POSITIONS))
+}
+
+/// The loops over the pieces then keep their length, which the processor can predict.
+fn sort_by_pieces(examples: &mut [Example], objective: Objective) {
+    if objective.has_stretches() {
+        examples.as_chunks_mut::<STRETCH_POSITIONS>().0.sort_by_cached_key(|[first, ..]| first.piece_count());
+    } else {
         examples.sort_by_cached_key(Example::piece_count);
-        weights.learn(examples, gradient)
+    }
+}
+
+/// Shares a batch among the gradients, a thread for each. Returns the sum of the squared errors.
+fn learn_on_threads(
+    weights: &Tiled,
+    batch: &mut [Example],
+    objective: Objective,
+    gradients: &mut [Tiled],
+) -> Result<f64> {
+    let learn = |examples: &mut [Example], gradient: &mut Tiled| {
+        sort_by_pieces(examples, objective);
+        weights.learn(examples, objective, gradient)
     };
-    let mut shares = batch.chunks_mut(batch.len().div_ceil(gradients.len())).zip(gradients);
+    let mut shares = in_shares(batch, gradients.len()).zip(gradients);
     let own_share = shares.next();
     thread::scope(|scope| {
         let mut helpers = Vec::new();
