@@ -25,9 +25,9 @@ pub fn material(position: &Position) -> i32 {
 impl Model {
     /// From `standpat-lab wdl`, on games of `default` against itself.
     pub const FITTED: Self = Self([
-        Curve { midpoint: 183.0, spread: 42.0 },
-        Curve { midpoint: 124.0, spread: 60.0 },
-        Curve { midpoint: 65.0, spread: 67.0 },
+        Curve { midpoint: 204.0, spread: 47.0 },
+        Curve { midpoint: 131.0, spread: 64.0 },
+        Curve { midpoint: 63.0, spread: 65.0 },
     ]);
 
     pub fn at(&self, material: i32) -> Curve {
