@@ -116,7 +116,9 @@ fn mean_over(
     mut opening: impl FnMut(&mut Engine, &mut Random) -> Position,
     measure: impl Fn(&mut Engine, Position) -> i32,
 ) -> f64 {
-    let (judge, random) = (&mut Variant::DEFAULT.engine(), &mut Random::new(1));
+    // Its taste in openings does not change with each new network.
+    let judge = &mut Variant::named("chal").unwrap().engine();
+    let random = &mut Random::new(1);
     let positions: Vec<Position> = (0..100).map(|_| opening(judge, random)).collect();
     assert_eq!(positions.iter().map(Position::key).collect::<HashSet<_>>().len(), positions.len());
     positions.into_iter().map(|position| f64::from(measure(judge, position)) / 100.0).sum()
