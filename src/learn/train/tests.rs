@@ -198,18 +198,24 @@ fn a_move_without_a_score_is_not_learned_from() {
     assert_eq!(movers, [Color::Black]);
 }
 
-#[test]
-fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
-    let folder = TempDir::new().unwrap();
-    let paths = [write_games(&folder, 0..130), write_games(&folder, 200..290)];
-    let mut expected = Vec::new();
-    for path in &paths {
+/// Those that are learned from.
+fn examples_in_order(paths: &[PathBuf]) -> Vec<Example> {
+    let mut examples = Vec::new();
+    for path in paths {
         let keep = |sample: &Sample| {
-            expected.extend((!sample.is_held_out).then(|| Example::new(sample, Labels::SCORES)));
+            examples.extend((!sample.is_held_out).then(|| Example::new(sample, Labels::SCORES)));
             Ok(())
         };
         samples::each_in_file(path, Labels::SCORES, keep).unwrap();
     }
+    examples
+}
+
+#[test]
+fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
+    let folder = TempDir::new().unwrap();
+    let paths = [write_games(&folder, 0..130), write_games(&folder, 200..290)];
+    let expected = examples_in_order(&paths);
     let data = dataset(&paths, 7000);
     assert_eq!(data.parts_per_epoch(), 3);
     let epoch = |number: usize, threads| -> Vec<Example> {
@@ -230,12 +236,7 @@ fn an_epoch_in_parts_has_every_example_once_whatever_the_threads() {
 fn shuffling_keeps_each_stretch_together() {
     let folder = TempDir::new().unwrap();
     let paths = [write_games(&folder, 0..5)];
-    let mut in_order = Vec::new();
-    let keep = |sample: &Sample| {
-        in_order.extend((!sample.is_held_out).then(|| Example::new(sample, Labels::SCORES)));
-        Ok(())
-    };
-    samples::each_in_file(&paths[0], Labels::SCORES, keep).unwrap();
+    let in_order = examples_in_order(&paths);
     let shuffled = dataset(&paths, usize::MAX).read_part(0, STRETCHES, 1, 2).unwrap();
     assert!(shuffled.len() == in_order.len() && shuffled != in_order);
     for stretch in in_order.chunks(STRETCH_POSITIONS) {
@@ -261,7 +262,9 @@ fn the_gradient_is_the_slope_of_the_objective() {
     let model = model(64, 1);
     for objective in [Objective::SQUARED_ERROR, STRETCHES] {
         let mut tiled_gradient = Tiled::zeroed(64);
-        Tiled::of(&model).learn(&examples, objective, &mut tiled_gradient);
+        let squared_errors = Tiled::of(&model).learn(&examples, objective, &mut tiled_gradient) as f32;
+        let expected = 2.0 * objective_over(&examples, &model, Objective::SQUARED_ERROR);
+        assert!((squared_errors / expected - 1.0).abs() < 1e-4, "{squared_errors} and {expected}");
         let mut drained = Model::zeroed(64);
         tiled_gradient.drain_into(&mut drained);
         let gradient = [drained.weights, drained.motifs].concat();
