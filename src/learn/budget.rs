@@ -79,6 +79,7 @@ fn goal_within(room: f64, now: &Situation, usual: u64, may_cut: bool) -> Goal {
 fn the_last_round_leaves_time_for_its_candidate_or_waits_for_the_next_budget() {
     const USUAL: u64 = 5_000_000;
     let fresh = Situation {
+        champion_effort: Default::default(),
         effort: super::record::Effort::default(),
         positions_at_hand: 0,
         new_positions: 0,

@@ -12,7 +12,7 @@ use crate::lab::launch::flags::{ClockFlags, ClockKind, OpeningFlags};
 use crate::lab::launch::{self, Resumption, RunFlags};
 use crate::lab::players::Player;
 use crate::lab::players::limit::{Limit, TimeControl};
-use crate::lab::runs::{Evidence, Run};
+use crate::lab::runs::{Evidence, LOG_FILE, Run};
 use crate::lab::system::console::warn;
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
@@ -63,6 +63,7 @@ impl Contest<'_> {
         match launch::resume(self.folder.into(), resumption, &Family::shipped(), pool) {
             Ok(run) => Ok(Some(run)),
             Err(error) if pool.interrupt.is_stopped() || is_failure_to_write(&error) => Err(error),
+            Err(error) if files::is_locked(&self.folder.join(LOG_FILE)) => Err(error),
             Err(error) => {
                 warn(&format!("the match starts afresh: {error:#}"));
                 fs::remove_dir_all(self.folder).with_context(|| format!("deleting {}", self.folder.display()))?;

@@ -76,6 +76,13 @@ impl State {
     pub fn round(&self) -> usize {
         self.record.rounds.len() + 1
     }
+
+    /// The round keeps its games, and is planned again.
+    fn drop_plan(&mut self) {
+        if let Some(plan) = self.candidate.take() {
+            self.positions_tried = self.positions_tried.saturating_sub(plan.new_positions);
+        }
+    }
 }
 
 /// Held by one process.
@@ -112,7 +119,8 @@ impl Folder {
         if let Some(origin) = origin {
             folder.check_origin(origin)?;
         }
-        folder.recount()?;
+        folder.forget_deleted_games();
+        folder.recount_growing_games()?;
         folder.save()?;
         folder.publish()?;
         Ok(folder)
@@ -224,26 +232,39 @@ impl Folder {
         Ok(())
     }
 
-    /// Catches up with a process that was killed while it played, and with files that were deleted to make room.
-    fn recount(&mut self) -> Result<()> {
+    /// Catches up with files that were deleted to make room.
+    fn forget_deleted_games(&mut self) {
         let games_folder = self.path.join(GAMES);
-        for mut entry in std::mem::take(&mut self.state.games) {
-            let path = games_folder.join(&entry.name);
-            if !path.exists() {
-                if entry.effort.positions > 0 {
-                    remark(&format!("{} is gone; learning goes on without it.", path.display()));
-                }
-                self.state.inherited = self.state.inherited + entry.effort;
-                self.state.positions_tried = self.state.positions_tried.saturating_sub(entry.effort.positions);
-                self.state.candidate = self.state.candidate.take().filter(|_| self.candidate_network().exists());
+        let is_gone = |entry: &GamesEntry| !games_folder.join(&entry.name).exists();
+        if self.state.games.iter().any(is_gone) && !self.candidate_network().exists() {
+            self.state.drop_plan();
+        }
+        // The games that candidates have learned from come first.
+        let mut positions_before = 0;
+        for entry in std::mem::take(&mut self.state.games) {
+            if !is_gone(&entry) {
+                positions_before += entry.effort.positions;
+                self.state.games.push(entry);
                 continue;
             }
-            if entry.is_growing {
-                let count = Reader::open(&path).and_then(|mut reader| reader.count());
-                entry.effort.positions = count.with_context(|| path.display().to_string())?.positions;
-                entry.is_growing = false;
+            if entry.effort.positions > 0 {
+                let path = games_folder.join(&entry.name);
+                remark(&format!("{} is gone; learning goes on without it.", path.display()));
             }
-            self.state.games.push(entry);
+            if positions_before < self.state.positions_tried {
+                self.state.inherited = self.state.inherited + entry.effort;
+                self.state.positions_tried = self.state.positions_tried.saturating_sub(entry.effort.positions);
+            }
+        }
+    }
+
+    /// Catches up with a process that was killed while it played.
+    fn recount_growing_games(&mut self) -> Result<()> {
+        for entry in self.state.games.iter_mut().filter(|entry| entry.is_growing) {
+            let path = self.path.join(GAMES).join(&entry.name);
+            let count = Reader::open(&path).and_then(|mut reader| reader.count());
+            entry.effort.positions = count.with_context(|| path.display().to_string())?.positions;
+            entry.is_growing = false;
         }
         Ok(())
     }

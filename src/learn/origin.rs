@@ -1,5 +1,6 @@
 //! The first champion of a folder, and the history that comes with it.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
@@ -42,29 +43,38 @@ impl Origin {
         })
     }
 
-    /// `None` if neither the record beside the network nor the shipped one is of this network.
-    pub fn record_of(&self, network: &[u8]) -> Result<Option<Record>> {
+    /// The one beside the network or the shipped one, if it is of this network; or else a new one.
+    pub fn record_of(&self, network: &[u8]) -> Result<Record> {
         let sha256 = Some(files::sha256(network)?);
         let beside = if let Self::File(path) = self { record_beside(path)? } else { None };
         let mut records = beside.into_iter().chain([Record::parse(SHIPPED_RECORD).context("networks/default.json")?]);
-        Ok(records.find(|record| record.network_sha256 == sha256))
+        Ok(records.find(|record| record.network_sha256 == sha256).unwrap_or_else(|| {
+            warn("no record of this network lies beside it, so it counts as young, and its history starts here");
+            Record::new(sha256)
+        }))
     }
 
     pub fn champion(&self) -> Result<Champion> {
         let Some(network) = self.network()? else { return Ok(Champion { network: None, record: Record::new(None) }) };
-        let sha256 = Some(files::sha256(&network[..])?);
-        let record = self.record_of(&network)?.unwrap_or_else(|| {
-            warn("no record of this network lies beside it, so its history starts here");
-            Record::new(sha256)
-        });
-        Ok(Champion { network: Some(network), record })
+        Ok(Champion { record: self.record_of(&network)?, network: Some(network) })
     }
 }
 
 fn record_beside(network: &Path) -> Result<Option<Record>> {
     let path = network.with_extension("json");
     let read = || files::read_if_present(&path)?.map(|text| Record::parse(&text)).transpose();
-    read().with_context(|| path.display().to_string())
+    read().with_context(|| format!("reading {} as the record of {}", path.display(), network.display()))
+}
+
+/// Lets a later training know what is behind this network. It replaces only a record that has no rounds to lose.
+pub fn write_record_beside(network: &Path, mut record: Record) -> Result<()> {
+    let path = network.with_extension("json");
+    if !record_beside(network).is_ok_and(|old| old.is_none_or(|old| old.rounds.is_empty())) {
+        warn(&format!("{} is in use, so the network gets no record", path.display()));
+        return Ok(());
+    }
+    record.network_sha256 = Some(files::sha256(File::open(network)?)?);
+    files::replace_with(&path, record.to_text())
 }
 
 #[test]

@@ -52,7 +52,7 @@ const FIRST_EPOCHS: u64 = 12;
 /// Few games are soon learned by heart, so there is one epoch for so many positions.
 const POSITIONS_PER_EPOCH: u64 = 1_500_000;
 const EPOCHS: RangeInclusive<u64> = 3..=40;
-/// For each new position. Training then costs at most about as much as self-play.
+/// For each new position. Training then costs at most about as much as self-play at `QUICK_NODES`.
 const MOST_PASSES: u64 = 80;
 
 const FIRST_WIDTH: usize = 128;
@@ -66,6 +66,9 @@ const WIDTHS: [(u64, usize); 3] = [(50_000_000, 256), (250_000_000, 384), (600_0
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct CandidatePlan {
     pub effort: Effort,
+    /// Those that no earlier candidate has learned from.
+    #[serde(default)]
+    pub new_positions: u64,
     pub width: usize,
     pub epochs: u32,
     pub rate: f32,
@@ -102,6 +105,7 @@ fn full_step_scale() -> f32 {
 pub struct Situation {
     /// What would be behind a candidate now.
     pub effort: Effort,
+    pub champion_effort: Effort,
     pub positions_at_hand: u64,
     /// Those that no candidate has learned from.
     pub new_positions: u64,
@@ -169,6 +173,7 @@ impl Situation {
         let usual_games = (affordable_games as u64).clamp(FEWEST_MATCH_GAMES, MOST_MATCH_GAMES);
         CandidatePlan {
             effort: self.effort,
+            new_positions: self.new_positions,
             width: self.width,
             epochs: self.epochs(),
             rate: self.rate(),
@@ -200,7 +205,7 @@ impl Situation {
     }
 
     fn objective(&self) -> Objective {
-        if self.champion.is_some() && is_mature(self.effort) { MATURE_OBJECTIVE } else { Objective::SQUARED_ERROR }
+        if is_mature(self.champion_effort) { MATURE_OBJECTIVE } else { Objective::SQUARED_ERROR }
     }
 
     fn rate(&self) -> f32 {
@@ -264,6 +269,7 @@ mod tests {
         let effort = effort(millions);
         Situation {
             effort,
+            champion_effort: Effort::default(),
             positions_at_hand: effort.positions,
             new_positions: effort.positions,
             champion: Some(Shape { width: 256, has_motifs: true }),
@@ -318,9 +324,11 @@ mod tests {
 
     #[test]
     fn only_an_older_champion_learns_from_stretches() {
-        let first = Situation { champion: None, ..situation(300) };
-        let has_stretches = |situation: Situation| situation.candidate().objective.has_stretches();
-        assert_eq!([situation(100), first, situation(300)].map(has_stretches), [false, false, true]);
+        let has_stretches = |millions| {
+            let situation = Situation { champion_effort: effort(millions), ..situation(300) };
+            situation.candidate().objective.has_stretches()
+        };
+        assert_eq!([0, 199, 200].map(has_stretches), [false, false, true]);
     }
 
     #[test]

@@ -68,6 +68,11 @@ impl Record {
         Self { format: FORMAT, network_sha256, start: Effort::default(), seeds: Vec::new(), rounds: Vec::new() }
     }
 
+    /// For a network that is trained from this one, outside a round.
+    pub fn descendant(self, effort: Effort) -> Self {
+        Self { start: effort, seeds: self.seeds, ..Self::new(None) }
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         parse_versioned(text, FORMAT)
     }

@@ -54,7 +54,7 @@ pub struct Options {
     pub tablebases: Option<Tablebases>,
     pub width: Option<usize>,
     pub match_games: Option<u64>,
-    pub match_nodes: u64,
+    pub match_nodes: Option<u64>,
     pub seed: Option<u64>,
 }
 
@@ -96,6 +96,7 @@ pub fn run(options: &Options, pool: &Pool) -> Result<()> {
         seeds: options.seed.map_or_else(Random::unpredictable, Random::new),
     };
     learner.check_width()?;
+    learner.warn_of_flags_that_come_too_late();
     if !options.data.is_empty() {
         learner.take_in(inputs, pool)?;
     }
@@ -122,10 +123,20 @@ impl Learner<'_> {
         let Some(width) = self.options.width else { return Ok(()) };
         let champion_width = self.folder.champion_shape()?.map_or(0, |shape| shape.width);
         ensure!(width >= champion_width, "the champion is {champion_width} wide, and cannot be narrowed to {width}");
-        if self.folder.state.candidate.is_some_and(|candidate| candidate.width != width) {
-            warn("this round's candidate is under way, so --width holds from the next round");
-        }
         Ok(())
+    }
+
+    fn warn_of_flags_that_come_too_late(&self) {
+        let Some(plan) = self.folder.state.candidate else { return };
+        let Options { width, match_games, match_nodes, .. } = *self.options;
+        let flags = [
+            ("--width", width.is_some_and(|width| width != plan.width)),
+            ("--games", match_games.is_some_and(|games| games.next_multiple_of(2) != plan.match_games)),
+            ("--match-nodes", match_nodes.is_some_and(|nodes| nodes != plan.match_nodes)),
+        ];
+        for (flag, _) in flags.into_iter().filter(|&(_, differs)| differs) {
+            warn(&format!("this round's candidate is under way, so {flag} holds from the next round"));
+        }
     }
 
     fn go_round(&mut self, pool: &Pool) -> Result<()> {
@@ -237,13 +248,14 @@ impl Learner<'_> {
         let usual_width = recipe::width(effort, state.at_hand().positions, champion_width, state.record.rounds.last());
         Situation {
             effort,
+            champion_effort: state.record.champion_effort(),
             positions_at_hand: state.at_hand().positions,
             new_positions: state.new_positions(),
             champion,
             width: self.options.width.unwrap_or(usual_width).max(champion_width.unwrap_or(0)),
             nodes: self.nodes(),
             match_games: self.options.match_games,
-            match_nodes: self.options.match_nodes,
+            match_nodes: self.options.match_nodes.unwrap_or(recipe::MATCH_NODES),
         }
     }
 

@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::origin::Origin;
 use super::recipe::{self, MATCH_NODES, Situation};
-use super::record::Effort;
+use super::record::{Effort, Record};
 use super::training::checkpoint_of;
-use crate::eval::network::format::{self, MAX_WIDTH, WIDTH_STEP};
+use crate::eval::network::format::{self, MAX_WIDTH, Shape, WIDTH_STEP};
 use crate::learn::train::checkpoint;
 use crate::learn::train::model::Model;
 use crate::learn::train::trainer::Settings;
@@ -22,11 +22,19 @@ pub struct Usual {
     pub settings: Settings,
     /// For random first weights.
     pub width: usize,
+    /// For the new network.
+    pub record: Record,
 }
 
 /// For training on so many positions into `out`. `width` is the one asked for, if any.
 pub fn usual(from: Option<&Path>, width: Option<usize>, positions: u64, out: &Path) -> Result<Usual> {
-    let mut usual = Usual { settings: as_in_a_round(from, width, positions)?, width: recipe::first_width(positions) };
+    let (shape, parent) = shape_and_record(from)?;
+    let plan = situation(shape, parent.champion_effort(), width, positions).candidate();
+    let mut usual = Usual {
+        settings: plan.settings(SEED),
+        width: recipe::first_width(positions),
+        record: parent.descendant(plan.effort),
+    };
     let Some(begun) = fs::read(checkpoint_of(out)).ok().and_then(|bytes| checkpoint::begun_with(&bytes)) else {
         return Ok(usual);
     };
@@ -44,17 +52,11 @@ pub fn usual(from: Option<&Path>, width: Option<usize>, positions: u64, out: &Pa
     Ok(usual)
 }
 
-fn as_in_a_round(from: Option<&Path>, width: Option<usize>, positions: u64) -> Result<Settings> {
-    let mut effort = Effort { positions, core_hours: 0.0 };
-    let mut champion = None;
-    if let Some(path) = from {
-        let (network, shape) = format::read(path).map_err(Error::msg)?;
-        let record = Origin::File(path.into()).record_of(&network)?;
-        effort = effort + record.map(|record| record.champion_effort()).unwrap_or_default();
-        champion = Some(shape);
-    }
-    let situation = Situation {
-        effort,
+/// What a round of `learn` would plan from.
+fn situation(champion: Option<Shape>, champion_effort: Effort, width: Option<usize>, positions: u64) -> Situation {
+    Situation {
+        effort: champion_effort + Effort { positions, core_hours: 0.0 },
+        champion_effort,
         positions_at_hand: positions,
         new_positions: positions,
         champion,
@@ -62,6 +64,11 @@ fn as_in_a_round(from: Option<&Path>, width: Option<usize>, positions: u64) -> R
         nodes: recipe::DEEP_NODES,
         match_games: None,
         match_nodes: MATCH_NODES,
-    };
-    Ok(situation.candidate().settings(SEED))
+    }
+}
+
+fn shape_and_record(from: Option<&Path>) -> Result<(Option<Shape>, Record)> {
+    let Some(path) = from else { return Ok((None, Record::new(None))) };
+    let (network, shape) = format::read(path).map_err(Error::msg)?;
+    Ok((Some(shape), Origin::File(path.into()).record_of(&network)?))
 }

@@ -64,6 +64,7 @@ fn readers_desk() -> Desk {
     let openings = ["4k3/pppp4/8/8/8/8/PPPP4/R3K3 w - -", "4k2r/4pppp/8/8/8/8/4PPPP/4K2R w - -"];
     desk.write("uho.epd", openings.join("\n"));
     desk.write("studies/margins.txt", include_str!("../../studies/margins.txt"));
+    desk.write("networks/default.net", include_bytes!("../../networks/default.net"));
     let game = |white, black| format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"1-0\"]\n\n1. e4 1-0\n\n");
     desk.write("games.pgn", game("chal", "default") + &game("default", "chal"));
     desk

@@ -141,6 +141,57 @@ fn a_disk_that_takes_no_more_ends_the_loop_with_its_games_kept() {
     assert!(status["rounds"][0]["positions"].as_u64().unwrap() > bytes_of_games(&desk) / 6, "{status}");
 }
 
+/// Leaves the round planned, with no candidate trained.
+fn plan_a_round(desk: &Desk) {
+    let obstacle = desk.path("learn/networks/round-2.net.checkpoint");
+    fs::create_dir(&obstacle).unwrap();
+    desk.refuses(&format!("learn {TINY_ROUND}"), "checkpoint");
+    fs::remove_dir(&obstacle).unwrap();
+}
+
+fn delete_games(desk: &Desk, prefix: &str) {
+    let files = fs::read_dir(desk.path("learn/games")).unwrap().flatten();
+    for file in files.filter(|file| file.file_name().to_string_lossy().starts_with(prefix)) {
+        fs::remove_file(file.path()).unwrap();
+    }
+}
+
+#[test]
+fn deleting_old_games_costs_a_planned_round_none_of_its_own() {
+    let desk = Desk::new();
+    desk.write("first.net", unzipped(NETWORK_2));
+    desk.json(&format!("learn {TINY_ROUND} --from first.net"));
+    plan_a_round(&desk);
+    assert!(desk.warnings("learn --rounds 0 --games 8").contains("--games holds from the next round"));
+    delete_games(&desk, "round-1");
+    let status = desk.json("learn --rounds 0");
+    assert!(status["new_positions"].as_u64() >= Some(1000), "{status}");
+    assert_eq!(status["new_positions"], status["positions_at_hand"]);
+}
+
+#[test]
+fn games_that_are_deleted_before_any_training_are_behind_no_network() {
+    let desk = Desk::new();
+    desk.write("first.net", unzipped(NETWORK_2));
+    desk.write("1.pgn.tar", OPENBENCH);
+    desk.json("learn --rounds 0 --from first.net --data 1.pgn.tar");
+    delete_games(&desk, "imported");
+    let status = desk.json(&format!("learn {TINY_ROUND}"));
+    assert_eq!(status["rounds"][0]["positions"], status["positions_at_hand"]);
+}
+
+#[test]
+fn a_match_that_another_process_holds_is_left_alone() {
+    let desk = Desk::new();
+    desk.write("first.net", unzipped(NETWORK_2));
+    desk.json("learn --rounds 0 --from first.net");
+    desk.json("match default chal --nodes 100 --games 2 --out learn/matches/round-1");
+    let lock = fs::File::create(desk.path("learn/matches/round-1/log.jsonl.lock")).unwrap();
+    lock.lock().unwrap();
+    desk.refuses(&format!("learn {TINY_ROUND}"), "another process");
+    assert!(desk.path("learn/matches/round-1/log.jsonl").exists());
+}
+
 #[test]
 fn shards_and_openbench_s_archive_are_taken_in_once() {
     let desk = Desk::new();

@@ -1,6 +1,7 @@
 //! `datagen`, `train` and `learn` agree on their defaults, and no game counts twice.
 
 use std::fs;
+use std::io::Read;
 
 use super::Desk;
 
@@ -74,4 +75,36 @@ fn datagen_and_train_with_no_flags_do_what_learn_does() {
             [format!("{name}/candidate.net"), format!("{name}.net")].map(|path| fs::read(desk.path(&path)));
         assert!(learned.unwrap() == trained.unwrap(), "{name}");
     }
+}
+
+#[test]
+fn a_trained_network_keeps_the_age_of_the_one_that_it_came_from() {
+    let desk = Desk::new();
+    let positions = desk.json("datagen --games 4 --nodes 20 --seed 5 --out games")["positions"].as_u64().unwrap();
+    let age = |network: &str| {
+        let status = desk.json(&format!("learn --rounds 0 --from {network}.net --out {network}"));
+        status["positions"].as_u64().unwrap()
+    };
+    desk.write("shipped.net", include_bytes!("../../networks/default.net"));
+    desk.json("train games --from shipped.net --out child.net");
+    desk.json("train games --from child.net --out grandchild.net");
+    assert_eq!(age("grandchild"), age("shipped") + 2 * positions);
+
+    desk.write("other.json", "my notes");
+    assert!(desk.warnings("train games --from shipped.net --out other.net").contains("gets no record"));
+    assert_eq!(desk.read("other.json"), "my notes");
+    desk.refuses("train games --from other.net --out next.net", "other.json as the record of other.net");
+}
+
+#[test]
+fn packed_games_that_end_early_are_refused() {
+    let desk = Desk::new();
+    desk.json("datagen --games 20 --nodes 20 --seed 5 --out games");
+    let mut packed = Vec::new();
+    let games = fs::File::open(desk.path("games")).unwrap();
+    flate2::read::GzEncoder::new(games, flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+    desk.write("whole.gz", &packed);
+    desk.json("export whole.gz --out whole");
+    desk.write("cut.gz", &packed[..packed.len() / 2]);
+    desk.refuses("export cut.gz --out cut", "cut.gz");
 }

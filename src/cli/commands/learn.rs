@@ -12,7 +12,7 @@ use crate::lab::launch::flags::parse_duration;
 use crate::lab::output::Output;
 use crate::learn::origin::Origin;
 use crate::learn::pause::Pause;
-use crate::learn::recipe::{ENDINGS_PERCENT, MATCH_NODES};
+use crate::learn::recipe::ENDINGS_PERCENT;
 use crate::learn::rounds::{self, Options};
 use crate::learn::status;
 
@@ -59,9 +59,9 @@ struct Work {
     /// Games in each match [default: what costs two fifths of the self-play, from 100 to 4000].
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=1_000_000))]
     games: Option<u64>,
-    /// Nodes a move in each match. A slower candidate plays on a clock that gives about as many, or at least 7000.
-    #[arg(long, value_name = "N", default_value_t = MATCH_NODES, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
-    match_nodes: u64,
+    /// Nodes a move in each match. A slower candidate plays on a clock that gives about as many, or at least 7000 [default: 20000].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    match_nodes: Option<u64>,
     /// Decides the seeds of self-play, though none is ever used twice [default: drawn by the system].
     #[arg(long, value_name = "N")]
     seed: Option<u64>,

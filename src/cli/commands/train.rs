@@ -9,6 +9,7 @@ use super::Lab;
 use crate::lab::output::Output;
 use crate::lab::system::files;
 use crate::learn::inputs::Inputs;
+use crate::learn::origin::write_record_beside;
 use crate::learn::train::labels::Labels;
 use crate::learn::train::objective::Objective;
 use crate::learn::train::trainer::Settings;
@@ -25,7 +26,7 @@ pub struct Train {
     /// Files from datagen, runs' folders, or OpenBench's PGN (.pgn, .pgn.bz2, .pgn.tar).
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// The new network. Its checkpoint is kept beside it until it is done.
+    /// The new network. Its checkpoint is kept beside it until it is done, and then its record, as NAME.json.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Hidden units for each side, a multiple of 32; it widens --from [default: that of --from, or 128 to 512, by the positions].
@@ -76,7 +77,7 @@ impl Train {
     pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         files::refuse_existing(&self.out)?;
         let inputs = Inputs::open(&self.data, pool)?;
-        let Usual { settings, width } = usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
+        let Usual { settings, width, record } = usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
         let settings = self.settings_over(settings);
         let training = Training {
             start: starting_model(self.from.as_deref(), self.width, width, settings.seed)?,
@@ -85,7 +86,9 @@ impl Train {
             out: &self.out,
             mismatch: Mismatch::Refuse,
         };
-        Ok(report(&self.out, training.run(pool)?))
+        let learned = training.run(pool)?;
+        write_record_beside(&self.out, record)?;
+        Ok(report(&self.out, learned))
     }
 
     fn settings_over(&self, usual: Settings) -> Settings {

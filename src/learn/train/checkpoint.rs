@@ -103,7 +103,7 @@ fn description(trainer: &Trainer) -> Value {
 fn check_description(trainer: &Trainer, stored: &Map<String, Value>) -> Result<()> {
     let current = description(trainer);
     let changed = stored.iter().filter(|&(key, was)| *was != current[key]);
-    // The data's hash is of its targets too, so a setting may be what has changed it.
+    // The data's hash is of the held-out targets too, so a setting may be what has changed it.
     let Some((key, was)) = changed.min_by_key(|(key, _)| *key == "data") else { return Ok(()) };
     let setting = if key == "foresight" { "lambda" } else { key };
     match setting {

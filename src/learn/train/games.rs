@@ -4,11 +4,12 @@
 //! its FEN (8 bits), the FEN, White's half points (8 bits), its number of moves (16 bits), and for each the
 //! move and the mover's score (16 bits each), in little-endian order. A score of -32768 stands for none.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::chess::{Move, Position, Rules};
 
@@ -105,8 +106,11 @@ impl<R: BufRead> Reader<R> {
     /// `None` at the end. A last game that was cut off while being written does not count.
     pub fn next_game(&mut self) -> Result<Option<PlayedGame>> {
         match self.read_game() {
-            Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::UnexpectedEof) => Ok(None),
-            game => game.map(Some).with_context(|| format!("the game at byte {} is damaged", self.offset)),
+            Ok(game) => Ok(Some(game)),
+            Err(error) if error.is::<CutOff>() => Ok(None),
+            Err(error) if error.is::<io::Error>() => Err(error),
+            Err(_) if self.has_only_zeros_left()? => Ok(None),
+            Err(error) => Err(error.context(format!("the game at byte {} is damaged", self.offset))),
         }
     }
 
@@ -119,40 +123,57 @@ impl<R: BufRead> Reader<R> {
         Ok(count)
     }
 
+    /// Each move is checked as it comes, so a damaged count of moves does not pass for a game that was cut off.
     fn read_game(&mut self) -> Result<PlayedGame> {
-        let [fen_length] = self.array()?;
-        let fen = self.bytes(fen_length.into())?;
-        let [white_half_points, count_low, count_high] = self.array()?;
+        let fen_length = self.byte()?;
+        let fen = (0..fen_length).map(|_| self.byte()).collect::<Result<Vec<u8>>>()?;
+        let white_half_points = self.byte()?;
+        let move_count = self.word()?;
         let start = Position::from_fen(&String::from_utf8_lossy(&fen), Rules::Chess960)?;
         ensure!(white_half_points <= 2, "its result is {white_half_points}");
-        let move_count = usize::from(u16::from_le_bytes([count_low, count_high]));
-        let steps = self.bytes(4 * move_count)?;
 
         let mut position = start.clone();
-        let mut moves = Vec::with_capacity(move_count);
-        for &[move_low, move_high, score_low, score_high] in steps.as_chunks().0 {
-            let mv = Move::from_present_bits(u16::from_le_bytes([move_low, move_high]));
+        let mut moves = Vec::with_capacity(move_count.into());
+        for _ in 0..move_count {
+            let mv = Move::from_present_bits(self.word()?);
+            let score = self.word()?.cast_signed();
             ensure!(position.is_legal(mv), "{mv:?} is not legal in {position}");
             position = position.play(mv);
-            let score = i16::from_le_bytes([score_low, score_high]);
             moves.push(ScoredMove { mv, score: (score != NO_SCORE).then_some(score) });
         }
-        self.offset += (1 + fen.len() + 3 + steps.len()) as u64;
+        self.offset += (1 + fen.len() + 3 + 4 * moves.len()) as u64;
         Ok(PlayedGame { start, white_half_points, moves })
     }
 
-    fn array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
-        let mut bytes = [0; N];
-        self.input.read_exact(&mut bytes)?;
-        Ok(bytes)
+    /// A power cut can leave zeros in place of what was being written.
+    fn has_only_zeros_left(&mut self) -> io::Result<bool> {
+        let is_at_end = self.input.fill_buf()?.is_empty();
+        let first_other = (&mut self.input).bytes().find(|byte| !matches!(byte, Ok(0))).transpose()?;
+        Ok(!is_at_end && first_other.is_none())
     }
 
-    fn bytes(&mut self, count: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; count];
-        self.input.read_exact(&mut bytes)?;
-        Ok(bytes)
+    fn word(&mut self) -> Result<u16> {
+        Ok(u16::from_le_bytes([self.byte()?, self.byte()?]))
+    }
+
+    fn byte(&mut self) -> Result<u8> {
+        let &byte = self.input.fill_buf()?.first().ok_or(CutOff)?;
+        self.input.consume(1);
+        Ok(byte)
     }
 }
+
+/// The input ended within a game. A packed input that ends early is another matter, which its decoder reports.
+#[derive(Debug)]
+struct CutOff;
+
+impl fmt::Display for CutOff {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("the game is cut off")
+    }
+}
+
+impl std::error::Error for CutOff {}
 
 fn header_line(input: &mut impl BufRead) -> Result<String> {
     let mut bytes = Vec::new();

@@ -223,17 +223,18 @@ impl Tiled {
 /// Returns the sum of the squared errors.
 fn set_slopes(passes: &mut [Pass], examples: &[Example], objective: Objective) -> f64 {
     let mut squared_errors = 0.0;
-    let mut for_white = [0.0; GROUP_EXAMPLES];
-    for index in 0..passes.len() {
-        let expected = sigmoid(passes[index].logit);
-        let error = expected - examples[index].target;
-        squared_errors += f64::from(error * error);
-        for_white[index] = examples[index].white_sign() * error;
-        passes[index].slope = examples[index].white_sign() * expected * (1.0 - expected);
-    }
-    objective.turn_into_slopes(&mut for_white[..passes.len()]);
-    for index in 0..passes.len() {
-        passes[index].slope *= for_white[index];
+    for (passes, examples) in passes.chunks_mut(STRETCH_POSITIONS).zip(examples.chunks(STRETCH_POSITIONS)) {
+        let mut white_errors = [0.0; STRETCH_POSITIONS];
+        let mut errors_by_logit = [0.0; STRETCH_POSITIONS];
+        for (index, example) in examples.iter().enumerate() {
+            let expected = sigmoid(passes[index].logit);
+            white_errors[index] = example.white_sign() * (expected - example.target);
+            errors_by_logit[index] = example.white_sign() * expected * (1.0 - expected);
+            squared_errors += f64::from(white_errors[index].powi(2));
+        }
+        for (index, by_error) in objective.slopes(&white_errors[..examples.len()]).enumerate() {
+            passes[index].slope = errors_by_logit[index] * by_error;
+        }
     }
     squared_errors
 }

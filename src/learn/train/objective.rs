@@ -22,15 +22,11 @@ impl Objective {
         self.stretch_weight > 0.0
     }
 
-    /// Turns errors, all from one colour's view and in whole stretches, into the objective's slope by each.
-    pub fn turn_into_slopes(self, errors: &mut [f32]) {
-        for stretch in errors.chunks_mut(STRETCH_POSITIONS) {
-            let mean = stretch.iter().sum::<f32>() / stretch.len() as f32;
-            let shared_slope = self.stretch_weight * self.slope(mean);
-            for error in stretch {
-                *error = shared_slope + (1.0 - self.stretch_weight) * self.slope(*error);
-            }
-        }
+    /// The objective's slope by each of a stretch's errors, which are all from one colour's view.
+    pub fn slopes(self, errors: &[f32]) -> impl Iterator<Item = f32> {
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        let shared_slope = self.stretch_weight * self.slope(mean);
+        errors.iter().map(move |&error| shared_slope + (1.0 - self.stretch_weight) * self.slope(error))
     }
 
     /// Of an error's size to the power, over that power.
@@ -41,7 +37,9 @@ impl Objective {
 
 #[test]
 fn errors_that_cancel_within_a_stretch_count_for_less_than_one_that_lasts() {
-    let mut errors = [0.25, -0.25, 0.25, -0.25, 0.25, 0.25, 0.25, 0.25, -0.25];
-    Objective { error_power: 2.0, stretch_weight: 0.75 }.turn_into_slopes(&mut errors);
-    assert_eq!(errors, [0.0625, -0.0625, 0.0625, -0.0625, 0.25, 0.25, 0.25, 0.25, -0.25]);
+    let objective = Objective { error_power: 2.0, stretch_weight: 0.75 };
+    let slopes = |errors: &[f32]| objective.slopes(errors).collect::<Vec<_>>();
+    assert_eq!(slopes(&[0.25, -0.25, 0.25, -0.25]), [0.0625, -0.0625, 0.0625, -0.0625]);
+    assert_eq!(slopes(&[0.25; 4]), [0.25; 4]);
+    assert_eq!(slopes(&[-0.25]), [-0.25]);
 }

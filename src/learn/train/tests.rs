@@ -98,6 +98,21 @@ fn games_read_back_but_for_a_torn_last_one() {
     assert_eq!(read_all(&bytes).unwrap(), games);
     assert_eq!(read_all(&bytes[..bytes.len() - 1]).unwrap(), games[..1]);
     assert!(read_all(&bytes[1..]).is_err());
+    for lost in 2..games[1].encode().len() {
+        let zeroed = [&bytes[..bytes.len() - lost - 1], &[0; 4096]].concat();
+        assert_eq!(read_all(&zeroed).unwrap()[0], games[0], "{lost}");
+    }
+}
+
+#[test]
+fn no_flipped_bit_in_an_early_game_loses_the_later_ones_unnoticed() {
+    let header = games::header("{}").into_bytes();
+    let games = [1, 2, 3].map(|seed| labelled_game(seed).encode());
+    for bit in 0..8 * games[0].len() {
+        let mut bytes = [header.clone(), games.concat()].concat();
+        bytes[header.len() + bit / 8] ^= 1 << (bit % 8);
+        assert!(read_all(&bytes).map_or(true, |read| read.len() == games.len()), "bit {bit}");
+    }
 }
 
 #[test]
