@@ -92,6 +92,8 @@ impl Desk {
             };
         }
         command.current_dir(self.0.path()).env("STANDPAT_CACHE", self.path("cache"));
+        // As an installed lab is called.
+        command.env_remove("CARGO_PKG_NAME");
         command
     }
 

@@ -167,6 +167,14 @@ fn a_verdict_that_more_time_would_bring_comes_with_its_command() {
 }
 
 #[test]
+fn a_lab_that_cargo_runs_suggests_cargo_s_command() {
+    let desk = Desk::new();
+    let mut command = desk.command("match chal chessml --nodes 50 --games 2 --out run");
+    let said = command.env("CARGO_PKG_NAME", "standpat").output().unwrap().stdout;
+    assert!(String::from_utf8(said).unwrap().contains("Next: cargo lab report run"));
+}
+
+#[test]
 fn a_match_says_how_each_player_searched_and_where_the_lost_pairs_part() {
     let desk = Desk::new();
     let played = desk.json("match chal,depth=1 chal,depth=3 --games 100 --max-moves 60 --out run");

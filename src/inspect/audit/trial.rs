@@ -10,7 +10,7 @@ use crate::chess::Position;
 use crate::inspect::explain::{DEFAULT_NODES, MOST_NODES, window_argument};
 use crate::inspect::tracer::Tracer;
 use crate::knobs::{Knob, Knobs, Role};
-use crate::lab::output::shell_line;
+use crate::lab::output::lab_line;
 use crate::lab::players::{Player, Setting};
 use crate::search::{Bound, Window};
 
@@ -138,8 +138,8 @@ impl Trial {
 
     fn explain_command(&self, call: &Call, nodes: u64) -> String {
         let fen = call.position.to_string();
-        let arguments = shell_line([&fen, &self.with.player, &self.without.player].map(String::as_str));
+        let explain = lab_line(["explain", &fen, &self.with.player, &self.without.player]);
         let more_nodes = if nodes < DEFAULT_NODES { String::new() } else { format!(" --nodes {MOST_NODES}") };
-        format!("standpat-lab explain {arguments} --window {}{more_nodes}", window_argument(call.window))
+        format!("{explain} --window {}{more_nodes}", window_argument(call.window))
     }
 }

@@ -16,7 +16,11 @@ impl View {
         let side = self.0;
         [
             ("scores", format!("centipawns for {side}, whoever is to move; mates count moves from the top")),
-            ("≥ ≤", "only a bound, since the score fell outside the window; damping moves it nearer".into()),
+            (
+                "≥ ≤",
+                "only a bound, since the score fell outside the window; the knob `damping` pulls it toward the window"
+                    .into(),
+            ),
             ("stand pat", "the evaluation, which a side that is not in check can keep by not capturing".into()),
             ("window", "the scores that could still change the result (alpha to beta)".into()),
             ("cutoff", "the side to move has so much that its opponent would avoid this node".into()),

@@ -8,10 +8,12 @@ use crate::lab::output::{Exit, Findings, Gist, Output, Table, charts, percent};
 use crate::lab::players::Player;
 use crate::lab::players::limit::Limit;
 use crate::lab::runs::{Basis, ELO_PER_DOUBLING, Forfeits, Pairing, Results, Standings, Thinking};
-use crate::lab::stats::{Correction, Estimate, Model, Pentanomial, Sprt, Verdict, interval};
+use crate::lab::stats::{Correction, Estimate, Look, Model, Pentanomial, Sprt, Verdict, interval};
 
 pub const TOO_FEW: &str = "With so few pairs, intervals and LOS look surer than they are.";
 const USUAL_GAMES: u64 = 1000;
+const STOPPING_BIAS: &str =
+    "An SPRT stops when the score is extreme, which biases the Elo. For a fair figure, use --games and another seed.";
 /// The plot of the log-likelihood ratio has about so many points.
 const TRACE_POINTS: usize = 200;
 
@@ -207,6 +209,17 @@ fn unit(model: Model) -> &'static str {
     if model == Model::Normalized { "nElo" } else { "Elo" }
 }
 
+/// An SPRT stops at an extreme score. So a lead counts only if the verdict implies it, or it would show at any look.
+fn outlasts_the_stop(sprt: Sprt, verdict: Verdict, estimate: Estimate) -> bool {
+    let is_implied = match verdict {
+        Verdict::Pass => sprt.elo0 >= 0.0 && estimate.leads(),
+        Verdict::Fail => sprt.elo1 <= 0.0 && !estimate.leads(),
+        Verdict::Undecided => false,
+    };
+    let mut at_any_look = estimate.shown_at(Look { is_early: true, extensions: 0 });
+    is_implied || Correction::of([&mut at_any_look]).is_found(0)
+}
+
 fn conclusion(standings: &Standings, figures: &Figures, is_found: bool) -> String {
     let plan = &standings.plan;
     let [first, second] = plan.names(&plan.pairings[0]);
@@ -219,7 +232,8 @@ fn conclusion(standings: &Standings, figures: &Figures, is_found: bool) -> Strin
     } else {
         format!("{second} is stronger than {first}.")
     };
-    let Some((Sprt { elo0, elo1, model, .. }, verdict)) = plan.sprt.zip(standings.verdict()) else { return strength };
+    let Some((sprt, verdict)) = plan.sprt.zip(standings.verdict()) else { return strength };
+    let Sprt { elo0, elo1, model, .. } = sprt;
     let decision = |word: &str, likelier: f64, other: f64| {
         format!("The SPRT {word}: a lead of {likelier} {} for {first} is likelier than one of {other}.", unit(model))
     };
@@ -234,10 +248,10 @@ fn conclusion(standings: &Standings, figures: &Figures, is_found: bool) -> Strin
              {decision} That takes twice the speed to be worth {ELO_PER_DOUBLING} Elo.",
             figures.speed.ratio_text()
         ),
-        _ if verdict != Verdict::Undecided => format!(
-            "{decision} {strength}\n\
-             An SPRT stops when the score is extreme, which biases the Elo. For a fair figure, use --games and another seed."
-        ),
+        _ if verdict != Verdict::Undecided => {
+            let strength = if is_found && !outlasts_the_stop(sprt, verdict, figures.estimate) { "" } else { &strength };
+            format!("{}\n{STOPPING_BIAS}", format!("{decision} {strength}").trim_end())
+        }
         Some(Basis::SwampedGames) => format!(
             "{decision} {strength}\n\
              More games would not help, since the speeds are now the larger doubt. Widen the bounds, or use --nodes."

@@ -180,6 +180,29 @@ fn watching_an_unfinished_match_hardly_adds_false_findings() {
 }
 
 #[test]
+fn an_sprt_of_equal_players_names_a_stronger_one_hardly_more_often_than_it_passes() {
+    const USERS: u64 = 400;
+    let sprt = Some(Sprt::new(0.0, 20.0, Model::Normalized));
+    let [mut passed, mut named_at_the_end, mut named_on_the_way] = [0; 3];
+    for seed in 0..USERS {
+        let mut standings = begin(Plan { seed, sprt, rounds: Some(100_000), ..plan_of_equal_nodes() });
+        let mut was_named = false;
+        for pairs in (25..250).step_by(25) {
+            play_until(pairs, &mut standings, first_leads_by(0.0));
+            let estimate = &mut Estimates::reported(&standings).pairings[0].estimate;
+            was_named |= !standings.is_over() && Correction::of([estimate]).is_found(0);
+        }
+        let (_, found) = play_on(standings, first_leads_by(0.0));
+        named_on_the_way += u64::from(was_named);
+        named_at_the_end += u64::from(found["conclusion"].as_str().unwrap().contains("is stronger than"));
+        passed += u64::from(found["verdict"] == "pass");
+    }
+    println!("of {USERS}: {passed} passed; a winner is named in {named_at_the_end}, and early in {named_on_the_way}");
+    assert!(passed > 0 && (passed..=passed + USERS / 100).contains(&named_at_the_end), "{passed} {named_at_the_end}");
+    assert!(100 * named_on_the_way <= USERS, "{named_on_the_way}");
+}
+
+#[test]
 fn the_error_of_the_speeds_shrinks_with_the_games() {
     let mean_error = |rounds| {
         let error = |seed| {

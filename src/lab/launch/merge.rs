@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::lab::experiments;
-use crate::lab::output::{Output, shell_line};
+use crate::lab::output::{Output, lab_line};
 use crate::lab::runs::shard::Shard;
 use crate::lab::runs::{Event, LOG_FILE, LogReader, Plan, Run, choose_folder, first_line};
 use crate::lab::system::console::{Meter, warn};
@@ -39,12 +39,13 @@ pub fn merge(folders: &[PathBuf], out: Option<&Path>, interrupt: &Control) -> Re
 
     let run = Run::reopen(folder, experiments::begin, interrupt)?;
     let Some(unfinished) = unfinished else { return Ok(super::conclude(&run)) };
-    let unfinished = shell_line([&*unfinished.to_string_lossy()]);
+    let unfinished = unfinished.to_string_lossy();
     warn(&format!("{unfinished} is unfinished, so the merged run ends at its first missing pair"));
     let mut output = experiments::summarize(&run.standings);
     output.say(format!(
-        "The run is in {}. Next: standpat-lab resume {unfinished}, and merge again",
-        run.folder.display()
+        "The run is in {}. Next: {}, and merge again",
+        run.folder.display(),
+        lab_line(["resume", &unfinished])
     ));
     output.note(serde_json::json!({"folder": run.folder.display().to_string()}));
     Ok(output)

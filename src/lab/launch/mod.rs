@@ -24,7 +24,7 @@ use super::analysis::speed;
 use super::experiments::setup::Setup;
 use super::experiments::weighing::MoreTime;
 use super::experiments::{self, Question};
-use super::output::{Output, printable, shell_line};
+use super::output::{Output, lab_line, printable};
 use super::players::Player;
 use super::players::limit::Limit;
 use super::runs::arena::{Equipment, Watcher};
@@ -54,7 +54,7 @@ pub fn queued(run: &Run) -> Output {
     let plan = &run.standings.plan;
     let folder = run.folder.display().to_string();
     let queue = run.folder.parent().filter(|parent| *parent != Path::new("")).unwrap_or(&run.folder);
-    let next = shell_line(["standpat-lab", "resume", &queue.to_string_lossy()]);
+    let next = lab_line(["resume", &queue.to_string_lossy()]);
     let json = json!({"kind": plan.question.name(), "folder": folder, "complete": false, "note": plan.note});
     Output::sentence(format!("The run is queued in {folder}. To play it: {next}"), json)
 }
@@ -117,16 +117,16 @@ fn measure_trees(run: &mut Run, equipment: &Equipment, depth: u32, pool: &Pool) 
 pub fn conclude(run: &Run) -> Output {
     let mut output = experiments::summarize(&run.standings);
     if let Some(speeds) = run.standings.charged_speeds().filter(|_| run.standings.plan.measures_speeds) {
-        remark(&format!("The players' nodes a second, for --speeds: {speeds}"));
+        remark(&format!("To play these very games again, add --speeds {speeds}"));
     }
     let folder = run.folder.display().to_string();
     let next = if run.standings.is_complete() || output.error.is_some() { "report" } else { "resume" };
-    output.say(format!("The run is in {folder}. Next: standpat-lab {next} {}", shell_line([folder.as_str()])));
+    output.say(format!("The run is in {folder}. Next: {}", lab_line([next, &folder])));
     output.note(json!({"folder": folder}));
     let can_extend = run.standings.is_complete() && extension::check_extensible(&run.standings).is_ok();
     if let Some(seconds) = output.more_seconds.filter(|_| can_extend) {
         let seconds = seconds + extension::seconds_to_replace_leaders(&run.standings);
-        let command = shell_line(["standpat-lab", "resume", &folder, "--budget", &MoreTime::of(seconds).as_budget()]);
+        let command = lab_line(["resume", &folder, "--budget", &MoreTime::of(seconds).as_budget()]);
         output.say(format!("To play on until the nearest open verdict should be in: {command}"));
         output.note(json!({"extend": command}));
     }
@@ -168,9 +168,10 @@ fn announce(run: &Run, verb: &str) {
         plan.pairings.iter().map(|pairing| pairing.seconds).sum::<f64>() / plan.pairings.len() as f64;
     let time = roughly(seconds_per_pair * pairs as f64);
     let games = pairs.saturating_mul(2);
-    let count = if plan.sprt.is_some() && plan.shard.of == 1 {
-        format!("{games} games if the test is close")
-    } else if plan.pairings.iter().any(|pairing| pairing.precision.is_some()) {
+    if plan.sprt.is_some() && plan.shard.of == 1 {
+        return remark(&format!("{verb} into {folder}. A close test takes about {games} games, or {time}"));
+    }
+    let count = if plan.pairings.iter().any(|pairing| pairing.precision.is_some()) {
         format!("up to about {games} games")
     } else {
         format!("{games} games")

@@ -9,7 +9,7 @@ mod table;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-pub use self::shell::shell_line;
+pub use self::shell::{lab_line, shell_line};
 pub use self::table::Table;
 use crate::variants::Family;
 

@@ -1,5 +1,12 @@
 //! Commands that can be pasted into a shell, in which users' text stays text.
 
+/// A command for the lab, called as it was this time. An installed one may be missing, or lack a new knob.
+pub fn lab_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let is_run_by_cargo = std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"));
+    let lab = if is_run_by_cargo { "cargo lab" } else { "standpat-lab" };
+    format!("{lab} {}", shell_line(words))
+}
+
 /// For this system's shell.
 pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     if cfg!(windows) {

@@ -255,7 +255,7 @@ fn find_program(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
     let here = env::current_dir()?;
     let mut nearby = folder.into_iter().chain([here.as_path()]);
     let found = nearby.find_map(|folder| which::which(folder.join(name)).ok()).or_else(|| which::which(name).ok());
-    let complaint = || format!("there is no program {name} that can be run, here or on the PATH; give its full path");
+    let complaint = || format!("there is no program {name} that can be run, here or on the PATH");
     Ok(path::absolute(found.with_context(complaint)?)?)
 }
 

@@ -197,6 +197,6 @@ impl OpeningCursor<'_> {
 fn news(standings: &Standings) -> String {
     let [tally] = &standings.results.tallies[..] else { return String::new() };
     let llr = standings.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
-    let look = Look { is_early: standings.plan.sprt.is_none(), ..standings.look() };
+    let look = Look { is_early: true, ..standings.look() };
     format!("Elo {}{llr}", tally.pentanomial.estimate().shown_at(look).elo_text())
 }

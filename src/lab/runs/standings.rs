@@ -292,10 +292,9 @@ impl Standings {
         !self.has_stages_left || self.has_test_ended() || self.is_out_of_time() || self.only_repeats()
     }
 
-    /// An SPRT is built to be watched, a tuning run has no findings, and a study's each have an end of their own.
+    /// A tuning run has no findings, and a study's each have an end of their own.
     pub fn look(&self) -> Look {
-        let has_findings =
-            self.plan.sprt.is_none() && !matches!(self.plan.question, Question::Tune(_) | Question::Study(_));
+        let has_findings = !matches!(self.plan.question, Question::Tune(_) | Question::Study(_));
         Look { extensions: self.extensions, is_early: has_findings && !self.is_over() }
     }
 

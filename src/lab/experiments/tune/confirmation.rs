@@ -1,6 +1,6 @@
 //! The match that tells whether tuned values are a gain.
 
-use crate::lab::output::shell_line;
+use crate::lab::output::lab_line;
 use crate::lab::players::{Setting, escape};
 use crate::lab::runs::Plan;
 use crate::lab::system::command_line;
@@ -16,6 +16,6 @@ pub fn command(plan: &Plan, values: &[Setting]) -> String {
     let new = format!("{old}{settings},name=tuned");
     let seed = plan.seed.wrapping_add(1).to_string();
     let kept = command_line::split_off(&plan.command, |flag| KEPT_FLAGS.contains(&flag)).chosen;
-    let words = ["standpat-lab", "match", &new, old, "--sprt", "0,5", "--seed", &seed];
-    shell_line(words.into_iter().chain(kept.iter().map(String::as_str)))
+    let words = ["match", &new, old, "--sprt", "0,5", "--seed", &seed];
+    lab_line(words.into_iter().chain(kept.iter().map(String::as_str)))
 }

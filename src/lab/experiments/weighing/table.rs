@@ -53,7 +53,9 @@ impl Rows {
         render_interactions(&self.interactions, output);
         if self.has_doublings() {
             output.say("Worth is the factor on nodes that equals the Elo, and cost the factor on the time of a node.");
-            output.say(format!("Twice the nodes gain {}.", self.doublings_text()));
+        }
+        if let gains @ [_, ..] = &self.gains_of_doubling()[..] {
+            output.say(format!("Twice the nodes gain {}.", gains.join(", and ")));
         }
         if let rows @ 2.. = self.all.len() {
             output.say(format!(
@@ -92,16 +94,17 @@ impl Rows {
         by_change(&self.all).next().unwrap_or_default()
     }
 
-    fn doublings_text(&self) -> String {
+    /// At the sizes that have enough games for an interval.
+    fn gains_of_doubling(&self) -> Vec<String> {
         let gain = |row: &Row| {
-            let worth = row.worth.as_ref()?;
+            let worth = row.worth.as_ref().filter(|worth| worth.elo_per_doubling_error.is_some())?;
             Some(format!(
                 "{} Elo at {}",
                 interval(worth.elo_per_doubling, worth.elo_per_doubling_error),
                 size_text(row)
             ))
         };
-        self.sizes().iter().filter_map(gain).collect::<Vec<_>>().join(", and ")
+        self.sizes().iter().filter_map(gain).collect()
     }
 
     fn plot(&self, output: &mut Output) {
