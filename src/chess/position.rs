@@ -73,6 +73,16 @@ impl Position {
         self.fullmove
     }
 
+    #[cfg(feature = "gpu")]
+    pub(crate) fn castling_rooks(&self) -> Bitboard {
+        self.castling
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn en_passant_square(&self) -> Option<Square> {
+        self.en_passant
+    }
+
     pub(crate) fn may_castle_later(&self) -> bool {
         self.castling.any()
     }

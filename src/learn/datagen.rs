@@ -88,7 +88,7 @@ impl SelfPlay<'_> {
         mut after_game: impl FnMut(&GamesFile) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let play_nth = |engine: &mut Option<Engine>, nth, _: &_| {
-            let engine = made_once(engine, || self.engine())?;
+            let engine = made_once(engine, || engine_for(self.player))?;
             Ok(selfplay::play(engine, self.style, &mut Random::stream(self.seed, self.shard.nth(nth))))
         };
         pool.run(file.count.games..games, play_nth, |game| {
@@ -100,24 +100,11 @@ impl SelfPlay<'_> {
         file.sync()
     }
 
-    fn engine(&self) -> Result<Engine> {
-        if !self.player.options.is_empty() {
-            return self.player.engine();
-        }
-        let spec = self.player.engine_spec()?;
-        let is_default = spec.knobs == *Variant::DEFAULT.knobs;
-        let stamped = is_default.then(|| stamped::default_with_network(&spec.network)).flatten();
-        let mut engine = stamped.map_or_else(|| self.player.engine(), Ok)?;
-        // A table that stays in the processor's cache is much faster, and ample for such short searches.
-        engine.set_hash(1)?;
-        Ok(engine)
-    }
-
     fn settings(&self) -> Result<Value> {
         let limits = Limits { soft_nodes: Some(FINGERPRINT_NODES), ..Limits::nodes(10 * FINGERPRINT_NODES) };
         Ok(json!({
             "player": self.player.name,
-            "fingerprint": bench::run(&mut self.engine()?, &limits).nodes,
+            "fingerprint": bench::run(&mut engine_for(self.player)?, &limits).nodes,
             "nodes": self.style.nodes,
             "endings": self.style.starts.endings_percent,
             "sound openings": self.style.starts.sound_percent,
@@ -145,4 +132,18 @@ impl SelfPlay<'_> {
         }
         Ok(())
     }
+}
+
+/// One that suits short searches.
+pub fn engine_for(player: &Player) -> Result<Engine> {
+    if !player.options.is_empty() {
+        return player.engine();
+    }
+    let spec = player.engine_spec()?;
+    let is_default = spec.knobs == *Variant::DEFAULT.knobs;
+    let stamped = is_default.then(|| stamped::default_with_network(&spec.network)).flatten();
+    let mut engine = stamped.map_or_else(|| player.engine(), Ok)?;
+    // A table that stays in the processor's cache is much faster, and ample for such short searches.
+    engine.set_hash(1)?;
+    Ok(engine)
 }

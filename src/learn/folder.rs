@@ -145,6 +145,12 @@ impl Folder {
         network_path(&self.path, self.state.round())
     }
 
+    /// Where a round on a card keeps the network that plays its games.
+    #[cfg(feature = "gpu")]
+    pub fn pupil_network(&self) -> PathBuf {
+        self.candidate_network().with_extension("pupil.net")
+    }
+
     pub fn match_folder(&self) -> PathBuf {
         self.path.join(MATCHES).join(format!("round-{}", self.state.round()))
     }
@@ -166,6 +172,21 @@ impl Folder {
         self.state.games.push(GamesEntry { name, effort: Effort::default(), is_growing: true });
         self.save()?;
         Ok((path, seed))
+    }
+
+    /// Notes that the last file is complete.
+    pub fn end_games(&mut self) -> Result<()> {
+        if let Some(entry) = self.state.games.last_mut() {
+            entry.is_growing = false;
+        }
+        self.save()
+    }
+
+    /// Closes the round's games.
+    pub fn plan(&mut self, candidate: CandidatePlan) -> Result<()> {
+        self.state.positions_tried = self.state.at_hand().positions;
+        self.state.candidate = Some(candidate);
+        self.save()
     }
 
     /// Copies in a file of `datagen`'s format, none of whose games is here yet. Returns how many positions it has.

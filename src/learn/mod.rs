@@ -7,6 +7,8 @@ mod contest;
 pub mod datagen;
 pub mod export;
 mod folder;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod history;
 pub mod inputs;
 pub mod loss;

@@ -25,7 +25,7 @@ pub const ENDINGS_PERCENT: u64 = 0;
 
 const LABELS: Labels = Labels::everywhere(0.6, 0.03);
 /// It predicts single positions less well than the squared error does, and plays better.
-const MATURE_OBJECTIVE: Objective = Objective { error_power: 2.5, stretch_weight: 0.8 };
+pub const MATURE_OBJECTIVE: Objective = Objective { error_power: 2.5, stretch_weight: 0.8 };
 
 /// A gain at a few thousand nodes often fades in longer searches.
 pub const MATCH_NODES: u64 = 20_000;

@@ -10,7 +10,7 @@ use cpu_time::ProcessTime;
 
 use super::budget::{Budget, Goal};
 use super::contest::Contest;
-use super::datagen::{GamesFile, SelfPlay};
+use super::datagen::SelfPlay;
 use super::folder::Folder;
 use super::inputs::Inputs;
 use super::origin::Origin;
@@ -56,6 +56,8 @@ pub struct Options {
     pub match_games: Option<u64>,
     pub match_nodes: Option<u64>,
     pub seed: Option<u64>,
+    #[cfg(feature = "gpu")]
+    pub uses_card: bool,
 }
 
 impl Options {
@@ -64,7 +66,7 @@ impl Options {
         self.nodes.unwrap_or(recipe::self_play_nodes(champion))
     }
 
-    fn style(&self, champion: Effort) -> Style<'_> {
+    pub(super) fn style(&self, champion: Effort) -> Style<'_> {
         let sound_percent = self.sound_percent.unwrap_or(recipe::sound_percent(champion));
         Style {
             nodes: self.nodes(champion),
@@ -74,11 +76,11 @@ impl Options {
     }
 }
 
-struct Learner<'a> {
-    options: &'a Options,
-    folder: Folder,
-    budget: Budget,
-    seeds: Random,
+pub(super) struct Learner<'a> {
+    pub options: &'a Options,
+    pub folder: Folder,
+    pub budget: Budget,
+    pub seeds: Random,
 }
 
 /// Ends with the budget, after the rounds asked for, or on an interrupt.
@@ -161,8 +163,10 @@ impl Learner<'_> {
 
     fn take_next_stage(&mut self, pool: &Pool) -> Result<()> {
         match self.folder.state.candidate {
-            None => self.play(pool),
             Some(candidate) if self.folder.candidate_network().exists() => self.judge(candidate, pool),
+            #[cfg(feature = "gpu")]
+            _ if self.options.uses_card => self.work_on_card(pool),
+            None => self.play(pool),
             Some(candidate) => self.train(candidate, pool),
         }
     }
@@ -177,9 +181,7 @@ impl Learner<'_> {
         }
         let situation = self.situation(champion);
         self.budget.has_cut_a_round |= situation.new_positions < usual;
-        self.folder.state.positions_tried = situation.positions_at_hand;
-        self.folder.state.candidate = Some(situation.candidate());
-        self.folder.save()
+        self.folder.plan(situation.candidate())
     }
 
     /// Each call has a new file and seed, so it does not matter if the search has changed since the last.
@@ -200,7 +202,7 @@ impl Learner<'_> {
         let mut last_save = start;
         let mut is_complete = false;
         self_play.play(&mut file, u64::MAX, pool, |file| {
-            self.note_progress(file, processor_start)?;
+            self.note_progress(file.count.positions, processor_start)?;
             if last_save.elapsed() >= SAVE_INTERVAL {
                 file.sync()?;
                 self.folder.save()?;
@@ -217,22 +219,20 @@ impl Learner<'_> {
             is_complete = goal == Goal::Round(positions) && shown >= positions.max(FEWEST_POSITIONS);
             Ok(if is_complete || self.budget.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        if let Some(entry) = self.folder.state.games.last_mut() {
-            entry.is_growing = false;
-        }
-        self.folder.save()?;
+        self.folder.end_games()?;
         Ok(is_complete)
     }
 
-    fn note_progress(&mut self, file: &GamesFile, processor_start: ProcessTime) -> Result<()> {
+    /// The last file has so many positions.
+    pub(super) fn note_progress(&mut self, positions: u64, processor_start: ProcessTime) -> Result<()> {
         let core_hours = processor_start.try_elapsed()?.as_secs_f64() / 3600.0;
         if let Some(entry) = self.folder.state.games.last_mut() {
-            entry.effort = Effort { positions: file.count.positions, core_hours };
+            entry.effort = Effort { positions, core_hours };
         }
         Ok(())
     }
 
-    fn news(&self, pace: f64) -> String {
+    pub(super) fn news(&self, pace: f64) -> String {
         let budget = self.budget.seconds_left().map(|seconds| format!("; {} of the budget left", roughly(seconds)));
         format!("{pace:.0} a second{}", budget.unwrap_or_default())
     }
@@ -241,7 +241,7 @@ impl Learner<'_> {
         self.options.nodes(self.folder.state.record.champion_effort())
     }
 
-    fn situation(&self, champion: Option<Shape>) -> Situation {
+    pub(super) fn situation(&self, champion: Option<Shape>) -> Situation {
         let champion_width = champion.map(|shape| shape.width);
         let state = &self.folder.state;
         let effort = state.inherited + state.at_hand();
@@ -308,7 +308,7 @@ impl Learner<'_> {
 }
 
 /// `default` with this network, or else with the handcrafted evaluator.
-fn player(name: &str, network: Option<&Path>) -> Result<Player> {
+pub(super) fn player(name: &str, network: Option<&Path>) -> Result<Player> {
     let evaluation = match network {
         // A comma in a player's setting is written twice.
         Some(path) => format!("network={}", path::absolute(path)?.display().to_string().replace(',', ",,")),

@@ -65,6 +65,10 @@ struct Work {
     /// Decides the seeds of self-play, though none is ever used twice [default: drawn by the system].
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Play and train on an NVIDIA card, with its own defaults for --nodes, --positions and --width: see docs/training.md.
+    #[cfg(feature = "gpu")]
+    #[arg(long)]
+    gpu: bool,
 }
 
 #[derive(clap::Args)]
@@ -117,6 +121,8 @@ impl Work {
             match_games: self.games,
             match_nodes: self.match_nodes,
             seed: self.seed,
+            #[cfg(feature = "gpu")]
+            uses_card: self.gpu,
         })
     }
 }

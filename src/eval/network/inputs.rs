@@ -5,6 +5,7 @@ use crate::chess::{Color, Piece, Square};
 
 /// How one side sees the board: from its own end, and mirrored so that its king is on files a to d.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(transparent)]
 pub struct View(u8);
 
 impl View {

@@ -1,8 +1,8 @@
 //! The AdamW optimiser (Loshchilov and Hutter).
 
-const MEAN_DECAY: f32 = 0.9;
-const SQUARE_DECAY: f32 = 0.999;
-const EPSILON: f32 = 1e-8;
+pub const MEAN_DECAY: f32 = 0.9;
+pub const SQUARE_DECAY: f32 = 0.999;
+pub const EPSILON: f32 = 1e-8;
 /// Added to every slope, it keeps an unused weight's moments out of the slow subnormal range.
 const LEAST_SLOPE: f32 = 1e-15;
 
@@ -22,9 +22,7 @@ impl Adam {
     #[inline(always)]
     pub fn step(&mut self, weights: &mut [f32], gradient: &mut [f32], rate: f32, weight_decay: f32) {
         self.steps += 1;
-        // The running means start at zero, so at first they are too small by these shares.
-        let filled = |decay: f32| 1.0 - decay.powf(self.steps as f32);
-        let correction = filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
+        let correction = correction(self.steps);
         let count = weights.len();
         let gradient = &mut gradient[..count];
         let means = &mut self.means[..count];
@@ -37,6 +35,13 @@ impl Adam {
             weights[index] -= rate * (direction + weight_decay * weights[index]);
         }
     }
+}
+
+/// For the step of this number, from 1.
+pub fn correction(step: u64) -> f32 {
+    // The running means start at zero, so at first they are too small by these shares.
+    let filled = |decay: f32| 1.0 - decay.powf(step as f32);
+    filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY)
 }
 
 /// The rate's factor once `progress` of the training is done: a short rise, then half a cosine.

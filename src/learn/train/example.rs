@@ -11,7 +11,9 @@ use crate::platform::cpu;
 pub const MOST_PIECES: usize = 32;
 const PIECE_BITS: u32 = 4;
 
+/// A card's kernels read it as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Example {
     /// The piece on each occupied square, in the squares' order from the lowest bits.
     pieces: u128,

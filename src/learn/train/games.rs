@@ -4,7 +4,6 @@
 //! its FEN (8 bits), the FEN, White's half points (8 bits), its number of moves (16 bits), and for each the
 //! move and the mover's score (16 bits each), in little-endian order. A score of -32768 stands for none.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -164,16 +163,9 @@ impl<R: BufRead> Reader<R> {
 }
 
 /// The input ended within a game. A packed input that ends early is another matter, which its decoder reports.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the game is cut off")]
 struct CutOff;
-
-impl fmt::Display for CutOff {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("the game is cut off")
-    }
-}
-
-impl std::error::Error for CutOff {}
 
 fn header_line(input: &mut impl BufRead) -> Result<String> {
     let mut bytes = Vec::new();

@@ -6,7 +6,7 @@
 // The hot loops go by index: without link-time optimisation, as in the lab, `zip` and an array's `map` stay calls.
 #![allow(clippy::needless_range_loop)]
 
-mod adam;
+pub mod adam;
 pub mod checkpoint;
 pub mod dataset;
 pub mod example;

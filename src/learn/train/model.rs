@@ -10,7 +10,7 @@ pub const FIRST_OUTPUT_ROW: usize = BIAS_ROW + 1;
 pub const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
 
 /// Keeps output weights within what the kernels allow, and the sum of all inputs and motifs within 16 bits.
-const MOST_WEIGHT: f32 = MOST_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
+pub const MOST_WEIGHT: f32 = MOST_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 #[derive(Clone)]
 pub struct Model {

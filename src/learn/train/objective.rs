@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const STRETCH_POSITIONS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Objective {
     /// Errors are raised to it. Above 2, the large ones count for more.
     pub error_power: f32,

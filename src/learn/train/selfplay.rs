@@ -37,21 +37,25 @@ pub struct Style<'a> {
 
 pub fn play(engine: &mut Engine, style: Style, random: &mut Random) -> PlayedGame {
     engine.clear();
+    let referee = begin(engine, style, random);
+    finish(engine, referee, style.nodes)
+}
+
+/// A game with no moves yet, and the rules that will end it.
+pub fn begin<'a>(engine: &mut Engine, style: Style<'a>, random: &mut Random) -> Referee<'a> {
     let ending = style.starts.ending(engine, random);
     let rules = if ending.is_some() { FROM_ENDING } else { FROM_OPENING };
     let start = ending.unwrap_or_else(|| style.starts.opening(engine, random));
     if random.unit() < PLAYED_OUT_SHARE {
-        let referee = Referee::new(start, Adjudication { resign_score: 0, ..rules });
-        return finish(engine, referee, Style { tablebases: None, ..style });
+        return Referee::new(start, Adjudication { resign_score: 0, ..rules });
     }
-    finish(engine, Referee::new(start, rules), style)
+    Referee::new(start, rules).with_tablebases(style.tablebases)
 }
 
 /// `referee` has a game with no moves yet.
-pub(super) fn finish(engine: &mut Engine, referee: Referee, style: Style) -> PlayedGame {
-    let mut referee = referee.with_tablebases(style.tablebases);
+pub(super) fn finish(engine: &mut Engine, mut referee: Referee, nodes: u64) -> PlayedGame {
     let start = referee.game().position().clone();
-    let limits = limits(style.nodes);
+    let limits = limits(nodes);
     let mut moves = Vec::new();
     loop {
         if let Some(decision) = referee.decision() {

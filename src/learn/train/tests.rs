@@ -167,9 +167,9 @@ fn tablebases_end_a_game_as_soon_as_they_know_its_result() {
     let tables = Tablebases::open(folder.path()).unwrap();
     let start = Position::from_fen("8/8/8/3k4/8/8/1r6/1R2K3 w - -", Rules::Standard).unwrap();
     let play = |tablebases| {
-        let referee = Referee::new(start.clone(), Adjudication::USUAL);
+        let referee = Referee::new(start.clone(), Adjudication::USUAL).with_tablebases(tablebases);
         let engine = &mut Variant::named("chal").unwrap().engine();
-        selfplay::finish(engine, referee, Style { tablebases, ..QUICK_GAMES })
+        selfplay::finish(engine, referee, QUICK_GAMES.nodes)
     };
     let judged = play(Some(&tables));
     assert_eq!((judged.moves.len(), judged.white_half_points), (1, 2));

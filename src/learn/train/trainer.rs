@@ -19,7 +19,7 @@ use crate::search::Control;
 
 pub const BATCH: usize = 8192;
 /// The file's output weights are coarse. From this progress on they are kept rounded, and the others make up for it.
-const ROUNDING_PROGRESS: f32 = 0.6;
+pub const ROUNDING_PROGRESS: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {

@@ -19,7 +19,7 @@ const MOTIFS: usize = 11;
 /// How many values each motif has, in the order of `Motifs::of`.
 const SIZES: [usize; MOTIFS] = [128, 128, 144, 192, 192, 256, 192, 144, 224, 189, 210];
 
-const FIRST_ROWS: [usize; MOTIFS] = {
+pub const FIRST_ROWS: [usize; MOTIFS] = {
     let mut first_rows = [0; MOTIFS];
     let mut motif = 1;
     while motif < MOTIFS {
@@ -31,6 +31,7 @@ const FIRST_ROWS: [usize; MOTIFS] = {
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Motifs {
     /// Each motif's value for White and for Black.
     values: [[u8; 2]; MOTIFS],
