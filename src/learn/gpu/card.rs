@@ -5,23 +5,21 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cudarc::driver::sys::CUdevice_attribute::{
-    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_WARP_SIZE,
-};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 use cudarc::driver::{self, CudaContext, CudaModule, CudaStream, LaunchConfig};
 use cudarc::nvrtc::{self, CompileError, CompileOptions};
 
 use crate::eval::network::format::{BUCKETS, HIDDEN_ONE, INPUTS, MOTIF_VALUES, OUTPUT_ONE};
 use crate::eval::network::{SCALE, motifs};
 
-const BLOCK_WARPS: usize = 4;
+/// The threads of a warp.
+pub const LANES: usize = 32;
+pub const BLOCK_THREADS: usize = 4 * LANES;
 /// Each half of a warp reads a row in whole turns, of eight units a lane.
 pub const WIDTH_STEP: usize = 128;
 
 pub struct Card {
     pub stream: Arc<CudaStream>,
-    /// The threads of a warp.
-    pub lanes: usize,
     pub processors: usize,
 }
 
@@ -33,7 +31,6 @@ impl Card {
         ensure!(has_compiler, "--gpu needs NVRTC, from CUDA 12 or later, on the library path");
         let context = CudaContext::new(0).context("opening the card")?;
         Ok(Self {
-            lanes: context.attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)? as usize,
             processors: context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
             stream: context.default_stream(),
         })
@@ -44,15 +41,11 @@ impl Card {
         Ok(free)
     }
 
-    pub fn block_threads(&self) -> usize {
-        BLOCK_WARPS * self.lanes
-    }
-
     /// For at least so many threads.
     pub fn grid(&self, threads: usize) -> LaunchConfig {
         LaunchConfig {
-            grid_dim: (threads.div_ceil(self.block_threads()) as u32, 1, 1),
-            block_dim: (self.block_threads() as u32, 1, 1),
+            grid_dim: (threads.div_ceil(BLOCK_THREADS) as u32, 1, 1),
+            block_dim: (BLOCK_THREADS as u32, 1, 1),
             shared_mem_bytes: 0,
         }
     }
@@ -61,7 +54,7 @@ impl Card {
     pub fn compile(&self, width: usize, own: &[(&str, String)], files: &[&str]) -> Result<Arc<CudaModule>> {
         let first_motif_rows = motifs::FIRST_ROWS.map(|row| row.to_string()).join(", ");
         let shared = [
-            ("BLOCK_THREADS", self.block_threads().to_string()),
+            ("BLOCK_THREADS", BLOCK_THREADS.to_string()),
             ("WIDTH", width.to_string()),
             ("INPUTS", INPUTS.to_string()),
             ("BUCKETS", BUCKETS.to_string()),

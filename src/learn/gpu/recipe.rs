@@ -12,7 +12,7 @@ pub const LABELS: Labels = Labels::everywhere(0.7, 0.05);
 const MOST_GENERATION_POSITIONS: u64 = 25_000_000;
 const FEWEST_GENERATIONS: u64 = 2;
 /// For each position of a generation.
-const PUPIL_EXAMPLES: u64 = 12;
+const PUPIL_EXAMPLES: f32 = 12.0;
 const PUPIL_RATE: f32 = 0.0006;
 /// With fewer at hand, the steps shrink, to spare what the champion has learned from other games.
 const AMPLE_POSITIONS: u64 = 100_000_000;
@@ -32,9 +32,10 @@ pub fn widens(positions_at_hand: u64) -> bool {
 }
 
 pub fn pupil_lesson(new_positions: u64, positions_at_hand: u64) -> Lesson {
+    let step_scale = step_scale(positions_at_hand);
     Lesson {
-        examples: PUPIL_EXAMPLES * new_positions,
-        rate: PUPIL_RATE * step_scale(positions_at_hand),
+        examples: (PUPIL_EXAMPLES * step_scale * new_positions as f32) as u64,
+        rate: PUPIL_RATE * step_scale,
         motif_rate: MOTIF_RATE,
         weight_decay: WEIGHT_DECAY,
         objective: MATURE_OBJECTIVE,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result, ensure};
 use cudarc::driver::{CudaModule, CudaSlice, PushKernelArg};
 
-use super::card::Card;
+use super::card::{BLOCK_THREADS, Card};
 use super::messages::{Report, TURNS_PER_REPORT};
 use super::network;
 use super::refereeing::{Progress, Worker};
@@ -55,7 +55,7 @@ impl<'a> Games<'a> {
     /// For networks of up to `most_width`. Each of the `judges` makes the openings of one thread.
     pub fn new(card: &'a Card, style: Style<'a>, most_width: usize, judges: Vec<Engine>) -> Result<Self> {
         ensure!(style.nodes <= MOST_NODES, "on a card, --nodes is at most {MOST_NODES}");
-        let lanes = card.processors * BLOCKS_PER_PROCESSOR * card.block_threads();
+        let lanes = card.processors * BLOCKS_PER_PROCESSOR * BLOCK_THREADS;
         let module = compile(card, most_width, &KERNELS)?;
         let mut sizes = card.stream.alloc_zeros::<u64>(2)?;
         // SAFETY: the kernel writes two numbers.

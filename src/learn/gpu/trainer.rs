@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use cudarc::driver::{CudaModule, DeviceRepr, PushKernelArg};
 
-use super::card::Card;
+use super::card::{Card, LANES};
 use super::examples::Examples;
 use crate::eval::network::format::WIDTH_STEP;
 use crate::lab::system::console::Meter;
@@ -76,7 +76,7 @@ impl<'a> Trainer<'a> {
     pub fn train(&mut self, model: &mut Model, examples: &Examples, lesson: Lesson, pool: &Pool) -> Result<()> {
         let module = self.module(model.width)?;
         let (add_gradient, take_step) = (module.load_function("add_gradient")?, module.load_function("take_step")?);
-        let Card { stream, lanes, processors } = self.card;
+        let Card { stream, processors } = self.card;
         let mut weights = stream.clone_htod(&[&model.weights[..], &model.motifs].concat())?;
         let zeros = || stream.alloc_zeros::<f32>(model.weights.len() + model.motifs.len());
         let (mut gradient, mut means, mut squares) = (zeros()?, zeros()?, zeros()?);
@@ -92,7 +92,7 @@ impl<'a> Trainer<'a> {
                 let mut call = stream.launch_builder(&add_gradient);
                 call.arg(&weights).arg(&examples.ring).arg(&firsts).arg(&lesson.objective).arg(&mut gradient);
                 // SAFETY: the weights have the kernel's width, and each warp has a stretch within the examples.
-                unsafe { call.launch(self.card.grid(stretches * lanes)) }?;
+                unsafe { call.launch(self.card.grid(stretches * LANES)) }?;
                 let step = lesson.step(batch, parts * BATCHES_PER_PART);
                 let grid = self.card.grid(weights.len());
                 let mut call = stream.launch_builder(&take_step);

@@ -1,5 +1,4 @@
-// Types, and what the lanes of a warp do together. Without a card, the tests have a warp of one lane in its place.
-#ifndef ONE_LANE
+// Types, and what the lanes of a warp do together.
 
 using u8 = unsigned char;
 using u16 = unsigned short;
@@ -48,5 +47,3 @@ inline void add_atomically(float4* total, float4 value) {
     atomicAdd(&total->w, value.w);
 #endif
 }
-
-#endif

@@ -2,20 +2,19 @@
 //
 // Half of the lanes have the mover's view, and half the opponent's. A word holds two units.
 
-constexpr int SHARES = 32;
-constexpr int SHARES_PER_VIEW = SHARES / 2;
-constexpr int QUADS = WIDTH / 8 / SHARES_PER_VIEW;
+constexpr int LANES_PER_VIEW = LANES / 2;
+constexpr int QUADS = WIDTH / 8 / LANES_PER_VIEW;
 
-// The units are ordered so that the first word of each share is one that the motifs feed.
+// The units are ordered so that the first word of each lane's share is one that the motifs feed.
 struct Row {
-    uint4 quads[QUADS][SHARES_PER_VIEW];
+    uint4 quads[QUADS][LANES_PER_VIEW];
 };
 
 struct Network {
     Row inputs[INPUTS];
     Row biases;
     Row outputs[BUCKETS][2];
-    u32 motifs[2][MOTIF_VALUES][SHARES];
+    u32 motifs[2][MOTIF_VALUES][LANES];
     i16 output_biases[BUCKETS];
 };
 
@@ -72,19 +71,19 @@ struct Share {
     uint4 quads[QUADS];
 
     // Past the nearest cache, which is too small for rows and is better spent on the search.
-    static Share of(const Row& row, int place) {
+    static Share of(const Row& row) {
         Share share;
 #pragma unroll
         for (int quad = 0; quad < QUADS; quad++) {
-            share.quads[quad] = __ldcg(&row.quads[quad][place]);
+            share.quads[quad] = __ldcg(&row.quads[quad][lane() % LANES_PER_VIEW]);
         }
         return share;
     }
 
-    void write(Row& row, int place) const {
+    void write(Row& row) const {
 #pragma unroll
         for (int quad = 0; quad < QUADS; quad++) {
-            __stcg(&row.quads[quad][place], quads[quad]);
+            __stcg(&row.quads[quad][lane() % LANES_PER_VIEW], quads[quad]);
         }
     }
 
@@ -112,35 +111,35 @@ inline int view_of(const Request& request, int side) {
     return side * (64 | TURNED) ^ (request.mirrored >> side & 1) * 7;
 }
 
-inline Share summed_afresh(const Network& network, const Board& board, int view, int place) {
-    Share sum = Share::of(network.biases, place);
+inline Share summed_afresh(const Network& network, const Board& board, int view) {
+    Share sum = Share::of(network.biases);
     for (Bitboard pieces = board.occupied(); pieces; pieces = but_one(pieces)) {
         int square = first(pieces);
         int input = input_of(board.kind_on(square), has(board.movers, square) ? MOVER : OPPONENT, square);
-        sum.add(Share::of(network.inputs[input ^ view], place));
+        sum.add(Share::of(network.inputs[input ^ view]));
     }
     return sum;
 }
 
-inline Share updated(const Network& network, const Row& before, Change change, int view, int place) {
-    Share sum = Share::of(before, place);
+inline Share updated(const Network& network, const Row& before, Change change, int view) {
+    Share sum = Share::of(before);
     // Without a move these two cancel. A branch would make them wait for the row above.
-    sum.add(Share::of(network.inputs[change.added ^ view], place));
-    sum.subtract(Share::of(network.inputs[change.removed ^ view], place));
+    sum.add(Share::of(network.inputs[change.added ^ view]));
+    sum.subtract(Share::of(network.inputs[change.removed ^ view]));
     if (change.size == Change::CAPTURE) {
-        sum.subtract(Share::of(network.inputs[change.captured ^ view], place));
+        sum.subtract(Share::of(network.inputs[change.captured ^ view]));
     }
     return sum;
 }
 
-inline u32 sum_of_motifs(const Network& network, const Request& request, int share) {
+inline u32 sum_of_motifs(const Network& network, const Request& request) {
     constexpr int FIRST_ROWS[] = FIRST_MOTIF_ROWS;
     u32 sum = 0;
 #pragma unroll
     for (int row = 0; row < 2 * MOTIFS; row++) {
         int side = row / MOTIFS;
         int motif = row % MOTIFS;
-        sum = __vadd2(sum, __ldg(&network.motifs[side][FIRST_ROWS[motif] + request.motifs[side].value(motif)][share]));
+        sum = __vadd2(sum, __ldg(&network.motifs[side][FIRST_ROWS[motif] + request.motifs[side].value(motif)][lane()]));
     }
     return sum;
 }
@@ -152,13 +151,13 @@ inline int activated(u32 units, u32 weights) {
     return low * low * i16(weights) + high * high * (int(weights) >> 16);
 }
 
-inline int output_of(Share hidden, u32 motifs, const Row& outputs, int place) {
+inline int output_of(Share hidden, u32 motifs, const Row& outputs) {
     hidden.quads[0].x = __vadd2(hidden.quads[0].x, motifs);
     int sum = 0;
 #pragma unroll
     for (int quad = 0; quad < QUADS; quad++) {
         uint4 units = hidden.quads[quad];
-        uint4 weights = __ldg(&outputs.quads[quad][place]);
+        uint4 weights = __ldg(&outputs.quads[quad][lane() % LANES_PER_VIEW]);
         sum += activated(units.x, weights.x) + activated(units.y, weights.y);
         sum += activated(units.z, weights.z) + activated(units.w, weights.w);
     }
@@ -169,36 +168,23 @@ inline int output_of(Share hidden, u32 motifs, const Row& outputs, int place) {
 // Most nodes end with their score, so a hidden layer is written only for one below the lane's `keep_below`.
 inline int evaluate(const Network& network, Accumulator (*accumulators_of_warp)[PLIES], bool is_asking,
                     const Request& own_request, const Board& own_board, int keep_below) {
+    int side = lane() / LANES_PER_VIEW;
     int own_score = 0;
     for (u32 asking = lanes_where(is_asking); asking; asking &= asking - 1) {
         int owner = __ffs(asking) - 1;
         Request request = of_lane(own_request, owner);
         Accumulator* accumulators = accumulators_of_warp[owner];
-        Share hidden[SHARES / LANES];
-        int sum = 0;
-#pragma unroll
-        for (int turn = 0; turn < SHARES / LANES; turn++) {
-            int share = turn * LANES + lane();
-            int side = share / SHARES_PER_VIEW;
-            int place = share % SHARES_PER_VIEW;
-            int view = view_of(request, side);
-            u32 motifs = sum_of_motifs(network, request, share);
-            const Row& before = accumulators[request.source][request.colour ^ side];
-            hidden[turn] = request.change.size == Change::EVERYTHING
-                               ? summed_afresh(network, of_lane(own_board, owner), view, place)
-                               : updated(network, before, request.change, view, place);
-            sum += output_of(hidden[turn], motifs, network.outputs[request.bucket][side], place);
-        }
-        int output = sum_of_lanes(sum) / HIDDEN_ONE + network.output_biases[request.bucket];
-        int score = output * SCALE / (HIDDEN_ONE * OUTPUT_ONE);
+        int view = view_of(request, side);
+        int colour = request.colour ^ side;
+        u32 motifs = sum_of_motifs(network, request);
+        Share hidden = request.change.size == Change::EVERYTHING
+                           ? summed_afresh(network, of_lane(own_board, owner), view)
+                           : updated(network, accumulators[request.source][colour], request.change, view);
+        int sum = sum_of_lanes(output_of(hidden, motifs, network.outputs[request.bucket][side]));
+        int score = (sum / HIDDEN_ONE + network.output_biases[request.bucket]) * SCALE / (HIDDEN_ONE * OUTPUT_ONE);
         own_score = lane() == owner ? score : own_score;
         if (score < of_lane(keep_below, owner)) {
-#pragma unroll
-            for (int turn = 0; turn < SHARES / LANES; turn++) {
-                int share = turn * LANES + lane();
-                int side = share / SHARES_PER_VIEW;
-                hidden[turn].write(accumulators[request.target][request.colour ^ side], share % SHARES_PER_VIEW);
-            }
+            hidden.write(accumulators[request.target][colour]);
         }
     }
     return own_score;

@@ -9,7 +9,6 @@
 #include <string>
 
 constexpr size_t MEMORY_BYTES = 1 << 20;
-constexpr int WARP_SIZE_ATTRIBUTE = 10;
 constexpr int PROCESSORS_ATTRIBUTE = 16;
 constexpr int FAILURE = 6;
 
@@ -22,7 +21,7 @@ struct Program {
 };
 
 static std::string for_processor(const std::string& source) {
-    std::string program = "#include \"" ONE_LANE_PATH "\"\n" + source;
+    std::string program = "#include \"" HEADER_PATH "\"\n" + source;
     std::regex kernel(R"(__global__ void (?:__launch_bounds__\([^)]*\)\s*)?(\w+))");
     for (std::sregex_iterator found(source.begin(), source.end(), kernel), end; found != end; ++found) {
         program += found->format("extern \"C\" void launch_$1(u32 b, u32 t, void** a) { launch($1, b, t, a); }\n");
@@ -54,7 +53,7 @@ int nvrtcCompileProgram(Program* program) {
         return 0;
     }
     std::ofstream(stem + ".cpp") << for_processor(program->source);
-    std::string flags = "-std=c++17 -O2 -w -fno-strict-aliasing -shared -fPIC -Wl,-Bsymbolic";
+    std::string flags = "-std=c++17 -O2 -w -fno-strict-aliasing -fcf-protection=none -shared -fPIC -Wl,-Bsymbolic";
     return system(("c++ " + flags + " '" + stem + ".cpp' -o '" + stem + ".so'").c_str()) ? FAILURE : 0;
 }
 
@@ -109,7 +108,7 @@ int cuEventDestroy_v2() {
 }
 
 int cuDeviceGetAttribute(int* value, int attribute) {
-    return answer(value, attribute == WARP_SIZE_ATTRIBUTE || attribute == PROCESSORS_ATTRIBUTE ? 1 : 0);
+    return answer(value, attribute == PROCESSORS_ATTRIBUTE ? 1 : 0);
 }
 
 int cuMemGetInfo_v2(size_t* free, size_t* total) {

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, Once};
 use cudarc::driver::PushKernelArg;
 
 use super::board::{Board, read_move};
-use super::card::Card;
+use super::card::{Card, LANES};
 use super::examples::Examples;
 use super::messages::Start;
 use super::selfplay::{self, KERNELS};
@@ -37,7 +37,7 @@ fn load_mock() {
     for name in ["libcuda.so", "libnvrtc.so"] {
         let mut build = Command::new("c++");
         build.args(["-std=c++17", "-shared", "-fPIC", &format!("-Wl,-soname,{name}"), "-o"]).arg(folder.join(name));
-        build.arg(format!("-DONE_LANE_PATH={:?}", sources.join("one_lane.h"))).arg(format!("-DFOLDER={folder:?}"));
+        build.arg(format!("-DHEADER_PATH={:?}", sources.join("mock_cuda.h"))).arg(format!("-DFOLDER={folder:?}"));
         assert!(build.arg(sources.join("mock_card.cpp")).status().unwrap().success());
         let path = CString::new(folder.join(name).to_str().unwrap()).unwrap();
         // SAFETY: the mock has no start-up code. Once it is loaded, a search for its name finds it.
@@ -154,7 +154,7 @@ fn the_card_has_the_processor_s_gradient_and_learns_from_it() {
     let mut call = card.stream.launch_builder(&kernel);
     call.arg(&weights).arg(&examples.ring).arg(&firsts).arg(&MATURE_OBJECTIVE).arg(&mut gradient);
     // SAFETY: as in `Trainer::train`.
-    unsafe { call.launch(card.grid(firsts.len() * card.lanes)) }.unwrap();
+    unsafe { call.launch(card.grid(firsts.len() * LANES)) }.unwrap();
     let (found, expected) = (card.stream.clone_dtoh(&gradient).unwrap(), flat(&expected));
     let miss: f32 = found.iter().zip(&expected).map(|(found, expected)| (found - expected).powi(2)).sum();
     let size: f32 = expected.iter().map(|slope| slope * slope).sum();
@@ -185,8 +185,8 @@ fn a_round_goes_on_after_its_budget_and_stores_games_that_the_processor_reads() 
         data: Vec::new(),
         budget_seconds,
         rounds: Some(1),
-        round_positions: Some(12_000),
-        nodes: Some(100),
+        round_positions: Some(6000),
+        nodes: Some(20),
         endings_percent: 20,
         sound_percent: Some(0),
         tablebases: None,
@@ -207,6 +207,6 @@ fn a_round_goes_on_after_its_budget_and_stores_games_that_the_processor_reads() 
 
     let files = folder.path().join("games").read_dir().unwrap();
     let stored: u64 = files.map(|file| Reader::open(&file.unwrap().path()).unwrap().count().unwrap().positions).sum();
-    assert!(stored >= 12_000);
+    assert!(stored >= 6000);
     assert_eq!(stored, state.at_hand().positions);
 }
