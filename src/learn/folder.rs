@@ -146,7 +146,6 @@ impl Folder {
     }
 
     /// Where a round on a card keeps the network that plays its games.
-    #[cfg(feature = "gpu")]
     pub fn pupil_network(&self) -> PathBuf {
         self.candidate_network().with_extension("pupil.net")
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use cpu_time::ProcessTime;
 
 use super::budget::{Budget, Goal};
@@ -166,6 +166,10 @@ impl Learner<'_> {
             Some(candidate) if self.folder.candidate_network().exists() => self.judge(candidate, pool),
             #[cfg(feature = "gpu")]
             _ if self.options.uses_card => self.work_on_card(pool),
+            _ if self.folder.pupil_network().exists() => bail!(
+                "this round began on a card. Go on with --gpu, or delete {} to train from the champion",
+                self.folder.pupil_network().display()
+            ),
             None => self.play(pool),
             Some(candidate) => self.train(candidate, pool),
         }

@@ -65,7 +65,7 @@ struct Work {
     /// Decides the seeds of self-play, though none is ever used twice [default: drawn by the system].
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Play and train on an NVIDIA card, with its own defaults for --nodes, --positions and --width: see docs/training.md.
+    /// Play and train on an NVIDIA card, with its own defaults for --nodes, --positions and --width. --budget then ends only self-play.
     #[cfg(feature = "gpu")]
     #[arg(long)]
     gpu: bool,

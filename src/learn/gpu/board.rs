@@ -14,7 +14,8 @@ pub struct Board {
     key: u64,
     castling: u16,
     en_passant: u16,
-    halfmove_clock: u32,
+    halfmove_clock: u16,
+    reversible_plies: u16,
 }
 
 impl Board {
@@ -32,7 +33,8 @@ impl Board {
             key: 0,
             castling: u16::from_le_bytes([movers_rooks, opponents_rooks]),
             en_passant: position.en_passant_square().map_or(0, |square| seen_by_mover(position, square).index() as u16),
-            halfmove_clock: position.halfmove_clock() as u32,
+            halfmove_clock: position.halfmove_clock() as u16,
+            reversible_plies: 0,
         }
     }
 }

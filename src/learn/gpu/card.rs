@@ -16,7 +16,7 @@ use crate::eval::network::{SCALE, motifs};
 pub const LANES: usize = 32;
 pub const BLOCK_THREADS: usize = 4 * LANES;
 /// Each half of a warp reads a row in whole turns, of eight units a lane.
-pub const WIDTH_STEP: usize = 128;
+pub const CARD_WIDTH_STEP: usize = 128;
 
 pub struct Card {
     pub stream: Arc<CudaStream>,
@@ -28,7 +28,7 @@ impl Card {
         // SAFETY: these only load NVIDIA's libraries, whose start-up code is trusted.
         let [has_driver, has_compiler] = unsafe { [driver::sys::is_culib_present(), nvrtc::sys::is_culib_present()] };
         ensure!(has_driver, "--gpu needs an NVIDIA card, and its driver was not found");
-        ensure!(has_compiler, "--gpu needs NVRTC, from CUDA 12 or later, on the library path");
+        ensure!(has_compiler, "--gpu needs NVRTC, from CUDA 12.1 or later, on the library path");
         let context = CudaContext::new(0).context("opening the card")?;
         Ok(Self {
             processors: context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
@@ -37,6 +37,8 @@ impl Card {
     }
 
     pub fn free_bytes(&self) -> Result<usize> {
+        // Memory that was freed counts only after this.
+        self.stream.synchronize()?;
         let (free, _) = self.stream.context().mem_get_info()?;
         Ok(free)
     }

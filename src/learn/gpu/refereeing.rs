@@ -20,7 +20,7 @@ const CHECK_EVERY: usize = 16;
 
 /// What came of one launch.
 #[derive(Default)]
-pub struct Progress {
+pub struct Outcome {
     pub finished: Vec<PlayedGame>,
     pub nodes: u64,
 }
@@ -42,22 +42,22 @@ impl<'a> Worker<'a> {
     }
 
     /// `reports` has one for each lane of the card, from searches with this `network`.
-    pub fn follow(&mut self, reports: &[Report], style: Style<'a>, network: &mut AnyNetwork) -> Result<Progress> {
-        let mut progress = Progress::default();
+    pub fn follow(&mut self, reports: &[Report], style: Style<'a>, network: &mut AnyNetwork) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
         for lane in &mut self.lanes {
             let report = &reports[lane.number];
             for turn in &report.turns[..report.length as usize] {
-                progress.nodes += u64::from(turn.nodes);
+                outcome.nodes += u64::from(turn.nodes);
                 // A lane plays on in a decided game until it hears of the next.
                 if report.game_number == lane.game_number {
-                    progress.finished.extend(lane.play(turn, network)?);
+                    outcome.finished.extend(lane.play(turn, network)?);
                 }
             }
             if lane.game.is_none() {
                 self.starts.extend(lane.begin(selfplay::begin(&mut self.judge, style, &mut self.random)));
             }
         }
-        Ok(progress)
+        Ok(outcome)
     }
 }
 

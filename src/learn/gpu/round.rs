@@ -3,7 +3,7 @@
 //! It has far more games than one on the processor, and they come in *generations*. After each, a *pupil* learns from all
 //! so far, and plays the next. The candidate is that pupil after a longer training.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -12,7 +12,7 @@ use anyhow::{Context, Error, Result, ensure};
 use cpu_time::ProcessTime;
 use serde_json::json;
 
-use super::card::{Card, WIDTH_STEP};
+use super::card::{CARD_WIDTH_STEP, Card};
 use super::examples::Examples;
 use super::recipe;
 use super::selfplay::Games;
@@ -55,8 +55,12 @@ impl School<'_> {
 impl Learner<'_> {
     /// Plays the round's games and trains its candidate, or as much as the budget allows.
     pub(in crate::learn) fn work_on_card(&mut self, pool: &Pool) -> Result<()> {
-        let card = Card::open()?;
         let pupil = self.pupil()?;
+        let planned_width = self.folder.state.candidate.map(|plan| plan.width);
+        if let Some(width) = planned_width.or(self.options.width) {
+            check_width(width, &pupil)?;
+        }
+        let card = Card::open()?;
         let (plan, mut school) = match self.folder.state.candidate {
             Some(plan) => (plan, self.school(&card, pupil, Some(plan), pool)?),
             None => match self.play_generations(&card, pupil, pool)? {
@@ -64,18 +68,20 @@ impl Learner<'_> {
                 None => return Ok(()),
             },
         };
-        check_width(plan.width)?;
         let (round, positions) = (self.folder.state.round(), self.folder.state.at_hand().positions);
         remark(&format!("Round {round}: training a network of width {} on {positions} positions.", plan.width));
         remark(&school.teach(plan.width, recipe::candidate_lesson(&plan, positions), pool)?);
-        files::replace_with(&self.folder.candidate_network(), school.pupil.to_file())
+        files::replace_with(&self.folder.candidate_network(), school.pupil.to_file())?;
+        // A round of one generation has stored no pupil.
+        fs::remove_file(self.folder.pupil_network()).ok();
+        Ok(())
     }
 
     fn pupil(&self) -> Result<Model> {
         let champion = self.folder.champion_network().context("--gpu needs a network to start from")?;
         let stored = Some(self.folder.pupil_network()).filter(|path| path.exists());
         let pupil = starting_model(Some(&stored.unwrap_or(champion)), None, 0, 0)?;
-        pupil.widened(pupil.width.next_multiple_of(WIDTH_STEP), &mut Random::new(0)).map_err(Error::msg)
+        pupil.widened(pupil.width.next_multiple_of(CARD_WIDTH_STEP), &mut Random::new(0)).map_err(Error::msg)
     }
 
     fn school<'a>(&self, card: &'a Card, pupil: Model, plan: Option<CandidatePlan>, pool: &Pool) -> Result<School<'a>> {
@@ -101,7 +107,6 @@ impl Learner<'_> {
             return self.school(card, pupil, None, pool).map(Some);
         }
         let most_width = options.width.unwrap_or(recipe::WIDTH).max(pupil.width);
-        check_width(most_width)?;
         let style = Style { nodes: self.nodes_on_card(), ..options.style(self.folder.state.record.champion_effort()) };
         let champion = player("champion", self.folder.champion_network().as_deref())?;
         let judges = (0..pool.jobs).map(|_| engine_for(&champion)).collect::<Result<_>>()?;
@@ -112,18 +117,21 @@ impl Learner<'_> {
             self.folder.state.round(),
             style.nodes
         ));
+        let generation = recipe::generation_positions(goal);
         loop {
-            let before = self.folder.state.new_positions();
-            let until = goal.min(before + recipe::generation_positions(goal));
-            school.examples.add(&self.play_generation(&mut games, &school.pupil, style, until, pool)?, pool)?;
             let played = self.folder.state.new_positions();
-            if played >= goal || self.budget.is_spent() {
-                return Ok((played >= goal).then_some(school));
+            if played > 0 {
+                let lesson = recipe::pupil_lesson(played.min(generation), self.folder.state.at_hand().positions);
+                let loss = school.teach(self.width_on_card(&school.pupil), lesson, pool)?;
+                files::replace_with(&self.folder.pupil_network(), school.pupil.to_file())?;
+                remark(&format!("The pupil has learned from {played} of {goal} new positions. {loss}"));
             }
-            let lesson = recipe::pupil_lesson(played - before, self.folder.state.at_hand().positions);
-            let loss = school.teach(self.width_on_card(&school.pupil), lesson, pool)?;
-            files::replace_with(&self.folder.pupil_network(), school.pupil.to_file())?;
-            remark(&format!("The pupil has learned from {played} of {goal} new positions. {loss}"));
+            let until = goal.min(played + generation);
+            school.examples.add(&self.play_generation(&mut games, &school.pupil, style, until, pool)?, pool)?;
+            let is_complete = self.folder.state.new_positions() >= goal;
+            if is_complete || self.budget.is_spent() {
+                return Ok(is_complete.then_some(school));
+            }
         }
     }
 
@@ -145,13 +153,13 @@ impl Learner<'_> {
         let mut meter = Meter::new("positions", self.folder.state.new_positions(), until);
         let (start, processor_start) = (Instant::now(), ProcessTime::try_now()?);
         let (mut played, mut positions, mut nodes) = (Vec::new(), 0, 0);
-        let outcome = games.play(&pupil.to_file(), seed, pool, |progress| {
-            let bytes: Vec<u8> = progress.finished.iter().flat_map(PlayedGame::encode).collect();
+        let outcome = games.play(&pupil.to_file(), seed, pool, |launch| {
+            let bytes: Vec<u8> = launch.finished.iter().flat_map(PlayedGame::encode).collect();
             file.write_all(&bytes).with_context(|| format!("writing {}", path.display()))?;
-            let new_positions = progress.finished.iter().map(|game| game.moves.len() as u64).sum();
+            let new_positions = launch.finished.iter().map(|game| game.moves.len() as u64).sum();
             positions += new_positions;
-            nodes += progress.nodes;
-            played.extend(progress.finished);
+            nodes += launch.nodes;
+            played.extend(launch.finished);
             self.note_progress(positions, processor_start)?;
             meter.advance(new_positions, || {
                 let pace = |count: u64| count as f64 / start.elapsed().as_secs_f64();
@@ -176,7 +184,11 @@ impl Learner<'_> {
     }
 }
 
-fn check_width(width: usize) -> Result<()> {
-    ensure!(width.is_multiple_of(WIDTH_STEP), "on a card the width is a multiple of {WIDTH_STEP}, and {width} is not");
+fn check_width(width: usize, pupil: &Model) -> Result<()> {
+    ensure!(
+        width.is_multiple_of(CARD_WIDTH_STEP),
+        "on a card the width is a multiple of {CARD_WIDTH_STEP}, and {width} is not"
+    );
+    ensure!(width >= pupil.width, "the pupil is {} wide, and cannot be narrowed to {width}", pupil.width);
     Ok(())
 }

@@ -10,7 +10,7 @@ use cudarc::driver::{CudaModule, CudaSlice, PushKernelArg};
 use super::card::{BLOCK_THREADS, Card};
 use super::messages::{Report, TURNS_PER_REPORT};
 use super::network;
-use super::refereeing::{Progress, Worker};
+use super::refereeing::{Outcome, Worker};
 use crate::engine::Engine;
 use crate::eval::network::AnyNetwork;
 use crate::lab::system::pool::Pool;
@@ -85,7 +85,7 @@ impl<'a> Games<'a> {
         network_file: &[u8],
         seed: u64,
         pool: &Pool,
-        mut take: impl FnMut(Progress) -> Result<ControlFlow<()>>,
+        mut take: impl FnMut(Outcome) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let weights = self.change_network(network_file)?;
         let mut networks = vec![AnyNetwork::load(network_file).map_err(Error::msg)?; self.workers.len()];
@@ -101,10 +101,10 @@ impl<'a> Games<'a> {
                 self.launch(&weights)?;
             }
             let tasks = self.workers.iter_mut().zip(&mut networks);
-            let mut all = Progress::default();
-            for progress in pool.map(tasks, |(worker, network), _| worker.follow(&reports, self.style, network))? {
-                all.finished.extend(progress.finished);
-                all.nodes += progress.nodes;
+            let mut all = Outcome::default();
+            for outcome in pool.map(tasks, |(worker, network), _| worker.follow(&reports, self.style, network))? {
+                all.finished.extend(outcome.finished);
+                all.nodes += outcome.nodes;
             }
             flow = take(all)?;
             if is_last {

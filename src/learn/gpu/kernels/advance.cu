@@ -85,13 +85,13 @@ inline void leave(Game& game, Progress& progress, const Node& node, const Board&
     int score = node.best == -UNBOUNDED ? node.alpha : node.best;
     Entry& place = game.entry_for(board.key);
     Entry old = load(place);
-    bool is_same = old.check == Entry::check_of(board.key);
+    bool is_same = old.check == Entry::check_of(board);
     u16 bound = is_cutoff ? Entry::LOWER : best_move.is_real() ? Entry::EXACT : Entry::UPPER;
     if (!is_same || bound == Entry::EXACT || node.depth + 2 > old.depth) {
         u32 move = best_move.is_real() || !is_same ? best_move.bits : old.move;
         i16 evaluation = node.is_in_check ? NO_SCORE : node.evaluation;
         i16 stored_score = further_from_mate(score, -progress.ply);
-        store(place, {Entry::check_of(board.key), move, stored_score, evaluation, node.depth, bound});
+        store(place, {Entry::check_of(board), move, stored_score, evaluation, node.depth, bound});
     }
     if (progress.ply == 0) {
         game.frames[0].node.best_move = node.best_move;

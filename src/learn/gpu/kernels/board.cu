@@ -33,7 +33,9 @@ struct alignas(16) Board {
     u16 castling;
     // The square that a pawn has just passed, or 0.
     u16 en_passant;
-    u32 halfmove_clock;
+    u16 halfmove_clock;
+    // How far back a repetition can reach: not across a null move.
+    u16 reversible_plies;
 
     Bitboard occupied() const { return planes[0] | planes[1] | planes[2]; }
     Bitboard army(Side side) const { return side == MOVER ? movers : occupied() ^ movers; }
@@ -93,6 +95,7 @@ struct alignas(16) Board {
         place(ROOK, castles ? only(is_long ? 3 : 5) : 0);
         castling &= ~((move.code() == KING ? RANK_1 : left & RANK_1) | reached >> 56 << 8);
         halfmove_clock = resets_clock ? 0 : halfmove_clock + 1;
+        reversible_plies = resets_clock ? 0 : reversible_plies + 1;
         bool is_double_step = move.code() == PAWN && move.to() - move.from() == 16;
         en_passant = is_double_step && (beside(reached) & pieces(OPPONENT, PAWN)) ? (move.to() - 8) ^ TURNED : 0;
     }
@@ -115,8 +118,7 @@ struct alignas(16) Board {
         if (move.is_real()) {
             next.move_pieces(move);
         } else if (move.bits == Move::PASS) {
-            // No repetition reaches across a null move.
-            next.halfmove_clock = 0;
+            next.reversible_plies = 0;
             next.en_passant = 0;
         }
         if (move.bits != Move::NONE) {

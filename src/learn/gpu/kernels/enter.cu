@@ -15,12 +15,15 @@ constexpr int USUAL_QUIET_LOSS = 20;
 constexpr int MOST_EVALUATION_MALUS = 800;
 constexpr int MOST_EVALUATION_BONUS = 1200;
 
+// Above any score of the network's.
+constexpr int ALWAYS_KEPT = 1 << 30;
+
 // Longer cycles are left to the referee.
 inline bool repeats(Game& game, const Board& board, u32 plies) {
     bool is_repeated = false;
 #pragma unroll
     for (int back = 4; back <= REPETITION_PLIES; back += 2) {
-        is_repeated |= back <= board.halfmove_clock && game.key_at(plies - back) == Entry::check_of(board.key);
+        is_repeated |= back <= board.reversible_plies && game.key_at(plies - back) == u32(board.key >> 32);
     }
     return is_repeated;
 }
@@ -56,11 +59,11 @@ inline int estimate_of(const Arrival& arrival, int evaluation) {
     return is_refined ? arrival.entry.score : estimate;
 }
 
-// A score from which `estimate_of` is sure to be enough, if it can be.
+// From this score of the network's on, the node ends at once, and no child needs its hidden layer.
 inline int evaluation_that_ends(const Arrival& arrival) {
     int unfaded = arrival.enough * 1000 / thousandths_unfaded(arrival.board) + 2;
     bool may_be_lowered = (arrival.entry.bound & Entry::UPPER) && arrival.entry.score < arrival.enough;
-    return may_be_lowered || estimate_of(arrival, unfaded) < arrival.enough ? 1 << 30 : unfaded;
+    return may_be_lowered || estimate_of(arrival, unfaded) < arrival.enough ? ALWAYS_KEPT : unfaded;
 }
 
 inline int damped(int estimate, int beta) {
@@ -75,7 +78,7 @@ inline int arrive(Game& game, const Progress& progress, const Visit& visit, Arri
     Entry entry = load(game.entry_for(arrival.board.key));
     bool is_drawn =
         repeats(game, arrival.board, progress.plies_played + visit.ply) || arrival.board.halfmove_clock >= 100;
-    if (entry.check != Entry::check_of(arrival.board.key)) {
+    if (entry.check != Entry::check_of(arrival.board)) {
         entry = {0, Move::NONE, 0, NO_SCORE, 0, 0};
     }
     entry.score = further_from_mate(entry.score, visit.ply);
@@ -103,14 +106,18 @@ inline void credit_last_move(Game& game, const Progress& progress, const Visit& 
     history = History::nudged(history, clamp(gain, -MOST_EVALUATION_MALUS, MOST_EVALUATION_BONUS));
 }
 
+inline int futility_margin(const Node& node) {
+    return FUTILITY_BASE + FUTILITY_MARGIN * node.depth;
+}
+
 inline Wanted wanted_at(const Node& node, int estimate, Move table_move, bool is_root) {
-    if (node.is_in_check || is_root) {
+    if (node.is_in_check || is_root || (node.depth > 0 && node.alpha < -DECISIVE)) {
         return {Wanted::ALL, 0, table_move};
     }
     if (node.depth == 0) {
         return {Wanted::NONE, node.alpha - estimate - DELTA_MARGIN, table_move};
     }
-    bool is_futile = estimate + FUTILITY_BASE + FUTILITY_MARGIN * node.depth <= node.alpha;
+    bool is_futile = estimate + futility_margin(node) <= node.alpha;
     return {is_futile                         ? Wanted::SAFE_CHECKS
             : node.depth <= SAFE_QUIETS_DEPTH ? Wanted::SAFE
                                               : Wanted::ALL,
@@ -150,7 +157,7 @@ inline int open(Game& game, const Progress& progress, const Visit& visit, const 
     bool is_in_check = board.pieces(MOVER, KING) & theirs.all;
     int estimate = estimate_of(arrival, evaluation);
     if (!is_in_check && arrival.entry.evaluation == NO_SCORE) {
-        store(game.entry_for(board.key), {Entry::check_of(board.key), Move::NONE, 0, i16(evaluation), 0, 0});
+        store(game.entry_for(board.key), {Entry::check_of(board), Move::NONE, 0, i16(evaluation), 0, 0});
     }
     if (!is_in_check && visit.ply > 0 && arrival.change.size == Change::QUIET) {
         credit_last_move(game, progress, visit, evaluation);
@@ -170,9 +177,10 @@ inline int open(Game& game, const Progress& progress, const Visit& visit, const 
     if (!generator.has_legal_move) {
         return is_in_check ? visit.ply - MATE : 0;
     }
-    if (node.depth > 0 && wanted.quiets != Wanted::ALL) {
-        // The moves that were left out might be no worse than this.
-        node.best = min(estimate, visit.alpha);
+    if (wanted.quiets != Wanted::ALL) {
+        // The node's bound must allow for the moves that were left out.
+        int hope = wanted.quiets == Wanted::SAFE_CHECKS ? futility_margin(node) : 0;
+        node.best = max(int(node.best), min(estimate + max(hope, generator.most_left_out), int(node.alpha)));
     }
     if (generator.length == 0) {
         return node.best;
@@ -180,7 +188,7 @@ inline int open(Game& game, const Progress& progress, const Visit& visit, const 
     node.listed = generator.length;
     store(frame.node, node);
     store(frame.board, board);
-    game.key_at(progress.plies_played + visit.ply) = Entry::check_of(board.key);
+    game.key_at(progress.plies_played + visit.ply) = board.key >> 32;
     if (wanted.quiets >= Wanted::SAFE) {
         unordered = {&frame.moves, &game.histories[progress.colour_at(visit.ply)], visit.move, generator.length};
     }

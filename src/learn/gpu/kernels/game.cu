@@ -17,7 +17,8 @@ struct alignas(16) Entry {
     i16 depth;
     u16 bound;
 
-    static u32 check_of(u64 key) { return key >> 20; }
+    // Scores fade with the fifty-move count, so its coarse steps tell entries apart.
+    static u32 check_of(const Board& board) { return board.key >> 20 ^ max(board.halfmove_clock / 8, 1); }
     bool settles(int beta) const { return bound & (score >= beta ? LOWER : UPPER); }
 };
 

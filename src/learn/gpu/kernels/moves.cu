@@ -61,6 +61,8 @@ struct Generator {
     int length = 0;
     // Wanted or not.
     bool has_legal_move = false;
+    // The largest gain of a capture that was not wanted.
+    int most_left_out = 0;
 
     void generate() {
         int king = board.king(MOVER);
@@ -96,6 +98,8 @@ struct Generator {
         bool is_doubtful = has(theirs.all, move.to()) && gain < value_of(move.landed());
         if (gain >= wanted.least_victim || checks) {
             add(move, GOOD_CAPTURE + gain - 8 * move.mover(), is_doubtful * Listed::DOUBTFUL | checks * Listed::CHECKS);
+        } else {
+            most_left_out = max(most_left_out, gain);
         }
     }
 

@@ -135,7 +135,7 @@ inline void step(const Network& network, Game& game, Accumulator (*accumulators_
         theirs = activity_of<OPPONENT>(arrival.board);
         request = request_for(progress, visit, arrival, ours, theirs);
         bool goes_on = visit.ply == 0 || (arrival.board.pieces(MOVER, KING) & theirs.all);
-        keep_below = goes_on ? 1 << 30 : evaluation_that_ends(arrival);
+        keep_below = goes_on ? ALWAYS_KEPT : evaluation_that_ends(arrival);
     }
     int evaluation = evaluate(network, accumulators_of_warp, is_open, request, arrival.board, keep_below);
 

@@ -200,9 +200,14 @@ fn a_round_goes_on_after_its_budget_and_stores_games_that_the_processor_reads() 
     assert_eq!(refusal.to_string(), "on a card the width is a multiple of 128, and 992 is not");
     rounds::run(&options(Some(0.5), 896), &pool()).unwrap();
     let begun = State::read(folder.path()).unwrap();
+    let pupil = folder.path().join(format!("networks/round-{}.pupil.net", begun.round()));
+    std::fs::write(&pupil, include_bytes!("../../../../networks/default.net")).unwrap();
+    let refusal = rounds::run(&Options { uses_card: false, ..options(None, 896) }, &pool()).unwrap_err();
+    assert!(refusal.to_string().starts_with("this round began on a card"), "{refusal}");
     rounds::run(&options(None, 896), &pool()).unwrap();
     let state = State::read(folder.path()).unwrap();
     assert_eq!(state.round(), begun.round() + 1);
+    assert!(!pupil.exists());
     assert_eq!(state.record.rounds.last().unwrap().width, 896);
 
     let files = folder.path().join("games").read_dir().unwrap();
