@@ -1,4 +1,4 @@
-//! How a round on the card differs from one on the processor. docs/training.md gives the reasons.
+//! How a round on the card differs from one on the processor. No match has tested these figures.
 
 use super::trainer::Lesson;
 use crate::learn::recipe::{CandidatePlan, MATURE_OBJECTIVE};
