@@ -25,9 +25,9 @@ pub fn material(position: &Position) -> i32 {
 impl Model {
     /// From `standpat-lab wdl`, on games of `default` against itself.
     pub const FITTED: Self = Self([
-        Curve { midpoint: 204.0, spread: 47.0 },
-        Curve { midpoint: 131.0, spread: 64.0 },
-        Curve { midpoint: 63.0, spread: 65.0 },
+        Curve { midpoint: 195.0, spread: 49.0 },
+        Curve { midpoint: 135.0, spread: 71.0 },
+        Curve { midpoint: 89.0, spread: 94.0 },
     ]);
 
     pub fn at(&self, material: i32) -> Curve {

@@ -27,7 +27,7 @@ pub fn assert_twin_agrees(variant: Variant) {
 fn bench_counts_are_pinned() {
     let counts = ["default", "chessml", "chal", "romstad"]
         .map(|name| bench::run(&mut Variant::named(name).unwrap().engine(), &bench::limits(None)).nodes);
-    assert_eq!(counts, [1_802_134, 2_020_786, 2_257_372, 2_210_924]);
+    assert_eq!(counts, [1_552_045, 2_020_786, 2_257_372, 2_210_924]);
 }
 
 #[test]
