@@ -1,6 +1,8 @@
 //! The card, and the kernels that are compiled for it at run time.
 #![allow(unsafe_code)]
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -21,6 +23,8 @@ pub const CARD_WIDTH_STEP: usize = 128;
 pub struct Card {
     pub stream: Arc<CudaStream>,
     pub processors: usize,
+    /// By their source, so that each is compiled once.
+    modules: RefCell<HashMap<String, Arc<CudaModule>>>,
 }
 
 impl Card {
@@ -33,6 +37,7 @@ impl Card {
         Ok(Self {
             processors: context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
             stream: context.default_stream(),
+            modules: RefCell::default(),
         })
     }
 
@@ -74,6 +79,15 @@ impl Card {
         source
             .extend([include_str!("kernels/lanes.cu"), include_str!("kernels/words.cu")].iter().chain(files).copied());
 
+        if let Some(module) = self.modules.borrow().get(&source) {
+            return Ok(module.clone());
+        }
+        let module = self.load(&source)?;
+        self.modules.borrow_mut().insert(source, module.clone());
+        Ok(module)
+    }
+
+    fn load(&self, source: &str) -> Result<Arc<CudaModule>> {
         let context = self.stream.context();
         let (major, minor) = context.compute_capability()?;
         let architecture = format!("--gpu-architecture=compute_{major}{minor}");

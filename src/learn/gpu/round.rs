@@ -16,7 +16,7 @@ use super::card::{CARD_WIDTH_STEP, Card};
 use super::examples::Examples;
 use super::recipe;
 use super::selfplay::Games;
-use super::trainer::{Lesson, Trainer};
+use super::trainer::{self, Lesson};
 use crate::lab::system::console::{Meter, remark};
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
@@ -35,7 +35,7 @@ use crate::random::Random;
 struct School<'a> {
     pupil: Model,
     examples: Examples<'a>,
-    trainer: Trainer<'a>,
+    card: &'a Card,
 }
 
 impl School<'_> {
@@ -43,7 +43,7 @@ impl School<'_> {
     fn teach(&mut self, width: usize, lesson: Lesson, pool: &Pool) -> Result<String> {
         let before = self.held_out_loss();
         self.pupil = self.pupil.widened(width, &mut Random::new(lesson.seed)).map_err(Error::msg)?;
-        self.trainer.train(&mut self.pupil, &self.examples, lesson, pool)?;
+        trainer::train(self.card, &mut self.pupil, &self.examples, lesson, pool)?;
         Ok(format!("At width {width}, the held-out loss went from {before} to {}.", self.held_out_loss()))
     }
 
@@ -87,7 +87,7 @@ impl Learner<'_> {
     fn school<'a>(&self, card: &'a Card, pupil: Model, plan: Option<CandidatePlan>, pool: &Pool) -> Result<School<'a>> {
         let mut examples = Examples::new(card, plan.map_or(recipe::LABELS, |plan| plan.labels))?;
         examples.add_files(&self.folder.games_paths(), pool)?;
-        Ok(School { pupil, examples, trainer: Trainer::new(card) })
+        Ok(School { pupil, examples, card })
     }
 
     fn width_on_card(&self, pupil: &Model) -> usize {

@@ -44,8 +44,6 @@ pub struct Games<'a> {
     card: &'a Card,
     style: Style<'a>,
     workers: Vec<Worker<'a>>,
-    /// For networks of this width.
-    kernels: (usize, Arc<CudaModule>),
     states: CudaSlice<u8>,
     accumulators: CudaSlice<u8>,
     reports: CudaSlice<Report>,
@@ -72,7 +70,6 @@ impl<'a> Games<'a> {
             card,
             style,
             workers: workers.collect(),
-            kernels: (most_width, module),
             states: for_each_lane(sizes[0])?,
             accumulators: for_each_lane(sizes[1])?,
             reports: card.stream.alloc_zeros(lanes)?,
@@ -87,7 +84,10 @@ impl<'a> Games<'a> {
         pool: &Pool,
         mut take: impl FnMut(Outcome) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let weights = self.change_network(network_file)?;
+        let (width, weights) = network::laid_out(network_file)?;
+        let weights = self.card.stream.clone_htod(&weights)?;
+        let module = compile(self.card, width, &KERNELS)?;
+        self.search_afresh(&module)?;
         let mut networks = vec![AnyNetwork::load(network_file).map_err(Error::msg)?; self.workers.len()];
         for (number, worker) in self.workers.iter_mut().enumerate() {
             worker.random = Random::stream(seed, number as u64);
@@ -98,11 +98,12 @@ impl<'a> Games<'a> {
             let reports = self.card.stream.clone_dtoh(&self.reports).context("playing on the card")?;
             let is_last = flow.is_break();
             if !is_last {
-                self.launch(&weights)?;
+                self.launch(&module, &weights)?;
             }
             let tasks = self.workers.iter_mut().zip(&mut networks);
+            let style = self.style;
             let mut all = Outcome::default();
-            for outcome in pool.map(tasks, |(worker, network), _| worker.follow(&reports, self.style, network))? {
+            for outcome in pool.map(tasks, |(worker, network), _| worker.follow(&reports, style, network))? {
                 all.finished.extend(outcome.finished);
                 all.nodes += outcome.nodes;
             }
@@ -113,21 +114,17 @@ impl<'a> Games<'a> {
         }
     }
 
-    fn change_network(&mut self, file: &[u8]) -> Result<CudaSlice<i16>> {
-        let (width, weights) = network::laid_out(file)?;
-        if width != self.kernels.0 {
-            self.kernels = (width, compile(self.card, width, &KERNELS)?);
-        }
-        let kernel = self.kernels.1.load_function("search_afresh")?;
+    fn search_afresh(&mut self, module: &Arc<CudaModule>) -> Result<()> {
+        let kernel = module.load_function("search_afresh")?;
         let grid = self.card.grid(self.reports.len());
         // SAFETY: there is a state for each thread.
         unsafe { self.card.stream.launch_builder(&kernel).arg(&mut self.states).launch(grid) }?;
-        Ok(self.card.stream.clone_htod(&weights)?)
+        Ok(())
     }
 
     /// Returns while the card is still at work.
-    fn launch(&mut self, weights: &CudaSlice<i16>) -> Result<()> {
-        let Self { card, kernels: (_, module), .. } = self;
+    fn launch(&mut self, module: &Arc<CudaModule>, weights: &CudaSlice<i16>) -> Result<()> {
+        let card = self.card;
         let starts = self.workers.iter_mut().flat_map(|worker| worker.starts.drain(..)).collect::<Vec<_>>();
         if !starts.is_empty() {
             let count = starts.len() as u32;

@@ -62,68 +62,51 @@ impl Lesson {
     }
 }
 
-pub struct Trainer<'a> {
-    card: &'a Card,
-    /// For networks of this width.
-    kernels: Option<(usize, Arc<CudaModule>)>,
+pub fn train(card: &Card, model: &mut Model, examples: &Examples, lesson: Lesson, pool: &Pool) -> Result<()> {
+    let module = compile(card, model.width)?;
+    let (add_gradient, take_step) = (module.load_function("add_gradient")?, module.load_function("take_step")?);
+    let Card { stream, processors, .. } = card;
+    let mut weights = stream.clone_htod(&[&model.weights[..], &model.motifs].concat())?;
+    let zeros = || stream.alloc_zeros::<f32>(model.weights.len() + model.motifs.len());
+    let (mut gradient, mut means, mut squares) = (zeros()?, zeros()?, zeros()?);
+
+    let stretches = processors * WARPS_PER_PROCESSOR;
+    let parts = (lesson.examples as usize).div_ceil(BATCHES_PER_PART * stretches * STRETCH_POSITIONS);
+    let mut random = Random::new(lesson.seed);
+    let mut meter = Meter::new("parts", 0, parts as u64);
+    for part in 0..parts {
+        pool.check_interrupt()?;
+        let firsts = stream.clone_htod(&examples.draw_stretches(BATCHES_PER_PART * stretches, &mut random)?)?;
+        for (batch, firsts) in (part * BATCHES_PER_PART..).zip(firsts.as_view().chunks_exact(stretches)) {
+            let mut call = stream.launch_builder(&add_gradient);
+            call.arg(&weights).arg(&examples.ring).arg(&firsts).arg(&lesson.objective).arg(&mut gradient);
+            // SAFETY: the weights have the kernel's width, and each warp has a stretch within the examples.
+            unsafe { call.launch(card.grid(stretches * LANES)) }?;
+            let step = lesson.step(batch, parts * BATCHES_PER_PART);
+            let grid = card.grid(weights.len());
+            let mut call = stream.launch_builder(&take_step);
+            // SAFETY: all four have the length of the kernel's model.
+            unsafe {
+                call.arg(&mut weights).arg(&mut gradient).arg(&mut means).arg(&mut squares).arg(&step).launch(grid)
+            }?;
+        }
+        meter.advance(1, String::new);
+    }
+    let mut learned = stream.clone_dtoh(&weights).context("training on the card")?;
+    model.motifs = learned.split_off(model.weights.len());
+    model.weights = learned;
+    Ok(())
 }
 
-impl<'a> Trainer<'a> {
-    pub fn new(card: &'a Card) -> Self {
-        Self { card, kernels: None }
-    }
-
-    pub fn train(&mut self, model: &mut Model, examples: &Examples, lesson: Lesson, pool: &Pool) -> Result<()> {
-        let module = self.module(model.width)?;
-        let (add_gradient, take_step) = (module.load_function("add_gradient")?, module.load_function("take_step")?);
-        let Card { stream, processors } = self.card;
-        let mut weights = stream.clone_htod(&[&model.weights[..], &model.motifs].concat())?;
-        let zeros = || stream.alloc_zeros::<f32>(model.weights.len() + model.motifs.len());
-        let (mut gradient, mut means, mut squares) = (zeros()?, zeros()?, zeros()?);
-
-        let stretches = processors * WARPS_PER_PROCESSOR;
-        let parts = (lesson.examples as usize).div_ceil(BATCHES_PER_PART * stretches * STRETCH_POSITIONS);
-        let mut random = Random::new(lesson.seed);
-        let mut meter = Meter::new("parts", 0, parts as u64);
-        for part in 0..parts {
-            pool.check_interrupt()?;
-            let firsts = stream.clone_htod(&examples.draw_stretches(BATCHES_PER_PART * stretches, &mut random)?)?;
-            for (batch, firsts) in (part * BATCHES_PER_PART..).zip(firsts.as_view().chunks_exact(stretches)) {
-                let mut call = stream.launch_builder(&add_gradient);
-                call.arg(&weights).arg(&examples.ring).arg(&firsts).arg(&lesson.objective).arg(&mut gradient);
-                // SAFETY: the weights have the kernel's width, and each warp has a stretch within the examples.
-                unsafe { call.launch(self.card.grid(stretches * LANES)) }?;
-                let step = lesson.step(batch, parts * BATCHES_PER_PART);
-                let grid = self.card.grid(weights.len());
-                let mut call = stream.launch_builder(&take_step);
-                // SAFETY: all four have the length of the kernel's model.
-                unsafe {
-                    call.arg(&mut weights).arg(&mut gradient).arg(&mut means).arg(&mut squares).arg(&step).launch(grid)
-                }?;
-            }
-            meter.advance(1, String::new);
-        }
-        let mut learned = stream.clone_dtoh(&weights).context("training on the card")?;
-        model.motifs = learned.split_off(model.weights.len());
-        model.weights = learned;
-        Ok(())
-    }
-
-    pub fn module(&mut self, width: usize) -> Result<Arc<CudaModule>> {
-        if let Some((_, module)) = self.kernels.as_ref().filter(|(compiled, _)| *compiled == width) {
-            return Ok(module.clone());
-        }
-        let float = |value: f32| format!("{value:e}f");
-        let constants = [
-            ("MOTIF_UNITS", WIDTH_STEP.to_string()),
-            ("STRETCH_POSITIONS", STRETCH_POSITIONS.to_string()),
-            ("MEAN_DECAY", float(adam::MEAN_DECAY)),
-            ("SQUARE_DECAY", float(adam::SQUARE_DECAY)),
-            ("EPSILON", float(adam::EPSILON)),
-            ("MOST_WEIGHT", float(MOST_WEIGHT)),
-        ];
-        let module = self.card.compile(width, &constants, &[include_str!("kernels/train.cu")])?;
-        self.kernels = Some((width, module.clone()));
-        Ok(module)
-    }
+pub fn compile(card: &Card, width: usize) -> Result<Arc<CudaModule>> {
+    let float = |value: f32| format!("{value:e}f");
+    let constants = [
+        ("MOTIF_UNITS", WIDTH_STEP.to_string()),
+        ("STRETCH_POSITIONS", STRETCH_POSITIONS.to_string()),
+        ("MEAN_DECAY", float(adam::MEAN_DECAY)),
+        ("SQUARE_DECAY", float(adam::SQUARE_DECAY)),
+        ("EPSILON", float(adam::EPSILON)),
+        ("MOST_WEIGHT", float(MOST_WEIGHT)),
+    ];
+    card.compile(width, &constants, &[include_str!("kernels/train.cu")])
 }

@@ -13,7 +13,7 @@ use super::card::{Card, LANES};
 use super::examples::Examples;
 use super::messages::Start;
 use super::selfplay::{self, KERNELS};
-use super::trainer::{Lesson, Trainer};
+use super::trainer::{self, Lesson};
 use crate::chess::{Move, MoveKind, PieceKind, Position, Rules};
 use crate::lab::system::pool::Pool;
 use crate::learn::folder::State;
@@ -146,14 +146,13 @@ fn the_card_has_the_processor_s_gradient_and_learns_from_it() {
     Tiled::of(&model).learn(&first_examples, MATURE_OBJECTIVE, &mut tiled);
     tiled.drain_into(&mut expected);
 
-    let mut trainer = Trainer::new(&card);
-    let kernel = trainer.module(model.width).unwrap().load_function("add_gradient").unwrap();
+    let kernel = trainer::compile(&card, model.width).unwrap().load_function("add_gradient").unwrap();
     let weights = card.stream.clone_htod(&flat(&model)).unwrap();
     let firsts = card.stream.clone_htod(&Vec::from_iter((0..EXAMPLES as u64).step_by(4))).unwrap();
     let mut gradient = card.stream.alloc_zeros::<f32>(weights.len()).unwrap();
     let mut call = card.stream.launch_builder(&kernel);
     call.arg(&weights).arg(&examples.ring).arg(&firsts).arg(&MATURE_OBJECTIVE).arg(&mut gradient);
-    // SAFETY: as in `Trainer::train`.
+    // SAFETY: as in `trainer::train`.
     unsafe { call.launch(card.grid(firsts.len() * LANES)) }.unwrap();
     let (found, expected) = (card.stream.clone_dtoh(&gradient).unwrap(), flat(&expected));
     let miss: f32 = found.iter().zip(&expected).map(|(found, expected)| (found - expected).powi(2)).sum();
@@ -170,7 +169,7 @@ fn the_card_has_the_processor_s_gradient_and_learns_from_it() {
         objective: MATURE_OBJECTIVE,
         seed: 1,
     };
-    trainer.train(&mut model, &examples, lesson, &pool()).unwrap();
+    trainer::train(&card, &mut model, &examples, lesson, &pool()).unwrap();
     assert!(loss(&model) < before / 3.0, "{before} to {}", loss(&model));
 }
 
