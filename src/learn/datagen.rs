@@ -13,7 +13,7 @@ use crate::lab::players::Player;
 use crate::lab::runs::shard::Shard;
 use crate::lab::system::files::{self, Lock};
 use crate::lab::system::pool::{Pool, made_once};
-use crate::learn::train::games::{self, Count, Reader};
+use crate::learn::train::games::{self, Count, PlayedGame, Reader};
 use crate::learn::train::selfplay::{self, Style};
 use crate::random::Random;
 use crate::search::Limits;
@@ -39,6 +39,30 @@ pub struct GamesFile {
 }
 
 impl GamesFile {
+    /// Begins the file, or has `check` compare its settings with these and drops a torn last game.
+    pub fn open(path: &Path, settings: &Value, check: impl FnOnce(&str) -> Result<()>) -> Result<Self> {
+        let lock = files::lock(path)?;
+        if path.metadata().map_or(true, |file| file.len() == 0) {
+            files::replace_with(path, games::header(&settings.to_string()))?;
+        }
+        let reopen = || {
+            let mut reader = Reader::open(path)?;
+            check(&reader.settings)?;
+            let count = reader.count()?;
+            File::options().write(true).open(path)?.set_len(reader.offset)?;
+            let file = File::options().append(true).open(path)?;
+            anyhow::Ok(Self { count, path: path.into(), file, _lock: lock })
+        };
+        reopen().with_context(|| path.display().to_string())
+    }
+
+    pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
+        let written = self.file.write_all(&game.encode());
+        written.with_context(|| format!("writing {} (the same command continues)", self.path.display()))?;
+        self.count.add(game);
+        Ok(())
+    }
+
     /// Makes the games so far survive a power cut too.
     pub fn sync(&self) -> Result<()> {
         self.file.sync_data().with_context(|| format!("writing {}", self.path.display()))
@@ -60,23 +84,11 @@ fn parse_settings(stored: &str) -> Result<Map<String, Value>> {
 }
 
 impl SelfPlay<'_> {
-    /// Begins the file, or checks that it is of these games and drops a torn last one.
+    /// A file that exists must be of these games.
     pub fn open(&self, path: &Path) -> Result<GamesFile> {
         ensure!(self.player.threads() == 1, "self-play is repeatable only with one thread a game; use --jobs");
         let settings = self.settings()?;
-        let lock = files::lock(path)?;
-        if path.metadata().map_or(true, |file| file.len() == 0) {
-            files::replace_with(path, games::header(&settings.to_string()))?;
-        }
-        let reopen = || {
-            let mut reader = Reader::open(path)?;
-            self.check_settings(&reader.settings, settings)?;
-            let count = reader.count()?;
-            File::options().write(true).open(path)?.set_len(reader.offset)?;
-            let file = File::options().append(true).open(path)?;
-            anyhow::Ok(GamesFile { count, path: path.into(), file, _lock: lock })
-        };
-        reopen().with_context(|| path.display().to_string())
+        GamesFile::open(path, &settings, |stored| self.check_settings(stored, settings.clone()))
     }
 
     /// Plays until the file has `games`, `after_game` breaks, or the pool is interrupted.
@@ -92,9 +104,7 @@ impl SelfPlay<'_> {
             Ok(selfplay::play(engine, self.style, &mut Random::stream(self.seed, self.shard.nth(nth))))
         };
         pool.run(file.count.games..games, play_nth, |game| {
-            let written = file.file.write_all(&game.encode());
-            written.with_context(|| format!("writing {} (the same command continues)", file.path.display()))?;
-            file.count.add(&game);
+            file.append(&game)?;
             after_game(file)
         })?;
         file.sync()

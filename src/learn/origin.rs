@@ -60,15 +60,19 @@ impl Origin {
     }
 }
 
+fn record_path(network: &Path) -> PathBuf {
+    network.with_extension("json")
+}
+
 fn record_beside(network: &Path) -> Result<Option<Record>> {
-    let path = network.with_extension("json");
+    let path = record_path(network);
     let read = || files::read_if_present(&path)?.map(|text| Record::parse(&text)).transpose();
     read().with_context(|| format!("reading {} as the record of {}", path.display(), network.display()))
 }
 
 /// Lets a later training know what is behind this network. It replaces only a record that has no rounds to lose.
 pub fn write_record_beside(network: &Path, mut record: Record) -> Result<()> {
-    let path = network.with_extension("json");
+    let path = record_path(network);
     if !record_beside(network).is_ok_and(|old| old.is_none_or(|old| old.rounds.is_empty())) {
         warn(&format!("{} is in use, so the network gets no record", path.display()));
         return Ok(());

@@ -263,10 +263,14 @@ impl Learner<'_> {
         }
     }
 
-    fn train(&mut self, candidate: CandidatePlan, pool: &Pool) -> Result<()> {
+    pub(super) fn announce_training(&self, candidate: &CandidatePlan) {
         let round = self.folder.state.round();
         let positions = self.folder.state.at_hand().positions;
         remark(&format!("Round {round}: training a network of width {} on {positions} positions.", candidate.width));
+    }
+
+    fn train(&mut self, candidate: CandidatePlan, pool: &Pool) -> Result<()> {
+        self.announce_training(&candidate);
         let champion = self.folder.champion_network();
         let seed = candidate.effort.positions;
         let training = Training {

@@ -3,8 +3,7 @@
 //! It has far more games than one on the processor, and they come in *generations*. After each, a *pupil* learns from all
 //! so far, and plays the next. The candidate is that pupil after a longer training.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -20,14 +19,13 @@ use super::trainer::{self, Lesson};
 use crate::lab::system::console::{Meter, remark};
 use crate::lab::system::files;
 use crate::lab::system::pool::Pool;
-use crate::learn::datagen::engine_for;
+use crate::learn::datagen::{GamesFile, engine_for};
 use crate::learn::recipe::{CandidatePlan, Situation};
 use crate::learn::rounds::{Learner, player};
-use crate::learn::train::games::{self, PlayedGame};
+use crate::learn::train::games::PlayedGame;
 use crate::learn::train::gradient::Tiled;
 use crate::learn::train::model::Model;
 use crate::learn::train::selfplay::Style;
-use crate::learn::train::target::mean;
 use crate::learn::training::{loss_text, starting_model};
 use crate::random::Random;
 
@@ -48,7 +46,7 @@ impl School<'_> {
     }
 
     fn held_out_loss(&self) -> String {
-        loss_text(mean(Tiled::of(&self.pupil).squared_errors(&self.examples.held_out)))
+        loss_text(Tiled::of(&self.pupil).loss(&self.examples.held_out))
     }
 }
 
@@ -68,8 +66,8 @@ impl Learner<'_> {
                 None => return Ok(()),
             },
         };
-        let (round, positions) = (self.folder.state.round(), self.folder.state.at_hand().positions);
-        remark(&format!("Round {round}: training a network of width {} on {positions} positions.", plan.width));
+        self.announce_training(&plan);
+        let positions = self.folder.state.at_hand().positions;
         remark(&school.teach(plan.width, recipe::candidate_lesson(&plan, positions), pool)?);
         files::replace_with(&self.folder.candidate_network(), school.pupil.to_file())?;
         // A round of one generation has stored no pupil.
@@ -145,30 +143,26 @@ impl Learner<'_> {
         pool: &Pool,
     ) -> Result<Vec<PlayedGame>> {
         let (path, seed) = self.folder.begin_games(&mut self.seeds)?;
-        files::replace_with(
-            &path,
-            games::header(&json!({"player": "gpu", "nodes": style.nodes, "seed": seed}).to_string()),
-        )?;
-        let mut file = File::options().append(true).open(&path)?;
+        let settings = json!({"player": "gpu", "nodes": style.nodes, "seed": seed});
+        let mut file = GamesFile::open(&path, &settings, |_| Ok(()))?;
         let mut meter = Meter::new("positions", self.folder.state.new_positions(), until);
         let (start, processor_start) = (Instant::now(), ProcessTime::try_now()?);
-        let (mut played, mut positions, mut nodes) = (Vec::new(), 0, 0);
+        let (mut played, mut nodes) = (Vec::new(), 0);
         let outcome = games.play(&pupil.to_file(), seed, pool, |launch| {
-            let bytes: Vec<u8> = launch.finished.iter().flat_map(PlayedGame::encode).collect();
-            file.write_all(&bytes).with_context(|| format!("writing {}", path.display()))?;
-            let new_positions = launch.finished.iter().map(|game| game.moves.len() as u64).sum();
-            positions += new_positions;
+            let positions_before = file.count.positions;
+            launch.finished.iter().try_for_each(|game| file.append(game))?;
+            let positions = file.count.positions;
             nodes += launch.nodes;
             played.extend(launch.finished);
             self.note_progress(positions, processor_start)?;
-            meter.advance(new_positions, || {
+            meter.advance(positions - positions_before, || {
                 let pace = |count: u64| count as f64 / start.elapsed().as_secs_f64();
                 format!("{}; {:.0} million nodes a second", self.news(pace(positions)), pace(nodes) / 1e6)
             });
             let is_done = self.folder.state.new_positions() >= until || self.budget.is_spent();
             Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
-        file.sync_data()?;
+        file.sync()?;
         self.folder.save()?;
         outcome?;
         self.folder.end_games()?;

@@ -1,6 +1,6 @@
 //! Files of games as a stream of shuffled examples, in memory that does not grow with them.
 //!
-//! One pass notes where each short run of games starts. An epoch shuffles those runs, deals them into parts
+//! One pass notes where each short block of games starts. An epoch shuffles those blocks, deals them into parts
 //! that fit in memory, and shuffles each part. So every batch mixes positions from all the files.
 
 use std::path::{Path, PathBuf};
@@ -19,12 +19,12 @@ use crate::search::Control;
 /// 256 MiB, from about 50,000 games.
 pub const PART_EXAMPLES: usize = 1 << 22;
 /// About 50 games. Their notes take 8 MiB for a billion positions.
-const RUN_EXAMPLES: usize = 4096;
+const BLOCK_EXAMPLES: usize = 4096;
 const MOST_HELD_OUT: usize = 1 << 19;
 
 /// Games that follow one another in a file.
 #[derive(Clone, Copy)]
-struct Run {
+struct Block {
     file: usize,
     offset: u64,
     first_game: u64,
@@ -34,7 +34,7 @@ struct Run {
 pub struct Dataset {
     paths: Vec<PathBuf>,
     labels: Labels,
-    runs: Vec<Run>,
+    blocks: Vec<Block>,
     part_examples: usize,
     /// How many there are to learn from.
     pub examples: usize,
@@ -51,7 +51,7 @@ impl Dataset {
         let mut dataset = Self {
             paths: paths.into(),
             labels,
-            runs: Vec::new(),
+            blocks: Vec::new(),
             part_examples,
             examples: 0,
             held_out: Vec::new(),
@@ -61,31 +61,31 @@ impl Dataset {
         for (file, path) in paths.iter().enumerate() {
             dataset.scan(file, path, interrupt).with_context(|| path.display().to_string())?;
         }
-        dataset.examples = dataset.runs.iter().map(|run| run.examples).sum();
+        dataset.examples = dataset.blocks.iter().map(|block| block.examples).sum();
         ensure!(dataset.examples > 0, "there are too few games to learn from");
         Ok(dataset)
     }
 
     pub fn parts_per_epoch(&self) -> usize {
-        self.examples.div_ceil(self.part_examples).min(self.runs.len())
+        self.examples.div_ceil(self.part_examples).min(self.blocks.len())
     }
 
     /// The examples of one part, counted from the first epoch's start, in an order that the seed decides.
     /// Each stretch stays together. The few that span two games do no harm: their errors are unrelated.
     pub fn read_part(&self, number: usize, objective: Objective, seed: u64, threads: usize) -> Result<Vec<Example>> {
         let parts = self.parts_per_epoch();
-        let mut runs = self.runs.clone();
-        Random::stream(seed, (number / parts) as u64).shuffle(&mut runs);
-        let mut runs: Vec<Run> = runs.into_iter().skip(number % parts).step_by(parts).collect();
-        runs.sort_by_key(|run| (run.file, run.offset));
+        let mut blocks = self.blocks.clone();
+        Random::stream(seed, (number / parts) as u64).shuffle(&mut blocks);
+        let mut blocks: Vec<Block> = blocks.into_iter().skip(number % parts).step_by(parts).collect();
+        blocks.sort_by_key(|block| (block.file, block.offset));
 
-        let mut examples = vec![Example::default(); count_examples(&runs)];
+        let mut examples = vec![Example::default(); count_examples(&blocks)];
         thread::scope(|scope| {
             let mut unread = &mut examples[..];
             let mut readers = Vec::new();
-            for share in runs.chunks(runs.len().div_ceil(threads)) {
+            for share in blocks.chunks(blocks.len().div_ceil(threads)) {
                 let room = unread.split_off_mut(..count_examples(share)).unwrap_or_default();
-                readers.push(thread::Builder::new().spawn_scoped(scope, || self.read_runs(share, room))?);
+                readers.push(thread::Builder::new().spawn_scoped(scope, || self.read_blocks(share, room))?);
             }
             readers.into_iter().try_for_each(|reader| reader.join().expect("reading does not panic"))
         })?;
@@ -100,7 +100,7 @@ impl Dataset {
 
     fn scan(&mut self, file: usize, path: &Path, interrupt: &Control) -> Result<()> {
         let mut reader = Reader::open(path)?;
-        let mut run = Run { file, offset: reader.offset, first_game: 0, examples: 0 };
+        let mut block = Block { file, offset: reader.offset, first_game: 0, examples: 0 };
         let mut game_number = 0;
         while let Some(game) = reader.next_game()? {
             ensure!(!interrupt.is_stopped(), "interrupted");
@@ -112,18 +112,18 @@ impl Dataset {
                 if is_held_out {
                     self.hold_out(sample);
                 } else {
-                    run.examples += 1;
+                    block.examples += 1;
                 }
                 Ok(())
             })?;
             game_number += 1;
-            if run.examples >= RUN_EXAMPLES {
-                self.runs.push(run);
-                run = Run { file, offset: reader.offset, first_game: game_number, examples: 0 };
+            if block.examples >= BLOCK_EXAMPLES {
+                self.blocks.push(block);
+                block = Block { file, offset: reader.offset, first_game: game_number, examples: 0 };
             }
         }
-        if run.examples > 0 {
-            self.runs.push(run);
+        if block.examples > 0 {
+            self.blocks.push(block);
         }
         Ok(())
     }
@@ -142,23 +142,23 @@ impl Dataset {
         }
     }
 
-    fn read_runs(&self, runs: &[Run], mut room: &mut [Example]) -> Result<()> {
-        for runs in runs.chunk_by(|run, next| run.file == next.file) {
-            let path = &self.paths[runs[0].file];
-            let room = room.split_off_mut(..count_examples(runs)).unwrap_or_default();
-            self.read_from_file(path, runs, room).with_context(|| path.display().to_string())?;
+    fn read_blocks(&self, blocks: &[Block], mut room: &mut [Example]) -> Result<()> {
+        for blocks in blocks.chunk_by(|block, next| block.file == next.file) {
+            let path = &self.paths[blocks[0].file];
+            let room = room.split_off_mut(..count_examples(blocks)).unwrap_or_default();
+            self.read_from_file(path, blocks, room).with_context(|| path.display().to_string())?;
         }
         Ok(())
     }
 
-    fn read_from_file(&self, path: &Path, runs: &[Run], room: &mut [Example]) -> Result<()> {
+    fn read_from_file(&self, path: &Path, blocks: &[Block], room: &mut [Example]) -> Result<()> {
         const CHANGED: &str = "it was changed during the training";
         let mut reader = Reader::open(path)?;
         let mut filled = 0;
-        for run in runs {
-            reader.seek(run.offset)?;
-            let end = filled + run.examples;
-            let mut game_number = run.first_game;
+        for block in blocks {
+            reader.seek(block.offset)?;
+            let end = filled + block.examples;
+            let mut game_number = block.first_game;
             while filled < end {
                 let game = reader.next_game()?.context(CHANGED)?;
                 if !samples::is_held_out(game_number) {
@@ -175,6 +175,6 @@ impl Dataset {
     }
 }
 
-fn count_examples(runs: &[Run]) -> usize {
-    runs.iter().map(|run| run.examples).sum()
+fn count_examples(blocks: &[Block]) -> usize {
+    blocks.iter().map(|block| block.examples).sum()
 }

@@ -6,7 +6,7 @@
 use super::example::{Example, MOST_PIECES};
 use super::model::{BIAS_ROW, FIRST_OUTPUT_ROW, Model, ROWS};
 use super::objective::{Objective, STRETCH_POSITIONS};
-use super::target::sigmoid;
+use super::target::{mean, sigmoid};
 use crate::eval::network::format::{BUCKETS, MOTIF_ROWS, WIDTH_STEP};
 use crate::eval::network::inputs;
 use crate::eval::network::motifs::Motifs;
@@ -143,6 +143,11 @@ impl Tiled {
     pub fn squared_errors(&self, examples: &[Example]) -> impl ExactSizeIterator<Item = f64> {
         let errors = self.logits(examples).into_iter().zip(examples);
         errors.map(|(logit, example)| f64::from((sigmoid(logit) - example.target).powi(2)))
+    }
+
+    /// The mean squared error, unless there are no examples.
+    pub fn loss(&self, examples: &[Example]) -> Option<f64> {
+        mean(self.squared_errors(examples))
     }
 
     /// Adds the objective's gradient to `gradient`, and returns the sum of the squared errors.

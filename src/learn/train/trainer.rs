@@ -13,7 +13,6 @@ use super::gradient::Tiled;
 use super::labels::Labels;
 use super::model::Model;
 use super::objective::{Objective, STRETCH_POSITIONS};
-use super::target::mean;
 use crate::platform::cpu;
 use crate::search::Control;
 
@@ -98,8 +97,7 @@ impl<'a> Trainer<'a> {
 
     /// The mean squared error on games that are not learned from, if those have a position to learn from.
     pub fn held_out_loss(&self) -> Option<f64> {
-        let examples = &self.data.held_out;
-        mean(Tiled::of(&self.model).squared_errors(examples))
+        Tiled::of(&self.model).loss(&self.data.held_out)
     }
 
     #[inline(always)]
