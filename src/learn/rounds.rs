@@ -20,7 +20,7 @@ use super::record::{Effort, Round};
 use super::repeats::SeenGames;
 use super::train::selfplay::Style;
 use super::train::starts::Starts;
-use super::training::{Mismatch, Training, starting_model};
+use super::training::{Mismatch, Training, read_model, starting_model};
 use crate::eval::network::format::{self, Shape};
 use crate::lab::experiments::estimates::estimate_of;
 use crate::lab::players::Player;
@@ -271,10 +271,10 @@ impl Learner<'_> {
 
     fn train(&mut self, candidate: CandidatePlan, pool: &Pool) -> Result<()> {
         self.announce_training(&candidate);
-        let champion = self.folder.champion_network();
+        let champion = self.folder.champion_network().as_deref().map(read_model).transpose()?;
         let seed = candidate.effort.positions;
         let training = Training {
-            start: starting_model(champion.as_deref(), Some(candidate.width), candidate.width, seed)?,
+            start: starting_model(champion, candidate.width, seed)?,
             data: &self.folder.games_paths(),
             settings: candidate.settings(seed),
             out: &self.folder.candidate_network(),

@@ -42,17 +42,18 @@ pub struct Training<'a> {
     pub mismatch: Mismatch,
 }
 
-/// The network in `from`, widened if `width` is more than it has; or else random weights.
-pub fn starting_model(from: Option<&Path>, width: Option<usize>, usual_width: usize, seed: u64) -> Result<Model> {
+pub fn read_model(path: &Path) -> Result<Model> {
+    format::read(path).and_then(|(file, _)| Model::from_file(&file)).map_err(Error::msg)
+}
+
+/// The parent, widened if `width` is more than it has; or else random weights.
+pub fn starting_model(parent: Option<Model>, width: usize, seed: u64) -> Result<Model> {
     let random = &mut Random::new(seed);
-    let Some(path) = from else {
-        let width = width.unwrap_or(usual_width);
-        format::check_width(width).map_err(Error::msg)?;
-        return Ok(Model::random(width, random));
-    };
-    let (file, shape) = format::read(path).map_err(Error::msg)?;
-    let model = Model::from_file(&file).and_then(|model| model.widened(width.unwrap_or(shape.width), random));
-    model.map_err(Error::msg)
+    format::check_width(width).map_err(Error::msg)?;
+    match parent {
+        Some(parent) => parent.widened(width, random).map_err(Error::msg),
+        None => Ok(Model::random(width, random)),
+    }
 }
 
 pub fn checkpoint_of(network: &Path) -> PathBuf {

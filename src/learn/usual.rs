@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::{Error, Result};
 use serde_json::json;
 
-use super::origin::Origin;
+use super::origin::{Champion, Origin};
 use super::recipe::{self, MATCH_NODES, Situation};
 use super::record::{Effort, Record};
 use super::training::checkpoint_of;
-use crate::eval::network::format::{self, MAX_WIDTH, Shape, WIDTH_STEP};
+use crate::eval::network::format::{MAX_WIDTH, Shape, WIDTH_STEP};
 use crate::learn::train::checkpoint;
 use crate::learn::train::model::Model;
 use crate::learn::train::trainer::Settings;
@@ -19,8 +19,9 @@ use crate::random::Random;
 const SEED: u64 = 1;
 
 pub struct Usual {
+    /// `None` for random first weights.
+    pub parent: Option<Model>,
     pub settings: Settings,
-    /// For random first weights.
     pub width: usize,
     /// For the new network.
     pub record: Record,
@@ -28,13 +29,11 @@ pub struct Usual {
 
 /// For training on so many positions into `out`. `width` is the one asked for, if any.
 pub fn usual(from: Option<&Path>, width: Option<usize>, positions: u64, out: &Path) -> Result<Usual> {
-    let (shape, parent) = shape_and_record(from)?;
-    let plan = situation(shape, parent.champion_effort(), width, positions).candidate();
-    let mut usual = Usual {
-        settings: plan.settings(SEED),
-        width: recipe::first_width(positions),
-        record: parent.descendant(plan.effort),
-    };
+    let Champion { network, record } = from.map_or(Origin::Handcrafted, |path| Origin::File(path.into())).champion()?;
+    let parent = network.as_deref().map(Model::from_file).transpose().map_err(Error::msg)?;
+    let plan = situation(parent.as_ref().map(Model::shape), record.champion_effort(), width, positions).candidate();
+    let mut usual =
+        Usual { parent, settings: plan.settings(SEED), width: plan.width, record: record.descendant(plan.effort) };
     let Some(begun) = fs::read(checkpoint_of(out)).ok().and_then(|bytes| checkpoint::begun_with(&bytes)) else {
         return Ok(usual);
     };
@@ -65,10 +64,4 @@ fn situation(champion: Option<Shape>, champion_effort: Effort, width: Option<usi
         match_games: None,
         match_nodes: MATCH_NODES,
     }
-}
-
-fn shape_and_record(from: Option<&Path>) -> Result<(Option<Shape>, Record)> {
-    let Some(path) = from else { return Ok((None, Record::new(None))) };
-    let (network, shape) = format::read(path).map_err(Error::msg)?;
-    Ok((Some(shape), Origin::File(path.into()).record_of(&network)?))
 }

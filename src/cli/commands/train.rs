@@ -77,10 +77,11 @@ impl Train {
     pub fn run(self, Lab { pool, .. }: &Lab) -> Result<Output> {
         files::refuse_existing(&self.out)?;
         let inputs = Inputs::open(&self.data, pool)?;
-        let Usual { settings, width, record } = usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
+        let Usual { parent, settings, width, record } =
+            usual(self.from.as_deref(), self.width, inputs.positions, &self.out)?;
         let settings = self.settings_over(settings);
         let training = Training {
-            start: starting_model(self.from.as_deref(), self.width, width, settings.seed)?,
+            start: starting_model(parent, width, settings.seed)?,
             data: &inputs.paths,
             settings,
             out: &self.out,

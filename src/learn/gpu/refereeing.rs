@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::board::{Board, read_move};
 use super::messages::{Report, Start, Turn};
+use crate::chess::Position;
 use crate::engine::Engine;
 use crate::eval::Evaluator;
 use crate::eval::network::AnyNetwork;
@@ -64,7 +65,13 @@ impl<'a> Worker<'a> {
 struct Lane<'a> {
     number: usize,
     game_number: u32,
-    game: Option<(Referee<'a>, PlayedGame)>,
+    game: Option<GameInPlay<'a>>,
+}
+
+struct GameInPlay<'a> {
+    referee: Referee<'a>,
+    start: Position,
+    moves: Vec<ScoredMove>,
 }
 
 impl<'a> Lane<'a> {
@@ -76,24 +83,24 @@ impl<'a> Lane<'a> {
         let start = referee.game().position().clone();
         let board = Board::of(&start);
         self.game_number += 1;
-        self.game = Some((referee, PlayedGame { start, white_half_points: 1, moves: Vec::new() }));
+        self.game = Some(GameInPlay { referee, start, moves: Vec::new() });
         Some(Start { board, lane: self.number as u32, game_number: self.game_number })
     }
 
     /// Returns the game, if this turn ends it.
     fn play(&mut self, turn: &Turn, network: &mut AnyNetwork) -> Result<Option<PlayedGame>> {
-        let Some((referee, played)) = &mut self.game else { return Ok(None) };
+        let Some(GameInPlay { referee, moves, .. }) = &mut self.game else { return Ok(None) };
         let position = referee.game().position();
-        if (self.number + played.moves.len()).is_multiple_of(CHECK_EVERY) {
+        if (self.number + moves.len()).is_multiple_of(CHECK_EVERY) {
             network.start(position);
             let (cards, engines) = (i32::from(turn.evaluation), network.evaluate(position));
             ensure!(cards == engines, "the card scores {position} as {cards}, and the engine as {engines}");
         }
         let mv = read_move(position, turn.mv).with_context(|| format!("the card's move is not legal in {position}"))?;
         referee.play(mv, Some(Score::estimate(turn.score.into())));
-        played.moves.push(ScoredMove { mv, score: Some(turn.score) });
+        moves.push(ScoredMove { mv, score: Some(turn.score) });
         let Some(decision) = referee.decision() else { return Ok(None) };
         let white_half_points = decision.white_half_points();
-        Ok(self.game.take().map(|(_, played)| PlayedGame { white_half_points, ..played }))
+        Ok(self.game.take().map(|GameInPlay { start, moves, .. }| PlayedGame { start, white_half_points, moves }))
     }
 }

@@ -26,7 +26,7 @@ use crate::learn::train::games::PlayedGame;
 use crate::learn::train::gradient::Tiled;
 use crate::learn::train::model::Model;
 use crate::learn::train::selfplay::Style;
-use crate::learn::training::{loss_text, starting_model};
+use crate::learn::training::{loss_text, read_model};
 use crate::random::Random;
 
 /// The pupil, and what it learns from.
@@ -78,7 +78,7 @@ impl Learner<'_> {
     fn pupil(&self) -> Result<Model> {
         let champion = self.folder.champion_network().context("--gpu needs a network to start from")?;
         let stored = Some(self.folder.pupil_network()).filter(|path| path.exists());
-        let pupil = starting_model(Some(&stored.unwrap_or(champion)), None, 0, 0)?;
+        let pupil = read_model(&stored.unwrap_or(champion))?;
         pupil.widened(pupil.width.next_multiple_of(CARD_WIDTH_STEP), &mut Random::new(0)).map_err(Error::msg)
     }
 

@@ -1,6 +1,8 @@
 //! The network in floating point, and its quantised file.
 
-use crate::eval::network::format::{self, BUCKETS, HIDDEN_ONE, INPUTS, MOST_OUTPUT_WEIGHT, MOTIF_WEIGHTS, OUTPUT_ONE};
+use crate::eval::network::format::{
+    self, BUCKETS, HIDDEN_ONE, INPUTS, MOST_OUTPUT_WEIGHT, MOTIF_WEIGHTS, OUTPUT_ONE, Shape,
+};
 use crate::random::Random;
 
 /// The weights are rows of one width, and then the output biases. After the inputs' rows comes the hidden biases'.
@@ -37,6 +39,10 @@ impl Model {
         let mut weights: Vec<f32> = scaled.collect();
         let motifs = weights.split_off(weights.len() - MOTIF_WEIGHTS);
         Ok(Self { width, weights, motifs })
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape { width: self.width, has_motifs: self.motifs.iter().any(|&weight| weight != 0.0) }
     }
 
     pub fn to_file(&self) -> Vec<u8> {
