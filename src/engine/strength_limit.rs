@@ -14,14 +14,15 @@ struct Level {
 }
 
 /// Weakest first. docs/uci.md says how they were rated.
-const LEVELS: [Level; 7] = [
+const LEVELS: [Level; 8] = [
     Level { elo: 1070.0, nodes: 1.0, oversight: 0.575 },
-    Level { elo: 1320.0, nodes: 4.0, oversight: 0.42 },
-    Level { elo: 1480.0, nodes: 16.0, oversight: 0.26 },
-    Level { elo: 1680.0, nodes: 45.0, oversight: 0.17 },
-    Level { elo: 2040.0, nodes: 160.0, oversight: 0.09 },
-    Level { elo: 2290.0, nodes: 510.0, oversight: 0.05 },
-    Level { elo: 2590.0, nodes: 860.0, oversight: 0.0 },
+    Level { elo: 1350.0, nodes: 7.0, oversight: 0.36 },
+    Level { elo: 1500.0, nodes: 24.0, oversight: 0.22 },
+    Level { elo: 1700.0, nodes: 105.0, oversight: 0.12 },
+    Level { elo: 1900.0, nodes: 440.0, oversight: 0.055 },
+    Level { elo: 2100.0, nodes: 1050.0, oversight: 0.0 },
+    Level { elo: 2300.0, nodes: 7000.0, oversight: 0.0 },
+    Level { elo: 2590.0, nodes: 22000.0, oversight: 0.0 },
 ];
 
 pub const LEAST_ELO: usize = LEVELS[0].elo as usize;
