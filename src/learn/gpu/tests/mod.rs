@@ -209,8 +209,9 @@ fn a_round_goes_on_after_its_budget_and_stores_games_that_the_processor_reads() 
     assert!(!pupil.exists());
     assert_eq!(state.record.rounds.last().unwrap().width, 896);
 
-    let files = folder.path().join("games").read_dir().unwrap();
-    let stored: u64 = files.map(|file| Reader::open(&file.unwrap().path()).unwrap().count().unwrap().positions).sum();
+    let files = folder.path().join("games").read_dir().unwrap().map(|file| file.unwrap().path());
+    let games_files = files.filter(|path| path.extension().is_some_and(|extension| extension == "games"));
+    let stored: u64 = games_files.map(|path| Reader::open(&path).unwrap().count().unwrap().positions).sum();
     assert!(stored >= 6000);
     assert_eq!(stored, state.at_hand().positions);
 }
